@@ -1,0 +1,248 @@
+<?xml version="1.0" encoding="UTF-8"?>
+<project xmlns="http://maven.apache.org/POM/4.0.0" xmlns:xsi="http://www.w3.org/2001/XMLSchema-instance" xsi:schemaLocation="http://maven.apache.org/POM/4.0.0 http://maven.apache.org/xsd/maven-4.0.0.xsd">
+    <modelVersion>4.0.0</modelVersion>
+
+    <parent>
+        <groupId>io.airlift</groupId>
+        <artifactId>airbase</artifactId>
+        <version>395</version>
+    </parent>
+
+    <groupId>io.qfc</groupId>
+    <artifactId>qfc-root</artifactId>
+    <version>1-SNAPSHOT</version>
+    <packaging>pom</packaging>
+
+    <name>${project.artifactId}</name>
+    <description>A Trino connector with its own columnar format and a built-in metastore</description>
+
+    <modules>
+        <module>plugin</module>
+        <module>qfc-benchmark</module>
+        <module>qfc-format</module>
+        <module>qfc-metastore</module>
+        <module>qfc-tools</module>
+    </modules>
+
+    <properties>
+        <project.build.targetJdk>25</project.build.targetJdk>
+        <air.java.version>25</air.java.version>
+
+        <air.check.skip-jacoco>true</air.check.skip-jacoco>
+        <air.check.skip-license>true</air.check.skip-license>
+        <air.check.skip-pmd>true</air.check.skip-pmd>
+        <air.check.skip-spotbugs>true</air.check.skip-spotbugs>
+        <!-- The build also works from an archive of the sources, outside a Git checkout -->
+        <maven.gitcommitid.skip>true</maven.gitcommitid.skip>
+
+        <air.test.jvmsize>3g</air.test.jvmsize>
+        <air.test.jvm.additional-arguments>--add-modules=jdk.incubator.vector
+            --enable-native-access=ALL-UNNAMED
+            --sun-misc-unsafe-memory-access=allow
+            -XX:G1HeapRegionSize=32M
+            -Dairlift.quiet=true</air.test.jvm.additional-arguments>
+
+        <provisio.fallbackTargetFileNameMode>GA</provisio.fallbackTargetFileNameMode>
+
+        <dep.jqwik.version>1.9.3</dep.jqwik.version>
+        <dep.nullaway.version>0.14.4</dep.nullaway.version>
+        <dep.trino.version>483</dep.trino.version>
+    </properties>
+
+    <dependencyManagement>
+        <dependencies>
+            <dependency>
+                <groupId>io.trino</groupId>
+                <artifactId>trino-root</artifactId>
+                <version>${dep.trino.version}</version>
+                <type>pom</type>
+                <scope>import</scope>
+            </dependency>
+
+            <dependency>
+                <groupId>com.code-intelligence</groupId>
+                <artifactId>jazzer-junit</artifactId>
+                <version>0.30.0</version>
+            </dependency>
+
+            <dependency>
+                <groupId>com.datadoghq</groupId>
+                <artifactId>sketches-java</artifactId>
+                <version>0.8.3</version>
+            </dependency>
+
+            <dependency>
+                <groupId>com.github.luben</groupId>
+                <artifactId>zstd-jni</artifactId>
+                <version>1.5.7-11</version>
+            </dependency>
+
+            <dependency>
+                <groupId>com.tngtech.archunit</groupId>
+                <artifactId>archunit</artifactId>
+                <version>1.4.1</version>
+            </dependency>
+
+            <dependency>
+                <groupId>io.qfc</groupId>
+                <artifactId>qfc-format</artifactId>
+                <version>${project.version}</version>
+            </dependency>
+
+            <dependency>
+                <groupId>io.qfc</groupId>
+                <artifactId>qfc-format</artifactId>
+                <version>${project.version}</version>
+                <type>test-jar</type>
+            </dependency>
+
+            <dependency>
+                <groupId>io.qfc</groupId>
+                <artifactId>qfc-metastore</artifactId>
+                <version>${project.version}</version>
+            </dependency>
+
+            <dependency>
+                <groupId>io.qfc</groupId>
+                <artifactId>qfc-metastore</artifactId>
+                <version>${project.version}</version>
+                <type>test-jar</type>
+            </dependency>
+
+            <dependency>
+                <groupId>io.qfc</groupId>
+                <artifactId>qfc-tools</artifactId>
+                <version>${project.version}</version>
+            </dependency>
+
+            <dependency>
+                <groupId>io.qfc</groupId>
+                <artifactId>trino-qfc</artifactId>
+                <version>${project.version}</version>
+            </dependency>
+
+            <dependency>
+                <groupId>net.jqwik</groupId>
+                <artifactId>jqwik</artifactId>
+                <version>${dep.jqwik.version}</version>
+            </dependency>
+
+            <dependency>
+                <groupId>net.jqwik</groupId>
+                <artifactId>jqwik-api</artifactId>
+                <version>${dep.jqwik.version}</version>
+            </dependency>
+
+            <dependency>
+                <groupId>org.apache.datasketches</groupId>
+                <artifactId>datasketches-java</artifactId>
+                <version>9.0.0</version>
+            </dependency>
+
+            <dependency>
+                <groupId>org.duckdb</groupId>
+                <artifactId>duckdb_jdbc</artifactId>
+                <version>1.5.6.0</version>
+            </dependency>
+
+            <dependency>
+                <groupId>org.gaul</groupId>
+                <artifactId>s3proxy</artifactId>
+                <version>4.1.0</version>
+                <classifier>jar-with-dependencies</classifier>
+            </dependency>
+
+            <dependency>
+                <groupId>org.jspecify</groupId>
+                <artifactId>jspecify</artifactId>
+                <version>1.0.1</version>
+            </dependency>
+        </dependencies>
+    </dependencyManagement>
+
+    <build>
+        <pluginManagement>
+            <plugins>
+                <plugin>
+                    <groupId>ca.vanzyl.provisio.maven.plugins</groupId>
+                    <artifactId>provisio-maven-plugin</artifactId>
+                    <version>1.1.3</version>
+                </plugin>
+
+                <plugin>
+                    <groupId>io.trino</groupId>
+                    <artifactId>trino-maven-plugin</artifactId>
+                    <!-- Version 26 does not build the unpacked plugin directory -->
+                    <version>20</version>
+                </plugin>
+
+                <plugin>
+                    <groupId>org.apache.maven.plugins</groupId>
+                    <artifactId>maven-compiler-plugin</artifactId>
+                    <configuration>
+                        <compilerArgs>
+                            <arg>--add-modules=jdk.incubator.vector</arg>
+                        </compilerArgs>
+                    </configuration>
+                </plugin>
+
+                <plugin>
+                    <groupId>org.basepom.maven</groupId>
+                    <artifactId>duplicate-finder-maven-plugin</artifactId>
+                    <configuration>
+                        <!-- Only what ships matters -->
+                        <checkTestClasspath>false</checkTestClasspath>
+                        <ignoredResourcePatterns combine.children="append">
+                            <ignoredResourcePattern>org/publicsuffix/list/effective_tld_names.dat</ignoredResourcePattern>
+                        </ignoredResourcePatterns>
+                    </configuration>
+                </plugin>
+            </plugins>
+        </pluginManagement>
+    </build>
+
+    <profiles>
+        <profile>
+            <!-- Error Prone and NullAway, on main sources -->
+            <id>error-prone-check</id>
+            <activation>
+                <property>
+                    <name>air.check.skip-all</name>
+                    <value>!true</value>
+                </property>
+            </activation>
+            <build>
+                <plugins>
+                    <plugin>
+                        <groupId>org.apache.maven.plugins</groupId>
+                        <artifactId>maven-compiler-plugin</artifactId>
+                        <executions>
+                            <execution>
+                                <id>default-compile</id>
+                                <configuration>
+                                    <compilerArgs combine.children="append">
+                                        <arg>-XDcompilePolicy=simple</arg>
+                                        <arg>--should-stop=ifError=FLOW</arg>
+                                        <arg>-Xplugin:ErrorProne -XepDisableAllWarnings -XepExcludedPaths:.*/generated-sources/.* -Xep:NullAway:ERROR -XepOpt:NullAway:AnnotatedPackages=io.qfc -XepOpt:NullAway:JSpecifyMode=true</arg>
+                                    </compilerArgs>
+                                    <annotationProcessorPaths combine.children="append">
+                                        <path>
+                                            <groupId>com.google.errorprone</groupId>
+                                            <artifactId>error_prone_core</artifactId>
+                                            <version>${dep.errorprone.version}</version>
+                                        </path>
+                                        <path>
+                                            <groupId>com.uber.nullaway</groupId>
+                                            <artifactId>nullaway</artifactId>
+                                            <version>${dep.nullaway.version}</version>
+                                        </path>
+                                    </annotationProcessorPaths>
+                                </configuration>
+                            </execution>
+                        </executions>
+                    </plugin>
+                </plugins>
+            </build>
+        </profile>
+    </profiles>
+</project>
