@@ -80,7 +80,7 @@
             <dependency>
                 <groupId>com.tngtech.archunit</groupId>
                 <artifactId>archunit</artifactId>
-                <version>1.4.1</version>
+                <version>1.5.1</version>
             </dependency>
 
             <dependency>
