@@ -170,6 +170,17 @@
                 </plugin>
 
                 <plugin>
+                    <groupId>io.airlift</groupId>
+                    <artifactId>airstyle-maven-plugin</artifactId>
+                    <configuration>
+                        <excludes>
+                            <!-- The formatter takes the import of a package's annotation for unused, and removes it -->
+                            <exclude>**/package-info.java</exclude>
+                        </excludes>
+                    </configuration>
+                </plugin>
+
+                <plugin>
                     <groupId>io.trino</groupId>
                     <artifactId>trino-maven-plugin</artifactId>
                     <!-- Version 26 does not build the unpacked plugin directory -->
