@@ -26,8 +26,7 @@ final class FieldTypeJson
     {
         return switch (type) {
             case FieldDataType.Plain plain -> newVariant("Plain", PlainTypeJson.write(plain.type()));
-            case FieldDataType.ExactAggregate(ExactKind kind, DataType valueType) when valueType == FLOAT64 ->
-                    newVariant("ExactAggregate", newPair(TextNode.valueOf(kind.toString()), TextNode.valueOf(kind.toString())));
+            case FieldDataType.ExactAggregate(ExactKind kind, DataType valueType) when valueType == FLOAT64 -> newVariant("ExactAggregate", newPair(TextNode.valueOf(kind.toString()), TextNode.valueOf(kind.toString())));
             case FieldDataType.ExactAggregate(ExactKind kind, DataType valueType) -> writeFamily("ExactAggregate", kind.toString(), withItemType(newObject(), valueType));
             case FieldDataType.Sketch sketch -> newVariant("Sketch", SketchTypeJson.write(sketch));
             case FieldDataType.Sample(int size, DataType itemType) -> writeFamily("Sample", "Reservoir", withItemType(newObject().put("size", size), itemType));

@@ -85,8 +85,7 @@ final class PlainTypeJson
             case "list" -> new DataType.ListOf(readMember(content.get("element"), depth + 1));
             case "map" -> new DataType.MapOf(read(content.get("key"), depth + 1), read(content.get("value"), depth + 1), content.get("value_nullable").asBoolean());
             case "struct" -> new DataType.Struct(content.get("fields").asList().stream().map(member -> readMember(member, depth + 1)).toList());
-            case "Plain", "ExactAggregate", "Sketch", "Sample", "SummarySample", "Wavelet", "StatModel" ->
-                    throw corrupt("a nested type is always plain and bare, but this one is tagged \"%s\"", variant.tag());
+            case "Plain", "ExactAggregate", "Sketch", "Sample", "SummarySample", "Wavelet", "StatModel" -> throw corrupt("a nested type is always plain and bare, but this one is tagged \"%s\"", variant.tag());
             default -> {
                 DataType primitive = PRIMITIVES.get(variant.tag());
                 if (primitive == null || content.isPresent()) {
