@@ -1,0 +1,78 @@
+package io.qfc.format.array;
+
+/// Orders values of up to eight bytes by mapping each to a signed key.
+public enum NarrowOrder
+        implements ValueOrder
+{
+    SIGNED,
+    FLOAT32,
+    FLOAT64,
+    ZONED_TIMESTAMP,
+    ZONED_TIME;
+
+    /// The key of every NaN, above that of positive infinity.
+    public static final long NAN_KEY = Long.MAX_VALUE;
+
+    static final int ZONE_BITS = 12;
+    private static final int OFFSET_BITS = 11;
+    private static final long NANOSECONDS_PER_MINUTE = 60_000_000_000L;
+    private static final long NANOSECONDS_PER_DAY = 24 * 60 * NANOSECONDS_PER_MINUTE;
+    private static final long FLOAT32_INFINITY = 0x7F80_0000L;
+    private static final long FLOAT64_INFINITY = 0x7FF0_0000_0000_0000L;
+
+    /// Keys are equal exactly when the values are, and ordered as the values are.
+    public long key(long value)
+    {
+        return switch (this) {
+            case SIGNED -> value;
+            case FLOAT32 -> floatKey(value, value & Integer.MAX_VALUE, FLOAT32_INFINITY);
+            case FLOAT64 -> floatKey(value, value & Long.MAX_VALUE, FLOAT64_INFINITY);
+            case ZONED_TIMESTAMP -> value >> ZONE_BITS;
+            case ZONED_TIME -> Math.floorMod((value >> OFFSET_BITS) - (value << -OFFSET_BITS >> -OFFSET_BITS) * NANOSECONDS_PER_MINUTE, NANOSECONDS_PER_DAY);
+        };
+    }
+
+    /// The key of every slot. The result may be the array's own buffer.
+    public long[] keys(IntegerArray array)
+    {
+        long[] values = array.toLongs();
+        if (this == SIGNED) {
+            return values;
+        }
+        long[] keys = new long[values.length];
+        for (int i = 0; i < values.length; i++) {
+            keys[i] = key(values[i]);
+        }
+        return keys;
+    }
+
+    private static long floatKey(long bits, long magnitude, long infinity)
+    {
+        long sign = bits >> 63;
+        return magnitude > infinity ? NAN_KEY : (magnitude ^ sign) - sign;
+    }
+
+    @Override
+    public int compare(Scalar left, Scalar right)
+    {
+        return Long.compare(key(((Scalar.Narrow) left).value()), key(((Scalar.Narrow) right).value()));
+    }
+
+    @Override
+    public int compare(FlatArray left, int leftRow, FlatArray right, int rightRow)
+    {
+        return Long.compare(key(((IntegerArray) left).get(leftRow)), key(((IntegerArray) right).get(rightRow)));
+    }
+
+    @Override
+    public boolean hasNaN()
+    {
+        return this == FLOAT32 || this == FLOAT64;
+    }
+
+    @Override
+    public boolean isNaN(Scalar value)
+    {
+        return hasNaN() && key(((Scalar.Narrow) value).value()) == NAN_KEY;
+    }
+}

@@ -1,0 +1,144 @@
+package io.qfc.format.statistics;
+
+import io.airlift.slice.Slice;
+import io.airlift.slice.Slices;
+import io.qfc.format.array.ColumnArray;
+import io.qfc.format.array.ColumnArrays;
+import io.qfc.format.array.Scalar;
+import io.qfc.format.array.ValueHash;
+import io.qfc.format.bytes.CorruptDataException;
+import io.qfc.format.schema.DataType;
+import org.apache.datasketches.hll.HllSketch;
+import org.apache.datasketches.hll.HllUnion;
+import org.apache.datasketches.hll.TgtHllType;
+import org.jspecify.annotations.Nullable;
+
+import java.util.Arrays;
+import java.util.function.Function;
+
+import static io.airlift.slice.SizeOf.sizeOf;
+import static java.util.Objects.requireNonNull;
+
+/// An immutable, mergeable estimate of the number of distinct non-null values: a DataSketches
+/// HyperLogLog of their [ValueHash]es, stored in that library's compact form.
+public final class DistinctSketch
+{
+    /// 2,048 registers: about 1 kB, with a standard error of 2.3%.
+    private static final int LOG_REGISTERS = 11;
+
+    private final Slice bytes;
+
+    private DistinctSketch(Slice bytes)
+    {
+        this.bytes = bytes;
+    }
+
+    /// The bytes are checked when the sketch is first used.
+    public static DistinctSketch fromBytes(Slice bytes)
+    {
+        return new DistinctSketch(bytes.copy());
+    }
+
+    /// The sketch of a column that holds only `value`.
+    public static DistinctSketch constant(DataType type, @Nullable Scalar value)
+    {
+        Builder builder = new Builder(type);
+        builder.add(ColumnArrays.constant(type, value, 1));
+        return builder.build();
+    }
+
+    public static DistinctSketch union(Iterable<DistinctSketch> sketches)
+    {
+        HllUnion union = new HllUnion(LOG_REGISTERS);
+        for (DistinctSketch sketch : sketches) {
+            sketch.use(parsed -> {
+                union.update(parsed);
+                return union;
+            });
+        }
+        return of(union.getResult(TgtHllType.HLL_4));
+    }
+
+    private static DistinctSketch of(HllSketch sketch)
+    {
+        return new DistinctSketch(Slices.wrappedBuffer(sketch.toCompactByteArray()));
+    }
+
+    public Slice toBytes()
+    {
+        return bytes;
+    }
+
+    /// The estimate, which depends only on the set of values: not on their order, nor on how they were divided among files.
+    public double estimate()
+    {
+        return use(HllSketch::getCompositeEstimate);
+    }
+
+    private <T> T use(Function<HllSketch, T> action)
+    {
+        // The library allocates by the sizes in its header, and reports damage with all kinds of exceptions
+        if (bytes.length() < Long.BYTES || bytes.getByte(3) != LOG_REGISTERS || bytes.getUnsignedByte(4) > LOG_REGISTERS) {
+            throw CorruptDataException.corrupt("a distinct-count sketch has a wrong header");
+        }
+        try {
+            return action.apply(HllSketch.heapify(bytes.getBytes()));
+        }
+        catch (RuntimeException e) {
+            throw new CorruptDataException("a distinct-count sketch is damaged", e);
+        }
+    }
+
+    @Override
+    public boolean equals(Object other)
+    {
+        return other instanceof DistinctSketch sketch && bytes.equals(sketch.bytes);
+    }
+
+    @Override
+    public int hashCode()
+    {
+        return bytes.hashCode();
+    }
+
+    public static final class Builder
+    {
+        private static final int RECENT_HASHES = 4096;
+
+        private final DataType type;
+        private final HllSketch sketch = new HllSketch(LOG_REGISTERS, TgtHllType.HLL_8);
+        /// Spares the sketch, which hashes again, from most repeats.
+        private long[] recent = {ValueHash.NULL};
+
+        /// @param type a scalar type
+        public Builder(DataType type)
+        {
+            this.type = requireNonNull(type, "type is null");
+        }
+
+        public void add(ColumnArray array)
+        {
+            if (array.length() >= RECENT_HASHES && recent.length < RECENT_HASHES) {
+                recent = new long[RECENT_HASHES];
+                Arrays.fill(recent, ValueHash.NULL);
+            }
+            for (long hash : ValueHash.of(type, array)) {
+                int slot = (int) hash & (recent.length - 1);
+                if (recent[slot] != hash && hash != ValueHash.NULL) {
+                    recent[slot] = hash;
+                    sketch.update(hash);
+                }
+            }
+        }
+
+        public long retainedBytes()
+        {
+            return sizeOf(recent) + sketch.getUpdatableSerializationBytes();
+        }
+
+        public DistinctSketch build()
+        {
+            return of(sketch.copyAs(TgtHllType.HLL_4));
+        }
+    }
+}
