@@ -49,7 +49,7 @@ public sealed interface FieldDataType
         }
     }
 
-    /// Unfinalised, mergeable state.
+    /// Unfinalised, mergeable state. `toString` is the type's permanent name, which its state bytes carry.
     sealed interface State
             extends FieldDataType
     {
@@ -112,7 +112,7 @@ public sealed interface FieldDataType
     {
         public Sample
         {
-            checkRange("reservoir size", size, 1, 1 << 20);
+            checkRange("reservoir size", size, 2, 1 << 20);
             checkArgument(Parameters.isScalar(itemType), "a reservoir cannot hold %s", itemType);
         }
 

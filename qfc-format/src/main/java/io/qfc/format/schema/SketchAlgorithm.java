@@ -1,5 +1,7 @@
 package io.qfc.format.schema;
 
+import java.math.BigDecimal;
+
 import static com.google.common.base.Preconditions.checkArgument;
 import static io.qfc.format.schema.Parameters.MAX_COUNTERS;
 import static io.qfc.format.schema.Parameters.checkRange;
@@ -69,7 +71,7 @@ public sealed interface SketchAlgorithm
         @Override
         public String toString()
         {
-            return "ddsketch(%s)".formatted(alpha);
+            return "ddsketch(%s)".formatted(BigDecimal.valueOf(alpha).stripTrailingZeros().toPlainString());
         }
     }
 
