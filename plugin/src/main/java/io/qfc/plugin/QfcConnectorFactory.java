@@ -1,0 +1,59 @@
+package io.qfc.plugin;
+
+import com.google.inject.Module;
+import io.airlift.bootstrap.Bootstrap;
+import io.airlift.json.JsonModule;
+import io.trino.filesystem.manager.FileSystemModule;
+import io.trino.plugin.base.ConnectorContextModule;
+import io.trino.plugin.base.TypeDeserializerModule;
+import io.trino.plugin.base.jmx.ConnectorObjectNameGeneratorModule;
+import io.trino.plugin.base.jmx.MBeanServerModule;
+import io.trino.spi.classloader.ThreadContextClassLoader;
+import io.trino.spi.connector.Connector;
+import io.trino.spi.connector.ConnectorContext;
+import io.trino.spi.connector.ConnectorFactory;
+import org.weakref.jmx.guice.MBeanModule;
+
+import java.util.Map;
+
+import static java.util.Objects.requireNonNull;
+
+final class QfcConnectorFactory
+        implements ConnectorFactory
+{
+    private final Module extension;
+
+    QfcConnectorFactory(Module extension)
+    {
+        this.extension = requireNonNull(extension, "extension is null");
+    }
+
+    @Override
+    public String getName()
+    {
+        return "qfc";
+    }
+
+    @Override
+    public Connector create(String catalogName, Map<String, String> config, ConnectorContext context)
+    {
+        try (var _ = new ThreadContextClassLoader(getClass().getClassLoader())) {
+            return new Bootstrap(
+                    "io.trino.bootstrap.catalog." + catalogName,
+                    new ConnectorContextModule(catalogName, context),
+                    new JsonModule(),
+                    new TypeDeserializerModule(),
+                    new MBeanModule(),
+                    new MBeanServerModule(),
+                    new ConnectorObjectNameGeneratorModule("io.qfc.plugin", "qfc"),
+                    new FileSystemModule(catalogName, context, false),
+                    new QfcModule(),
+                    extension)
+                    .doNotInitializeLogging()
+                    .disableSystemProperties()
+                    .setRequiredConfigurationProperties(config)
+                    .initialize()
+                    .getInstance(QfcConnector.class);
+        }
+    }
+}
