@@ -47,6 +47,8 @@
         <dep.jqwik.version>1.9.3</dep.jqwik.version>
         <dep.nullaway.version>0.14.4</dep.nullaway.version>
         <dep.trino.version>483</dep.trino.version>
+        <!-- The last release whose executable CLI is on Maven Central -->
+        <dep.trino-cli.version>476</dep.trino-cli.version>
     </properties>
 
     <dependencyManagement>
@@ -119,6 +121,7 @@
                 <groupId>io.qfc</groupId>
                 <artifactId>trino-qfc</artifactId>
                 <version>${project.version}</version>
+                <type>pom</type>
             </dependency>
 
             <dependency>
@@ -194,6 +197,17 @@
                         <compilerArgs>
                             <arg>--add-modules=jdk.incubator.vector</arg>
                         </compilerArgs>
+                    </configuration>
+                </plugin>
+
+                <plugin>
+                    <groupId>org.apache.maven.plugins</groupId>
+                    <artifactId>maven-surefire-plugin</artifactId>
+                    <configuration>
+                        <systemPropertyVariables>
+                            <jqwik.reporting.onlyfailures>true</jqwik.reporting.onlyfailures>
+                            <qfc.home>${maven.multiModuleProjectDirectory}</qfc.home>
+                        </systemPropertyVariables>
                     </configuration>
                 </plugin>
 

@@ -1,0 +1,38 @@
+package io.qfc.tools;
+
+import io.qfc.tools.console.Commands;
+import io.qfc.tools.local.DemoCommand;
+import io.qfc.tools.local.ServerCommand;
+import io.qfc.tools.local.SqlCommand;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Option;
+
+import static picocli.CommandLine.ScopeType.INHERIT;
+
+/// The `qfc` command, and the main class of `qfc.jar`.
+@Command(
+        name = "qfc",
+        description = "Runs and inspects qfc, a Trino connector with its own columnar format.",
+        synopsisSubcommandLabel = "COMMAND",
+        subcommands = {
+                DemoCommand.class,
+                ServerCommand.class,
+                SqlCommand.class,
+        },
+        footerHeading = "In a checkout, bin/qfc also has:%n",
+        footer = {
+                "  bench   Measure qfc beside Iceberg and Hive.",
+                "  test    Run every check and test.",
+        })
+public final class Qfc
+{
+    @Option(names = {"-h", "--help"}, usageHelp = true, scope = INHERIT, description = "Show this help.")
+    boolean help;
+
+    private Qfc() {}
+
+    public static void main(String[] args)
+    {
+        System.exit(Commands.create(new Qfc()).execute(args));
+    }
+}

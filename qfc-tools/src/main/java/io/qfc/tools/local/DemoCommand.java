@@ -1,0 +1,76 @@
+package io.qfc.tools.local;
+
+import com.google.common.base.Stopwatch;
+import io.qfc.tools.console.Progress;
+import io.qfc.tools.server.Endpoint;
+import io.qfc.tools.sql.SqlResult;
+import io.qfc.tools.sql.SqlScript;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.ExitCode;
+import picocli.CommandLine.Mixin;
+
+import java.io.IOException;
+import java.sql.Connection;
+import java.sql.SQLException;
+import java.util.List;
+import java.util.concurrent.Callable;
+
+@Command(name = "demo", description = "Load TPC-H data, show a tour, and open the Trino CLI.")
+public final class DemoCommand
+        implements Callable<Integer>
+{
+    private static final String SCHEMA = "demo";
+    private static final List<String> TABLES = List.of("region", "nation", "supplier", "customer", "part", "partsupp", "orders", "lineitem");
+
+    @Mixin
+    ServerOptions options = new ServerOptions();
+
+    @Override
+    public Integer call()
+            throws IOException, InterruptedException, SQLException
+    {
+        return options.withServer(DemoCommand::run);
+    }
+
+    private static int run(Endpoint server)
+            throws IOException, InterruptedException, SQLException
+    {
+        try (Connection connection = server.connect("qfc", SCHEMA)) {
+            load(connection);
+            tour(connection);
+        }
+        if (!TrinoCli.hasTerminal()) {
+            System.out.printf("%nThe tables stay in qfc.%1$s. Query them with: bin/qfc sql --schema %1$s%n", SCHEMA);
+            return ExitCode.OK;
+        }
+        System.out.printf("%nYour turn: try SHOW TABLES; and leave with quit. The tables stay in qfc.%s.%n", SCHEMA);
+        return TrinoCli.run(server, List.of("--schema", SCHEMA));
+    }
+
+    private static void load(Connection connection)
+            throws SQLException
+    {
+        try (var _ = new Progress("Loading TPC-H at scale 0.1 into qfc." + SCHEMA)) {
+            SqlResult.execute(connection, "CREATE SCHEMA IF NOT EXISTS " + SCHEMA);
+            for (String table : TABLES) {
+                SqlResult.execute(connection, "CREATE TABLE IF NOT EXISTS %1$s AS SELECT * FROM tpch.\"sf0.1\".%1$s".formatted(table));
+            }
+        }
+    }
+
+    private static void tour(Connection connection)
+            throws SQLException
+    {
+        for (SqlScript.Entry step : SqlScript.read(DemoCommand.class, "tour.sql")) {
+            if (!step.title().isEmpty()) {
+                System.out.printf("%n-- %s%n", step.title());
+            }
+            System.out.println(step.sql() + ";");
+            Stopwatch stopwatch = Stopwatch.createStarted();
+            SqlResult result = SqlResult.execute(connection, step.sql());
+            if (result.isQuery()) {
+                System.out.printf("%n%s%n(%s ms)%n", result.toTable(), stopwatch.elapsed().toMillis());
+            }
+        }
+    }
+}

@@ -1,0 +1,86 @@
+package io.qfc.tools;
+
+import io.qfc.tools.console.CommandException;
+import io.qfc.tools.server.Checkout;
+import io.qfc.tools.server.LocalServer;
+import io.qfc.tools.server.ServerSettings;
+import io.qfc.tools.sql.SqlResult;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.sql.Connection;
+import java.sql.SQLException;
+import java.util.List;
+import java.util.OptionalInt;
+
+import static io.qfc.tools.sql.SqlResult.execute;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+/// The plugin as it is shipped. Only a real server isolates its class loader, and so shows a jar that is missing.
+final class TestPackagedServer
+{
+    @TempDir
+    Path varDirectory;
+
+    @Test
+    void testTablesSurviveRestart()
+            throws Exception
+    {
+        ServerSettings settings = ServerSettings.singleNode(Checkout.current(), varDirectory, OptionalInt.of(0));
+        try (LocalServer server = LocalServer.start(settings); Connection connection = server.endpoint().connect("qfc", "shop")) {
+            execute(connection, "CREATE SCHEMA shop");
+            execute(connection, "CREATE TABLE orders AS SELECT * FROM tpch.tiny.orders WHERE orderkey < 30000");
+            execute(connection, "INSERT INTO orders SELECT * FROM tpch.tiny.orders WHERE orderkey >= 30000");
+            assertThatThrownBy(() -> execute(connection, "INSERT INTO orders (orderkey) SELECT 1 / (orderkey - 60000) FROM tpch.tiny.orders"))
+                    .isInstanceOf(SQLException.class)
+                    .hasMessageContaining("Division by zero");
+            assertOrdersIntact(connection);
+        }
+        try (LocalServer server = LocalServer.start(settings); Connection connection = server.endpoint().connect("qfc", "shop")) {
+            assertOrdersIntact(connection);
+            for (String format : List.of("PARQUET", "ORC")) {
+                assertExportsAndLoads(connection, format);
+            }
+        }
+    }
+
+    @Test
+    void testUnknownCatalogProperty()
+            throws Exception
+    {
+        Path catalogs = Files.createDirectory(varDirectory.resolve("catalog"));
+        Files.writeString(catalogs.resolve("qfc.properties"), "connector.name=qfc\nqfc.warehouse=${ENV:QFC_VAR}/warehouse\nqfc.colour=blue\n");
+        ServerSettings settings = new ServerSettings(Checkout.current(), varDirectory, OptionalInt.of(0), 1, List.of("-Dcatalog.config-dir=" + catalogs), List.of());
+        assertThatThrownBy(() -> LocalServer.start(settings).close())
+                .isInstanceOf(CommandException.class)
+                .hasMessageContaining("'qfc.colour' was not used")
+                .hasMessageNotContaining("\tat ");
+    }
+
+    private static void assertOrdersIntact(Connection connection)
+            throws SQLException
+    {
+        assertSameOrders(connection, "orders");
+        String join = "SELECT count(*), max(o.comment) FROM %s o JOIN tpch.tiny.customer c USING (custkey) WHERE c.nationkey = 3 AND o.orderdate > DATE '1996-01-01'";
+        assertThat(execute(connection, join.formatted("orders"))).isEqualTo(execute(connection, join.formatted("tpch.tiny.orders")));
+    }
+
+    private static void assertExportsAndLoads(Connection connection, String format)
+            throws SQLException
+    {
+        execute(connection, "CREATE SCHEMA IF NOT EXISTS hive.files");
+        execute(connection, "CREATE TABLE hive.files.%1$s WITH (format = '%1$s', external_location = 'local:///%1$s') AS SELECT * FROM orders".formatted(format));
+        execute(connection, "CREATE TABLE from_%1$s AS SELECT * FROM hive.files.%1$s".formatted(format));
+        assertSameOrders(connection, "from_" + format);
+    }
+
+    private static void assertSameOrders(Connection connection, String table)
+            throws SQLException
+    {
+        SqlResult actual = execute(connection, "SELECT * FROM %s ORDER BY orderkey".formatted(table));
+        assertThat(actual.rows()).hasSize(15_000).isEqualTo(execute(connection, "SELECT * FROM tpch.tiny.orders ORDER BY orderkey").rows());
+    }
+}
