@@ -1,0 +1,135 @@
+package io.qfc.benchmark;
+
+import io.qfc.benchmark.harness.Catalog;
+import io.qfc.benchmark.harness.Plan;
+import io.qfc.benchmark.harness.Rounds;
+import io.qfc.benchmark.suite.Suite;
+import io.qfc.tools.console.CommandException;
+import io.qfc.tools.server.Checkout;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Option;
+
+import java.math.BigDecimal;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.Iterator;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.regex.Pattern;
+
+import static java.util.Objects.requireNonNullElseGet;
+
+/// The options of `qfc bench`, and the plan they amount to.
+final class BenchOptions
+{
+    @Option(names = "--suite", split = ",", paramLabel = "NAME", completionCandidates = SuiteNames.class, description = "Of ${COMPLETION-CANDIDATES}. Default: all.")
+    List<String> suiteNames = new ArrayList<>();
+
+    @Option(names = "--query", split = ",", paramLabel = "PATTERN", description = "Only the queries, or tables, whose whole name matches: q6, 'lookup.*', lineitem.")
+    List<Pattern> queryPatterns = new ArrayList<>();
+
+    @Option(names = "--catalogs", split = ",", paramLabel = "NAME", defaultValue = "qfc,iceberg,hive", description = "Ratios are to the first. Default: ${DEFAULT-VALUE}.")
+    List<String> catalogNames = new ArrayList<>();
+
+    @Option(names = "--scale", paramLabel = "FACTOR", description = "TPC-H scale factor. Default: ${DEFAULT-VALUE}.")
+    BigDecimal scale = BigDecimal.ONE;
+
+    @Option(names = "--warmups", paramLabel = "N", description = "Rounds before measuring. Default: ${DEFAULT-VALUE}.")
+    int warmups = 3;
+
+    @Option(names = "--runs", paramLabel = "N", description = "Measured rounds. Default: ${DEFAULT-VALUE}.")
+    int runs = 5;
+
+    @Option(names = "--nodes", paramLabel = "N", description = "Server processes, the coordinator included. Default: ${DEFAULT-VALUE}.")
+    int nodeCount = 1;
+
+    @Option(names = "--heap", paramLabel = "SIZE", description = "Heap of each process. Default: ${DEFAULT-VALUE}.")
+    String heap = "4G";
+
+    @Option(names = "--jvm-option", paramLabel = "OPTION", description = "For the server; -Dname=value sets a property of Trino's.")
+    List<String> jvmOptions = new ArrayList<>();
+
+    @Option(names = "--qfc-property", paramLabel = "NAME=VALUE", description = "A property of the qfc catalog.")
+    Map<String, String> qfcProperties = new LinkedHashMap<>();
+
+    @Option(names = "--table-property", paramLabel = "NAME=SQL", description = "A property of the qfc tables.")
+    Map<String, String> tableProperties = new LinkedHashMap<>();
+
+    @Option(names = "--session", paramLabel = "NAME=VALUE", description = "A session property.")
+    Map<String, String> sessionProperties = new LinkedHashMap<>();
+
+    @Option(names = "--keep-qfc", description = "Reuse the qfc tables of the last run. The peers' tables are always reused.")
+    boolean keepQfc;
+
+    @Option(names = "--profile", description = "Record each suite's measured rounds with Java Flight Recorder.")
+    boolean profile;
+
+    @Option(names = "--dir", paramLabel = "DIR", description = "Directory of the data, logs, report and profiles. Default: var/bench.")
+    @Nullable
+    Path directory;
+
+    @Option(names = "--peer-dir", paramLabel = "DIR", description = "Keep the peers' tables and the fetched data here instead, to share them between checkouts.")
+    @Nullable
+    Path peerDirectory;
+
+    static final class SuiteNames
+            implements Iterable<String>
+    {
+        @Override
+        public Iterator<String> iterator()
+        {
+            return Suite.all().stream().map(Suite::name).iterator();
+        }
+    }
+
+    Plan plan(Checkout checkout)
+    {
+        Path own = requireNonNullElseGet(directory, () -> checkout.varDirectory().resolve("bench")).toAbsolutePath();
+        Path peers = peerDirectory == null ? own : peerDirectory.toAbsolutePath();
+        List<Catalog> catalogs = catalogNames.stream().distinct().map(name -> catalog(name, own, peers)).toList();
+        List<String> serverOptions = new ArrayList<>(List.of("-Xms" + heap, "-Xmx" + heap));
+        serverOptions.addAll(jvmOptions);
+        return new Plan(own, peers.resolve("source"), catalogs, scale, this::isSelected, new Rounds(warmups, runs), nodeCount, serverOptions, sessionProperties, profile);
+    }
+
+    List<Suite> suites()
+    {
+        List<Suite> all = Suite.all();
+        for (String name : suiteNames) {
+            if (all.stream().noneMatch(suite -> suite.name().equals(name))) {
+                throw new CommandException("there is no suite %s: choose from %s".formatted(name, String.join(", ", new SuiteNames())));
+            }
+        }
+        List<Suite> chosen = all.stream()
+                .filter(suite -> suiteNames.isEmpty() ? !profile || suite.mayBeProfiled() : suiteNames.contains(suite.name()))
+                .filter(suite -> suite.queryNames().stream().anyMatch(this::isSelected))
+                .toList();
+        for (Suite suite : chosen) {
+            if (profile && !suite.mayBeProfiled()) {
+                throw new CommandException("suite %s is never profiled, so that nothing is tuned for it".formatted(suite.name()));
+            }
+        }
+        for (Pattern pattern : queryPatterns) {
+            if (chosen.stream().flatMap(suite -> suite.queryNames().stream()).noneMatch(pattern.asMatchPredicate())) {
+                throw new CommandException("no query of the chosen suites is named " + pattern);
+            }
+        }
+        return chosen;
+    }
+
+    private boolean isSelected(String queryName)
+    {
+        return queryPatterns.isEmpty() || queryPatterns.stream().anyMatch(pattern -> pattern.matcher(queryName).matches());
+    }
+
+    private Catalog catalog(String name, Path own, Path peers)
+    {
+        return switch (name) {
+            case "qfc" -> Catalog.qfc(own.resolve("qfc-tables"), qfcProperties, tableProperties);
+            case "iceberg" -> Catalog.iceberg(peers.resolve("iceberg-tables"));
+            case "hive" -> Catalog.hive(name, peers.resolve("hive-tables"));
+            default -> throw new CommandException("there is no catalog %s: choose from qfc, iceberg, hive".formatted(name));
+        };
+    }
+}

@@ -1,0 +1,152 @@
+package io.qfc.benchmark.harness;
+
+import com.google.common.io.MoreFiles;
+import io.qfc.tools.console.Progress;
+import io.qfc.tools.server.Checkout;
+import io.qfc.tools.server.LocalServer;
+import io.qfc.tools.server.ServerSettings;
+
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.sql.SQLException;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.List;
+import java.util.OptionalInt;
+
+import static com.google.common.io.RecursiveDeleteOption.ALLOW_INSECURE;
+
+/// One real server that has every compared catalog, and the way queries are measured on it.
+public final class Harness
+        implements AutoCloseable
+{
+    private final Plan plan;
+    private final LocalServer server;
+    private final QueryClient client;
+    private final Loader loader;
+
+    private Harness(Plan plan, LocalServer server, FlightsSource flights)
+            throws SQLException
+    {
+        this.plan = plan;
+        this.server = server;
+        client = new QueryClient(server.endpoint(), Loader.schemaFor(plan.scale()), plan.sessionProperties());
+        loader = new Loader(client, flights, plan.scale());
+        for (Catalog catalog : plan.catalogs()) {
+            client.execute(catalog, "CREATE SCHEMA IF NOT EXISTS " + Loader.schemaFor(plan.scale()));
+        }
+    }
+
+    public static Harness start(Checkout checkout, Plan plan)
+            throws IOException, InterruptedException, SQLException
+    {
+        Path configDirectory = Files.createDirectories(plan.directory().resolve("catalog"));
+        MoreFiles.deleteDirectoryContents(configDirectory, ALLOW_INSECURE);
+        FlightsSource flights = FlightsSource.in(plan.sourceDirectory());
+        flights.catalog().install(configDirectory);
+        Catalog.tpch(plan.sourceDirectory()).install(configDirectory);
+        for (Catalog catalog : plan.catalogs()) {
+            catalog.install(configDirectory);
+        }
+
+        List<String> jvmOptions = new ArrayList<>(plan.profile() ? Profiler.JVM_OPTIONS : List.of());
+        jvmOptions.add("-Dcatalog.config-dir=" + configDirectory);
+        jvmOptions.addAll(plan.jvmOptions());
+        List<Path> plugins = List.of(checkout.pluginsOf("qfc-benchmark"));
+        LocalServer server = LocalServer.start(new ServerSettings(checkout, plan.directory(), OptionalInt.of(0), plan.nodeCount(), jvmOptions, plugins));
+        try {
+            return new Harness(plan, server, flights);
+        }
+        catch (SQLException | RuntimeException e) {
+            server.close();
+            throw e;
+        }
+    }
+
+    public Plan plan()
+    {
+        return plan;
+    }
+
+    public QueryClient client()
+    {
+        return client;
+    }
+
+    public Loader loader()
+    {
+        return loader;
+    }
+
+    /// Loads the tables that the queries name, then measures them for the plan's rounds.
+    public Measurements loadAndMeasure(String suite, List<Query> queries)
+            throws IOException, InterruptedException, SQLException
+    {
+        for (Catalog catalog : plan.catalogs()) {
+            for (Query query : queries) {
+                for (Table table : Table.namedIn(query.sql().apply(catalog))) {
+                    loader.load(catalog, table);
+                }
+            }
+        }
+        return measure(suite, queries, plan.rounds());
+    }
+
+    /// Each round runs every query in every catalog, the catalogs taking turns to go first,
+    /// so that drift in the machine or the JIT falls on all alike. Every answer is checked.
+    public Measurements measure(String suite, List<Query> queries, Rounds rounds)
+            throws IOException, InterruptedException, SQLException
+    {
+        Answers answers = new Answers();
+        runRounds(suite + ": warm-up", rounds.warmups(), queries, answers);
+
+        Profiler profiler = new Profiler(server.coordinatorPid(), plan.directory(), suite);
+        if (plan.profile()) {
+            profiler.start();
+        }
+        Measurements measurements = runRounds(suite + ": run", rounds.runs(), queries, answers);
+        if (plan.profile()) {
+            profiler.stop();
+        }
+        return measurements;
+    }
+
+    @Override
+    public void close()
+            throws IOException, SQLException
+    {
+        try (server) {
+            client.close();
+        }
+    }
+
+    private Measurements runRounds(String label, int count, List<Query> queries, Answers answers)
+            throws IOException, InterruptedException, SQLException
+    {
+        Measurements measurements = new Measurements(plan.catalogNames());
+        List<Catalog> catalogs = new ArrayList<>(plan.catalogs());
+        for (int round = 1; round <= count; round++) {
+            try (var _ = new Progress("%s %s of %s".formatted(label, round, count))) {
+                for (Query query : queries) {
+                    for (Catalog catalog : catalogs) {
+                        measurements.add(query.name(), catalog.name(), run(query, catalog, answers));
+                    }
+                }
+            }
+            Collections.rotate(catalogs, 1);
+        }
+        return measurements;
+    }
+
+    private Cost run(Query query, Catalog catalog, Answers answers)
+            throws IOException, InterruptedException, SQLException
+    {
+        for (String statement : query.preparation()) {
+            client.execute(catalog, statement);
+        }
+        QueryClient.Run run = client.measure(catalog, query.sql().apply(catalog));
+        answers.check(query.name(), catalog.name(), run.result());
+        return run.cost();
+    }
+}

@@ -1,0 +1,73 @@
+package io.qfc.benchmark.harness;
+
+import com.google.common.io.MoreFiles;
+import io.qfc.tools.console.Progress;
+
+import java.io.IOException;
+import java.math.BigDecimal;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.sql.SQLException;
+
+/// Loads a table into a catalog the first time it is needed.
+///
+/// A finished load leaves a receipt, which spares later runs the work. The receipt holds the number of bytes
+/// by which the load grew the catalog's directory: the one measure of size that means the same in every connector.
+public final class Loader
+{
+    private final QueryClient client;
+    private final FlightsSource flights;
+    private final BigDecimal scale;
+
+    Loader(QueryClient client, FlightsSource flights, BigDecimal scale)
+    {
+        this.client = client;
+        this.flights = flights;
+        this.scale = scale;
+    }
+
+    static String schemaFor(BigDecimal scale)
+    {
+        return "sf" + scale.toPlainString().replace('.', '_');
+    }
+
+    /// A query for the table's rows that reads none of the compared catalogs.
+    public String sourceQuery(Table table)
+            throws IOException, InterruptedException, SQLException
+    {
+        if (table == Table.FLIGHTS) {
+            flights.prepare(client);
+        }
+        return table.sourceQuery(scale);
+    }
+
+    /// Returns the table's bytes on disk, metadata included.
+    public long load(Catalog catalog, Table table)
+            throws IOException, InterruptedException, SQLException
+    {
+        Path receipt = catalog.directory().resolve("receipts").resolve(schemaFor(scale) + "." + table.tableName());
+        if (Files.exists(receipt)) {
+            return Long.parseLong(Files.readString(receipt));
+        }
+        String source = sourceQuery(table);
+        try (var _ = new Progress("Loading %s into %s".formatted(table.tableName(), catalog.name()))) {
+            client.execute(catalog, "DROP TABLE IF EXISTS " + table.tableName());
+            long bytesBefore = bytesIn(catalog.directory());
+            client.execute(catalog, catalog.createTableAs(table.tableName(), source));
+            long bytes = bytesIn(catalog.directory()) - bytesBefore;
+            MoreFiles.createParentDirectories(receipt);
+            Files.writeString(receipt, Long.toString(bytes));
+            return bytes;
+        }
+    }
+
+    private static long bytesIn(Path directory)
+            throws IOException
+    {
+        long bytes = 0;
+        for (Path path : MoreFiles.fileTraverser().breadthFirst(directory)) {
+            bytes += Files.isRegularFile(path) ? Files.size(path) : 0;
+        }
+        return bytes;
+    }
+}

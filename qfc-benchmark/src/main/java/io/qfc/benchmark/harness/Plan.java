@@ -1,0 +1,44 @@
+package io.qfc.benchmark.harness;
+
+import io.qfc.tools.console.CommandException;
+
+import java.math.BigDecimal;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Predicate;
+
+/// What a run of the benchmark compares, and how.
+///
+/// @param directory holds the server's logs, the report and the profiles
+/// @param sourceDirectory holds fetched data
+/// @param catalogs in the order of the report; ratios are to the first
+/// @param selected picks queries by name
+public record Plan(
+        Path directory,
+        Path sourceDirectory,
+        List<Catalog> catalogs,
+        BigDecimal scale,
+        Predicate<String> selected,
+        Rounds rounds,
+        int nodeCount,
+        List<String> jvmOptions,
+        Map<String, String> sessionProperties,
+        boolean profile)
+{
+    public Plan
+    {
+        if (scale.signum() <= 0 || nodeCount < 1) {
+            throw new CommandException("--scale and --nodes must be positive");
+        }
+        catalogs = List.copyOf(catalogs);
+        scale = scale.stripTrailingZeros();
+        jvmOptions = List.copyOf(jvmOptions);
+        sessionProperties = Map.copyOf(sessionProperties);
+    }
+
+    public List<String> catalogNames()
+    {
+        return catalogs.stream().map(Catalog::name).toList();
+    }
+}

@@ -1,0 +1,39 @@
+package io.qfc.benchmark.suite;
+
+import io.qfc.benchmark.harness.Comparison;
+import io.qfc.benchmark.harness.Harness;
+
+import java.io.IOException;
+import java.sql.SQLException;
+import java.util.List;
+
+/// A group of measurements that is reported together.
+public interface Suite
+{
+    /// Every suite, in the order they run.
+    static List<Suite> all()
+    {
+        return List.of(
+                new QuerySuite("dashboard", QuerySuite.script("dashboard.sql"), true),
+                new QuerySuite("holdout", QuerySuite.script("holdout.sql"), false),
+                new QuerySuite("tpch", TpchQueries.read(), true),
+                new DecodeSuite(),
+                new SizeSuite(),
+                new LoadSuite());
+    }
+
+    String name();
+
+    /// The names by which `--query` picks parts of this suite.
+    List<String> queryNames();
+
+    /// False for a suite whose worth is that nobody has tuned for it.
+    default boolean mayBeProfiled()
+    {
+        return true;
+    }
+
+    /// Measures the queries that the harness's plan selects, of which there is at least one.
+    List<Comparison> run(Harness harness)
+            throws IOException, InterruptedException, SQLException;
+}

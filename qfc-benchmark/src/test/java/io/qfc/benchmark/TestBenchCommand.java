@@ -1,0 +1,64 @@
+package io.qfc.benchmark;
+
+import io.qfc.benchmark.suite.Suite;
+import io.qfc.tools.console.Commands;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+import java.io.IOException;
+import java.io.PrintWriter;
+import java.io.StringWriter;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+final class TestBenchCommand
+{
+    @TempDir
+    Path directory;
+
+    /// Leaves out the queries on flights, whose data would have to be fetched.
+    @Test
+    void testAnswersMatchIcebergOnThreeNodes()
+            throws IOException
+    {
+        String queries = "--query=(?!flights|delay_by_hour|distance_histogram|reach).*";
+        String suites = "--suite=dashboard,holdout,tpch,decode,size,load";
+        assertThat(run(0, suites, queries, "--catalogs=qfc,iceberg", "--scale=0.01", "--nodes=3", "--heap=1G", "--warmups=0", "--runs=1", "--jvm-option=-XX:TieredStopAtLevel=1")).isEmpty();
+        assertThat(Files.readString(directory.resolve("report.md")))
+                .contains("iceberg/qfc", "| q22 ", "| star ", "| debtors ", "decode: scan CPU", "size: by data set", "load: wall time")
+                .doesNotContain("NaN", "Infinity");
+    }
+
+    @Test
+    void testWrongOptions()
+    {
+        assertThat(run(1, "--suite=tpcds")).startsWith("qfc: there is no suite tpcds: choose from dashboard, ");
+        assertThat(run(1, "--suite=tpch", "--query=q23")).isEqualTo("qfc: no query of the chosen suites is named q23");
+        assertThat(run(1, "--catalogs=delta")).startsWith("qfc: there is no catalog delta");
+        assertThat(run(1, "--suite=holdout", "--profile")).startsWith("qfc: suite holdout is never profiled");
+        assertThat(run(1, "--runs=0")).contains("--runs at least 1");
+        assertThat(run(2, "--scale=large")).contains("Invalid value for option '--scale'");
+        assertThat(directory).isEmptyDirectory();
+    }
+
+    @Test
+    void testQueryNamesAreUniqueInEachSuite()
+    {
+        assertThat(Suite.all()).allSatisfy(suite -> assertThat(suite.queryNames()).isNotEmpty().doesNotContain("").doesNotHaveDuplicates());
+    }
+
+    /// Returns the error message.
+    private String run(int expectedExitCode, String... options)
+    {
+        List<String> arguments = new ArrayList<>(List.of(options));
+        arguments.add("--dir=" + directory);
+        StringWriter errors = new StringWriter();
+        int exitCode = Commands.create(new BenchCommand()).setErr(new PrintWriter(errors, true)).execute(arguments.toArray(String[]::new));
+        assertThat(exitCode).as(errors.toString()).isEqualTo(expectedExitCode);
+        return errors.toString().strip();
+    }
+}
