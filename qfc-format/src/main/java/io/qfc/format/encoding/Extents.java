@@ -1,0 +1,137 @@
+package io.qfc.format.encoding;
+
+import io.qfc.format.array.Bitmaps;
+import io.qfc.format.array.IntArray;
+import io.qfc.format.array.RowMask;
+import io.qfc.format.bytes.Limit;
+import io.qfc.format.schema.DataType;
+import org.jspecify.annotations.Nullable;
+
+import java.util.Arrays;
+import java.util.Set;
+
+import static io.airlift.slice.SizeOf.sizeOf;
+import static io.qfc.format.bytes.CorruptDataException.corrupt;
+
+/// How a sequence of items (bytes, codes, elements or rows) divides into consecutive parts:
+/// `uvar total | unless there is exactly one part, int32 array sizes`. The sizes add up to the total.
+final class Extents
+{
+    private static final double NANOS_PER_PART = 0.5;
+
+    private final int length;
+    private final int total;
+    private final EncodedIntegers sizes;
+    private int @Nullable [] starts;
+
+    private Extents(int length, int total, EncodedIntegers sizes)
+    {
+        this.length = length;
+        this.total = total;
+        this.sizes = sizes;
+    }
+
+    /// Opens one extent for each row.
+    static Extents open(StoredArray stored)
+    {
+        return open(stored, stored.length());
+    }
+
+    static Extents open(StoredArray stored, int length)
+    {
+        int total = Limit.CHUNK_BYTES.check(stored.body().readVarint());
+        DataType type = DataType.Primitive.INT32;
+        return new Extents(length, total, length == 1
+                ? new DecodedIntegers(type, new ConstantEncoding.Repeated(new IntArray(new int[] {total}, null), 1))
+                : stored.openIntegers(type, length));
+    }
+
+    /// @param offsets where each part starts, and then where the last ends
+    static Proposal plan(EncodingInput input, int[] offsets)
+    {
+        int[] sizes = new int[offsets.length - 1];
+        for (int i = 0; i < sizes.length; i++) {
+            sizes[i] = offsets[i + 1] - offsets[i];
+        }
+        Proposal total = Proposal.ofVarint(offsets[sizes.length] - offsets[0], NANOS_PER_PART * sizes.length);
+        return sizes.length == 1 ? total : total.then(input.planChild(DataType.Primitive.INT32, new IntArray(sizes, null), Set.of(EncodingId.DICTIONARY, EncodingId.DELTA)));
+    }
+
+    int length()
+    {
+        return length;
+    }
+
+    int total()
+    {
+        return total;
+    }
+
+    EncodedArray sizes()
+    {
+        return sizes;
+    }
+
+    /// Where each part starts, and then the total. Not to be changed.
+    int[] starts()
+    {
+        if (starts == null) {
+            int[] sums = new int[length + 1];
+            sizes.read(0, length, sums);
+            long sum = 0;
+            int signs = 0;
+            for (int i = 0; i < length; i++) {
+                int size = sums[i];
+                sums[i] = (int) sum;
+                sum += size;
+                signs |= size;
+            }
+            if (signs < 0 || sum != total) {
+                throw corrupt("stored lengths are negative or do not add up to %s", total);
+            }
+            sums[length] = total;
+            starts = sums;
+        }
+        return starts;
+    }
+
+    /// The offsets of consecutive parts, shifted to begin at `first`.
+    int[] offsets(int offset, int count, int first)
+    {
+        int[] offsets = Arrays.copyOfRange(starts(), offset, offset + count + 1);
+        int shift = first - offsets[0];
+        for (int i = 0; i < offsets.length; i++) {
+            offsets[i] += shift;
+        }
+        return offsets;
+    }
+
+    /// The offsets, from zero, that some distinct parts have when laid end to end.
+    int[] offsets(int offset, int[] parts)
+    {
+        int[] all = starts();
+        int[] offsets = new int[parts.length + 1];
+        int end = 0;
+        for (int i = 0; i < parts.length; i++) {
+            end += all[offset + parts[i] + 1] - all[offset + parts[i]];
+            offsets[i + 1] = end;
+        }
+        return offsets;
+    }
+
+    /// Selects the items of some ascending parts, among the items of `count` parts from `offset` on.
+    RowMask items(int offset, int count, int[] parts)
+    {
+        int[] all = starts();
+        RowMask items = RowMask.none(all[offset + count] - all[offset]);
+        for (int part : parts) {
+            Bitmaps.setRange(items.words(), all[offset + part] - all[offset], all[offset + part + 1] - all[offset + part]);
+        }
+        return items;
+    }
+
+    long retainedBytes()
+    {
+        return sizeOf(starts) + sizes.retainedBytes();
+    }
+}
