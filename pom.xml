@@ -163,6 +163,33 @@
         </dependencies>
     </dependencyManagement>
 
+    <!-- Switches off the snapshot repository of airbase: everything comes from Maven Central -->
+    <repositories>
+        <repository>
+            <releases>
+                <enabled>false</enabled>
+            </releases>
+            <snapshots>
+                <enabled>false</enabled>
+            </snapshots>
+            <id>sonatype-nexus-snapshots</id>
+            <url>file:///unused</url>
+        </repository>
+    </repositories>
+
+    <pluginRepositories>
+        <pluginRepository>
+            <releases>
+                <enabled>false</enabled>
+            </releases>
+            <snapshots>
+                <enabled>false</enabled>
+            </snapshots>
+            <id>sonatype-nexus-snapshots</id>
+            <url>file:///unused</url>
+        </pluginRepository>
+    </pluginRepositories>
+
     <build>
         <pluginManagement>
             <plugins>

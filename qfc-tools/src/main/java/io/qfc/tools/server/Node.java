@@ -47,6 +47,7 @@ record Node(Process process, Path log)
         Path log = directory.resolve("server.log");
         ProcessBuilder builder = new ProcessBuilder(command).directory(directory.toFile()).redirectErrorStream(true).redirectOutput(log.toFile());
         builder.environment().put("QFC_VAR", settings.varDirectory().toString());
+        builder.environment().put("NO_COLOR", "1");
         return new Node(builder.start(), log);
     }
 

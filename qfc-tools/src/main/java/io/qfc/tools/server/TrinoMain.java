@@ -19,7 +19,7 @@ final class TrinoMain
         Thread.ofPlatform().name("parent-watcher").daemon().start(TrinoMain::exitAtEndOfInput);
 
         Class<?> server = Class.forName("io.trino.server.Server");
-        server.getMethod("start", String.class).invoke(server.getConstructor().newInstance(), server.getPackage().getSpecificationVersion());
+        server.getMethod("start", String.class).invoke(server.getConstructor().newInstance(), server.getPackage().getImplementationVersion());
     }
 
     private static void exitAtEndOfInput()
