@@ -1,6 +1,7 @@
 package io.qfc.format.expression;
 
 import com.google.common.collect.ImmutableList;
+import com.google.common.collect.Lists;
 import io.qfc.format.array.ColumnArray;
 import io.qfc.format.array.ColumnArrays;
 import io.qfc.format.array.Scalar;
@@ -27,6 +28,16 @@ public sealed interface Expression
     ColumnArray evaluate(Function<FieldPath, ColumnArray> fields, int rowCount);
 
     ColumnStatistics statistics(Function<FieldPath, ColumnStatistics> fields, long rowCount);
+
+    /// This expression with each reference replaced by another expression of its type.
+    default Expression substitute(Function<Reference, Expression> replacement)
+    {
+        return switch (this) {
+            case Reference reference -> replacement.apply(reference);
+            case Literal literal -> literal;
+            case Call(ScalarFunction function, List<Expression> arguments) -> new Call(function, Lists.transform(arguments, argument -> argument.substitute(replacement)));
+        };
+    }
 
     record Reference(FieldPath path, DataType type)
             implements Expression

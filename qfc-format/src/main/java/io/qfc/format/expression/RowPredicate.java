@@ -1,6 +1,7 @@
 package io.qfc.format.expression;
 
 import com.google.common.collect.ImmutableList;
+import com.google.common.collect.Lists;
 import io.qfc.format.array.ColumnArray;
 import io.qfc.format.array.RowMask;
 import io.qfc.format.schema.DataType;
@@ -44,6 +45,16 @@ public sealed interface RowPredicate
     void refine(Function<FieldPath, ColumnArray> fields, RowMask mask);
 
     Verdict judge(Function<FieldPath, ColumnStatistics> fields, long rowCount);
+
+    /// This condition with each reference replaced by another expression of its type.
+    default RowPredicate substitute(Function<Expression.Reference, Expression> replacement)
+    {
+        return switch (this) {
+            case Test(Expression input, ValuePredicate predicate) -> new Test(input.substitute(replacement), predicate);
+            case And(List<RowPredicate> terms) -> new And(Lists.transform(terms, term -> term.substitute(replacement)));
+            case Or(List<RowPredicate> terms) -> new Or(Lists.transform(terms, term -> term.substitute(replacement)));
+        };
+    }
 
     private static Set<FieldPath> fieldsOf(List<RowPredicate> terms)
     {

@@ -17,6 +17,7 @@ import org.jspecify.annotations.Nullable;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Supplier;
+import java.util.stream.IntStream;
 
 /// Membership of a set of ranges, with null and NaN each in or out. It expresses every SQL
 /// comparison with constants, IN, IS NULL, and their negations.
@@ -52,6 +53,15 @@ public final class ValueSet
     public static ValueSet of(DataType type, ValueRange... ranges)
     {
         return new ValueSet(type, List.of(ranges), false, false);
+    }
+
+    /// The members of `values`, of a type of signed integers.
+    public static ValueSet of(DataType type, LongRanges values)
+    {
+        List<ValueRange> ranges = IntStream.range(0, values.rangeCount())
+                .mapToObj(range -> ValueRange.between(Scalar.of(values.low(range)), Scalar.of(values.high(range))))
+                .toList();
+        return new ValueSet(type, ranges, false, false);
     }
 
     private static LongRanges toKeyRanges(NarrowOrder order, List<ValueRange> ranges, boolean nanAllowed)

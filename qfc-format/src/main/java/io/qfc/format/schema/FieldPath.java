@@ -39,6 +39,20 @@ public record FieldPath(List<Integer> positions)
         return new FieldPath(ImmutableList.<Integer>builder().addAll(positions).add(member).build());
     }
 
+    /// This path, followed by the paths of all struct members below it, depth first.
+    ///
+    /// @param type the type at the end of this path
+    public List<FieldPath> withDescendants(DataType type)
+    {
+        ImmutableList.Builder<FieldPath> paths = ImmutableList.<FieldPath>builder().add(this);
+        if (type instanceof DataType.Struct(List<Member> members)) {
+            for (int member = 0; member < members.size(); member++) {
+                paths.addAll(child(member).withDescendants(members.get(member).type()));
+            }
+        }
+        return paths.build();
+    }
+
     /// The type at the end of this path, given the type of its column.
     public DataType typeWithin(DataType columnType)
     {

@@ -1,0 +1,34 @@
+package io.qfc.format.container;
+
+import io.qfc.format.layout.Layout;
+import io.qfc.format.schema.Field;
+import io.qfc.format.schema.FieldPath;
+import io.qfc.format.schema.Schema;
+import io.qfc.format.segment.SegmentMap;
+import io.qfc.format.statistics.ColumnStatistics;
+import io.qfc.format.statistics.DistinctSketch;
+
+import java.util.List;
+import java.util.Optional;
+
+/// What a file of either version says about itself. Immutable and thread-safe. Parts may be parsed
+/// on first use, so any method may throw a [FormatException].
+public interface Footer
+{
+    /// The columns. Getting one does not parse the others.
+    List<Field> columns();
+
+    Schema schema();
+
+    Layout layout();
+
+    SegmentMap segments();
+
+    /// The statistics of a column or of a struct's member, over the whole file.
+    ColumnStatistics statistics(FieldPath path);
+
+    Optional<DistinctSketch> distinctSketch(FieldPath path);
+
+    /// An estimate of the memory that this footer takes once parsed.
+    long retainedBytes();
+}

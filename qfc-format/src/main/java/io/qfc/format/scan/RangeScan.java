@@ -1,0 +1,258 @@
+package io.qfc.format.scan;
+
+import io.qfc.format.array.RowMask;
+import io.qfc.format.expression.RowPredicate;
+import io.qfc.format.expression.Verdict;
+import io.qfc.format.layout.LayoutReader;
+import io.qfc.format.layout.RowRange;
+
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.Deque;
+import java.util.HashMap;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.Consumer;
+
+import static com.google.common.base.Preconditions.checkArgument;
+import static com.google.common.collect.ImmutableSet.toImmutableSet;
+import static java.lang.Math.toIntExact;
+
+/// Scans a range of a file's rows, on one thread.
+///
+/// It moves in windows of a few dozen zones. In each it prunes zones, then applies one conjunct at a
+/// time to all that are left, and only then turns to the returned columns. Each step announces the
+/// segments that it needs, so reads are coalesced, and a segment with no surviving row is never fetched.
+public final class RangeScan
+{
+    /// The most rows in a batch.
+    public static final int BATCH_ROWS = 8192;
+    /// The decoded size that a batch stays under, by estimate, unless one row is larger.
+    public static final long BATCH_BYTES = 8 << 20;
+
+    private static final int MAX_WINDOW_ZONES = 32;
+    private static final long MAX_WINDOW_BYTES = 32 << 20;
+    /// Stretches with fewer survivors are joined into one batch: that copies them, but spares the consumer many tiny ones.
+    private static final int SPARSE_ROWS = BATCH_ROWS / 8;
+
+    private final FieldReaders fields;
+    private final ScanRequest request;
+    private final Set<LayoutReader> projected;
+    /// The readers of projected and of filtered fields.
+    private final Set<LayoutReader> involved;
+    private final List<Conjunct> conjuncts = new ArrayList<>();
+    private final Deque<Stretch> ready = new ArrayDeque<>();
+
+    private long position;
+    private long end;
+    private long rowsAllowed;
+    /// Starts small, so that the order of conjuncts is learnt early and a limit reads little.
+    private int windowZones = 1;
+    private ScanCounters counters = ScanCounters.ZERO;
+
+    RangeScan(FieldReaders fields, ScanRequest request, RowRange rows)
+    {
+        this.fields = fields;
+        this.request = request;
+        this.projected = request.columns().stream().flatMap(column -> column.fields().stream()).map(fields::get).collect(toImmutableSet());
+        this.involved = new LinkedHashSet<>(projected);
+        this.rowsAllowed = request.limit();
+        addFilter(request.filter(), Enforcement.EXACT);
+        moveTo(rows);
+    }
+
+    /// Adds a condition, which holds from the next window on.
+    public void addFilter(RowPredicate predicate, Enforcement enforcement)
+    {
+        for (RowPredicate term : predicate.conjuncts()) {
+            Conjunct conjunct = new Conjunct(term, fields, enforcement);
+            conjuncts.add(conjunct);
+            involved.addAll(conjunct.readers());
+        }
+    }
+
+    /// Drops what is left of the current range and goes on with another, anywhere in the file.
+    public void moveTo(RowRange rows)
+    {
+        checkArgument(rows.end() <= fields.rowCount(), "%s is past the file's %s rows", rows, fields.rowCount());
+        ready.clear();
+        position = rows.start();
+        end = rows.end();
+    }
+
+    public boolean isFinished()
+    {
+        return rowsAllowed == 0 || (ready.isEmpty() && position == end);
+    }
+
+    /// The next batch, which has rows. Empty if the scan is finished, and also after a window without
+    /// survivors, so that one call does a bounded amount of work.
+    public Optional<ScanBatch> next()
+    {
+        if (ready.isEmpty() && !isFinished()) {
+            scanWindow();
+        }
+        if (ready.isEmpty() || isFinished()) {
+            return Optional.empty();
+        }
+        ScanBatch batch = new ScanBatch(fields, request.columns(), takeStretches());
+        if (batch.rowCount() > rowsAllowed) {
+            RowMask first = RowMask.all(batch.rowCount());
+            first.retainIf(row -> row < rowsAllowed);
+            batch = batch.select(first);
+        }
+        rowsAllowed -= batch.rowCount();
+        return Optional.of(batch);
+    }
+
+    /// Passes every remaining batch to `consumer`.
+    public void forEach(Consumer<ScanBatch> consumer)
+    {
+        while (!isFinished()) {
+            next().ifPresent(consumer);
+        }
+    }
+
+    public ScanCounters counters()
+    {
+        return counters;
+    }
+
+    public long retainedBytes()
+    {
+        return fields.context().retainedBytes();
+    }
+
+    private void scanWindow()
+    {
+        Map<Conjunct, List<Stretch>> undecided = new HashMap<>();
+        List<Stretch> window = pruneWindow(undecided);
+        fields.context().retainOnly(Stretch.segments(window, involved));
+
+        long candidates = selectedRows(window);
+        conjuncts.sort(Comparator.comparingDouble(Conjunct::rank));
+        for (Conjunct conjunct : conjuncts) {
+            List<Stretch> stretches = undecided.get(conjunct);
+            if (stretches != null) {
+                fields.expect(Stretch.segments(stretches, conjunct.readers()));
+                for (Stretch stretch : stretches) {
+                    if (!stretch.mask().isEmpty()) {
+                        conjunct.filter(stretch.rows().start(), stretch.mask());
+                    }
+                }
+            }
+        }
+        counters = counters.plus(new ScanCounters(0, 0, candidates - selectedRows(window), 0));
+
+        window.stream().filter(stretch -> !stretch.mask().isEmpty()).forEach(ready::add);
+        fields.expect(Stretch.segments(ready, projected));
+        windowZones = Math.min(4 * windowZones, MAX_WINDOW_ZONES);
+    }
+
+    /// Moves on until the window is full, and returns the stretches that may have matches.
+    /// Those that a conjunct has to test row by row are also added to `undecided`.
+    private List<Stretch> pruneWindow(Map<Conjunct, List<Stretch>> undecided)
+    {
+        List<Stretch> window = new ArrayList<>();
+        long start = position;
+        long zonesSkipped = 0;
+        long rowsSkipped = 0;
+        long windowBytes = 0;
+        while (position < end && window.size() < windowZones && windowBytes < MAX_WINDOW_BYTES) {
+            RowRange rows = nextRows();
+            Optional<List<Conjunct>> toTest = conjunctsToTest(rows);
+            if (toTest.isEmpty()) {
+                zonesSkipped++;
+                rowsSkipped += rows.length();
+                position = rows.end();
+                continue;
+            }
+            long bytes = decodedBytes(involved, rows);
+            if (bytes > BATCH_BYTES) {
+                rows = RowRange.of(position, Math.max(1, rows.length() * BATCH_BYTES / bytes));
+            }
+            Stretch stretch = new Stretch(rows, RowMask.all(toIntExact(rows.length())));
+            request.exclusions().removeFrom(position, stretch.mask());
+            window.add(stretch);
+            toTest.orElseThrow().forEach(conjunct -> undecided.computeIfAbsent(conjunct, _ -> new ArrayList<>()).add(stretch));
+            windowBytes += Math.min(bytes, BATCH_BYTES);
+            position = rows.end();
+        }
+        counters = counters.plus(new ScanCounters(zonesSkipped, rowsSkipped, 0, position - start));
+        return window;
+    }
+
+    private RowRange nextRows()
+    {
+        long limit = Math.min(end, position + BATCH_ROWS);
+        for (LayoutReader reader : involved) {
+            limit = Math.min(limit, reader.nextBoundary(position));
+        }
+        return new RowRange(position, limit);
+    }
+
+    /// The conjuncts that statistics leave open, or empty if one of them rules the rows out.
+    private Optional<List<Conjunct>> conjunctsToTest(RowRange rows)
+    {
+        List<Conjunct> open = new ArrayList<>();
+        for (Conjunct conjunct : conjuncts) {
+            Verdict verdict = conjunct.prune(rows);
+            if (verdict == Verdict.NONE) {
+                return Optional.empty();
+            }
+            if (verdict == Verdict.SOME && conjunct.testsRows()) {
+                open.add(conjunct);
+            }
+        }
+        return Optional.of(open);
+    }
+
+    private List<Stretch> takeStretches()
+    {
+        Stretch first = ready.remove();
+        if (!isSparse(first)) {
+            return List.of(first);
+        }
+        List<Stretch> taken = new ArrayList<>(List.of(first));
+        long rows = first.mask().count();
+        long bytes = selectedBytes(first);
+        while (!ready.isEmpty() && isSparse(ready.element())) {
+            rows += ready.element().mask().count();
+            bytes += selectedBytes(ready.element());
+            if (rows > BATCH_ROWS || bytes > BATCH_BYTES) {
+                break;
+            }
+            taken.add(ready.remove());
+        }
+        return taken;
+    }
+
+    /// A whole stretch is never joined, since its statistics may be exact.
+    private static boolean isSparse(Stretch stretch)
+    {
+        return stretch.mask().count() < Math.min(SPARSE_ROWS, stretch.mask().length());
+    }
+
+    private long selectedBytes(Stretch stretch)
+    {
+        return decodedBytes(projected, stretch.rows()) * stretch.mask().count() / stretch.mask().length();
+    }
+
+    private static long decodedBytes(Set<LayoutReader> readers, RowRange rows)
+    {
+        long bytes = 0;
+        for (LayoutReader reader : readers) {
+            bytes += reader.decodedBytes(rows);
+        }
+        return bytes;
+    }
+
+    private static long selectedRows(List<Stretch> stretches)
+    {
+        return stretches.stream().mapToLong(stretch -> stretch.mask().count()).sum();
+    }
+}

@@ -1,0 +1,101 @@
+package io.qfc.format.scan;
+
+import io.qfc.format.array.ColumnArray;
+import io.qfc.format.array.ColumnArrays;
+import io.qfc.format.array.RecordBatch;
+import io.qfc.format.array.RowMask;
+import io.qfc.format.expression.Expression;
+import io.qfc.format.layout.LayoutReader;
+import io.qfc.format.schema.FieldPath;
+import io.qfc.format.statistics.ColumnStatistics;
+
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.IntStream;
+
+import static com.google.common.base.Preconditions.checkArgument;
+
+/// Rows that passed a scan's filter, in file order. A column is fetched and decoded only when it is
+/// asked for, and only for these rows. Use a batch on the scan's thread, and before taking the next,
+/// or its segments may have to be fetched again.
+public final class ScanBatch
+{
+    private final FieldReaders readers;
+    private final List<Expression> columns;
+    private final List<Stretch> stretches;
+    private final int rowCount;
+    private final Map<FieldPath, ColumnArray> decoded = new HashMap<>();
+
+    ScanBatch(FieldReaders readers, List<Expression> columns, List<Stretch> stretches)
+    {
+        this.readers = readers;
+        this.columns = columns;
+        this.stretches = stretches;
+        this.rowCount = stretches.stream().mapToInt(stretch -> stretch.mask().count()).sum();
+    }
+
+    public int rowCount()
+    {
+        return rowCount;
+    }
+
+    public ColumnArray column(int position)
+    {
+        return columns.get(position).evaluate(this::field, rowCount);
+    }
+
+    /// Decodes every column.
+    public RecordBatch load()
+    {
+        return new RecordBatch(rowCount, IntStream.range(0, columns.size()).mapToObj(this::column).toList());
+    }
+
+    /// What zone maps say about a column over these rows; exact where they fill whole zones.
+    public ColumnStatistics statistics(int position)
+    {
+        return columns.get(position).statistics(path -> {
+            LayoutReader reader = readers.get(path);
+            ColumnStatistics merged = ColumnStatistics.EMPTY;
+            for (Stretch stretch : stretches) {
+                merged = merged.merge(reader.type(), reader.statistics(stretch.rows().start(), stretch.mask()));
+            }
+            return merged;
+        }, rowCount);
+    }
+
+    /// The position of each row in the file.
+    public long[] rowPositions()
+    {
+        return stretches.stream()
+                .flatMapToLong(stretch -> Arrays.stream(stretch.mask().toRows()).mapToLong(row -> stretch.rows().start() + row))
+                .toArray();
+    }
+
+    /// The batch of those rows that `mask`, which is not empty, selects.
+    public ScanBatch select(RowMask mask)
+    {
+        checkArgument(mask.length() == rowCount && !mask.isEmpty(), "cannot select %s from a batch of %s", mask, rowCount);
+        List<Stretch> selected = new ArrayList<>();
+        int offset = 0;
+        for (Stretch stretch : stretches) {
+            RowMask narrowed = stretch.mask().copy();
+            narrowed.retainSelected(mask.slice(offset, stretch.mask().count()));
+            offset += stretch.mask().count();
+            if (!narrowed.isEmpty()) {
+                selected.add(new Stretch(stretch.rows(), narrowed));
+            }
+        }
+        return new ScanBatch(readers, columns, selected);
+    }
+
+    private ColumnArray field(FieldPath path)
+    {
+        return decoded.computeIfAbsent(path, _ -> {
+            LayoutReader reader = readers.get(path);
+            return stretches.size() == 1 ? stretches.getFirst().project(reader) : ColumnArrays.concat(stretches.stream().map(stretch -> stretch.project(reader)).toList());
+        });
+    }
+}

@@ -1,0 +1,17 @@
+package io.qfc.format.scan;
+
+/// What a scan has spared itself so far.
+///
+/// @param zonesSkipped zones, or parts of zones, that statistics ruled out
+/// @param rowsSkipped the rows in those zones
+/// @param rowsFiltered rows that were tested and failed
+/// @param rowsScanned all rows passed, whether skipped, excluded, filtered or returned
+public record ScanCounters(long zonesSkipped, long rowsSkipped, long rowsFiltered, long rowsScanned)
+{
+    public static final ScanCounters ZERO = new ScanCounters(0, 0, 0, 0);
+
+    public ScanCounters plus(ScanCounters other)
+    {
+        return new ScanCounters(zonesSkipped + other.zonesSkipped, rowsSkipped + other.rowsSkipped, rowsFiltered + other.rowsFiltered, rowsScanned + other.rowsScanned);
+    }
+}
