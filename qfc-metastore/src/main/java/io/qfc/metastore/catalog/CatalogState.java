@@ -1,0 +1,135 @@
+package io.qfc.metastore.catalog;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import com.google.common.base.Suppliers;
+import com.google.common.collect.ImmutableList;
+import io.qfc.format.bytes.UnsupportedFormatException;
+import io.qfc.metastore.codec.Json;
+import io.qfc.metastore.log.Log;
+import io.qfc.metastore.log.LogEntry;
+import io.qfc.metastore.manifest.TableId;
+
+import java.util.Arrays;
+import java.util.List;
+import java.util.NavigableMap;
+import java.util.Optional;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.function.Supplier;
+import java.util.stream.Stream;
+
+import static com.google.common.collect.ImmutableSet.toImmutableSet;
+
+/// The catalog at one version. It is immutable. Each schema and relation keeps the JSON that it was read from, unknown fields and all.
+final class CatalogState
+{
+    static final CatalogState EMPTY = new CatalogState(new TreeMap<>(), new TreeMap<>(), Json.newObject());
+    static final Log.Interpreter<CatalogState> INTERPRETER = new Log.Interpreter<>()
+    {
+        @Override
+        public CatalogState restore(LogEntry checkpoint)
+        {
+            return new CatalogState(new TreeMap<>(), new TreeMap<>(), checkpoint.body()).apply(checkpoint.body());
+        }
+
+        @Override
+        public CatalogState advance(CatalogState state, LogEntry change)
+        {
+            return state.apply(change.body());
+        }
+    };
+
+    private final NavigableMap<String, ObjectNode> schemas;
+    private final NavigableMap<RelationName, Stored> relations;
+    private final JsonNode checkpoint;
+    private final Supplier<Set<TableId>> tableIds;
+
+    record Stored(Relation relation, ObjectNode json) {}
+
+    private CatalogState(NavigableMap<String, ObjectNode> schemas, NavigableMap<RelationName, Stored> relations, JsonNode checkpoint)
+    {
+        this.schemas = schemas;
+        this.relations = relations;
+        this.checkpoint = checkpoint;
+        this.tableIds = Suppliers.memoize(() -> relations.values().stream().flatMap(stored -> stored.relation().tableId().stream()).collect(toImmutableSet()));
+    }
+
+    List<String> schemas()
+    {
+        return ImmutableList.copyOf(schemas.keySet());
+    }
+
+    Optional<ObjectNode> findSchema(String name)
+    {
+        return Optional.ofNullable(schemas.get(name));
+    }
+
+    Optional<Stored> find(RelationName name)
+    {
+        return Optional.ofNullable(relations.get(name));
+    }
+
+    Stream<Stored> relations(Optional<String> schema)
+    {
+        return schema.map(name -> relations.subMap(new RelationName(name, ""), new RelationName(name + '\0', ""))).orElse(relations).values().stream();
+    }
+
+    Set<TableId> tableIds()
+    {
+        return tableIds.get();
+    }
+
+    /// Removals come first, so that one entry can both free a name and take it.
+    CatalogState apply(JsonNode change)
+    {
+        NavigableMap<String, ObjectNode> newSchemas = new TreeMap<>(schemas);
+        NavigableMap<RelationName, Stored> newRelations = new TreeMap<>(relations);
+        listed(change, "removed_schemas").forEach(json -> newSchemas.remove(Json.text(json, "name")));
+        listed(change, "removed_relations").forEach(json -> newRelations.remove(readName(json)));
+        listed(change, "schemas").forEach(json -> newSchemas.put(Json.text(json, "name"), json));
+        listed(change, "relations").forEach(json -> newRelations.put(readName(json), new Stored(readRelation(json), json)));
+        return new CatalogState(newSchemas, newRelations, checkpoint);
+    }
+
+    ObjectNode toCheckpoint()
+    {
+        ObjectNode json = Json.newObject();
+        json.set("schemas", Json.array(schemas.values(), schema -> schema));
+        json.set("relations", Json.array(relations.values(), Stored::json));
+        return Json.keepUnknown(checkpoint, json);
+    }
+
+    static ObjectNode writeName(RelationName name)
+    {
+        return Json.newObject().put("schema", name.schema()).put("name", name.name());
+    }
+
+    static ObjectNode writeRelation(Relation relation)
+    {
+        return writeName(relation.name())
+                .put("kind", relation.kind().toString())
+                .put("table_id", relation.tableId().map(TableId::value).orElse(null))
+                .put("document", relation.document().orElse(null));
+    }
+
+    private static List<ObjectNode> listed(JsonNode change, String key)
+    {
+        return change.has(key) ? Json.list(change, key, Json::asObject) : List.of();
+    }
+
+    private static RelationName readName(JsonNode json)
+    {
+        return new RelationName(Json.text(json, "schema"), Json.text(json, "name"));
+    }
+
+    private static Relation readRelation(JsonNode json)
+    {
+        String kindName = Json.text(json, "kind");
+        Relation.Kind kind = Arrays.stream(Relation.Kind.values())
+                .filter(candidate -> candidate.toString().equals(kindName))
+                .findFirst()
+                .orElseThrow(() -> UnsupportedFormatException.unknown("kind of relation", kindName));
+        return new Relation(readName(json), kind, Json.optionalText(json, "table_id").map(TableId::new), Json.optionalText(json, "document"));
+    }
+}

@@ -1,0 +1,204 @@
+package io.qfc.metastore.log;
+
+import com.google.common.collect.ImmutableList;
+import io.airlift.slice.Slice;
+import io.qfc.metastore.error.MetastoreException;
+import io.qfc.metastore.store.Warehouse;
+
+import java.util.List;
+import java.util.Optional;
+import java.util.function.Consumer;
+import java.util.function.Function;
+
+/// Reads a log into states of type `S`, and commits to it. It holds no state of its own, and is thread-safe.
+public final class Log<S>
+{
+    /// How many operation ids a checkpoint lists.
+    static final int RECENT_OPERATIONS = 64;
+    /// Further behind than this, starting from the end is cheaper than catching up.
+    private static final int MAX_CATCH_UP_ENTRIES = 16;
+    /// A rough allowance for the objects parsed from one stored byte.
+    private static final int RETAINED_BYTES_PER_BYTE = 8;
+
+    private final Warehouse warehouse;
+    private final String directory;
+    private final LogFiles files;
+    private final Interpreter<S> interpreter;
+
+    public Log(Warehouse warehouse, String directory, Interpreter<S> interpreter)
+    {
+        this.warehouse = warehouse;
+        this.directory = directory;
+        this.files = new LogFiles(warehouse, directory);
+        this.interpreter = interpreter;
+    }
+
+    /// Gives entries their meaning. States are immutable.
+    public interface Interpreter<S>
+    {
+        S restore(LogEntry checkpoint);
+
+        S advance(S state, LogEntry change);
+    }
+
+    public String path(long version)
+    {
+        return files.path(version);
+    }
+
+    /// Includes every commit acknowledged before the call. If nothing has changed, it costs one look for the next entry.
+    public Head<S> latest()
+    {
+        Head<S> head = cached(directory).orElse(null);
+        for (int step = 0; head != null && step < MAX_CATCH_UP_ENTRIES; step++) {
+            Optional<Slice> next = warehouse.find(path(head.version() + 1));
+            if (next.isEmpty()) {
+                return step == 0 ? head : remember(head);
+            }
+            head = next.orElseThrow().length() == 0 ? null : next(head, next.orElseThrow());
+        }
+        return loadLatest();
+    }
+
+    private Head<S> loadLatest()
+    {
+        long last = files.findLastVersion();
+        while (last > 0) {
+            try {
+                return remember(load(last));
+            }
+            catch (MetastoreException.Corrupt e) {
+                // Expiry may have overtaken this reader, but only if the log has grown
+                long tried = last;
+                last = files.findLastVersion();
+                if (last <= tried) {
+                    throw e;
+                }
+            }
+        }
+        return Head.empty();
+    }
+
+    /// The log as of a version that exists and has not expired.
+    public Head<S> at(long version)
+    {
+        return cached(path(version)).orElseGet(() -> {
+            Head<S> head = load(version);
+            warehouse.cache(path(version), head, head.storedBytes() * RETAINED_BYTES_PER_BYTE);
+            return head;
+        });
+    }
+
+    /// Reads the versions from `first` to `last` from storage, and shows each to `visitor`.
+    public void replay(long first, long last, Consumer<Head<S>> visitor)
+    {
+        Head<S> head = load(first);
+        visitor.accept(head);
+        while (head.version() < last) {
+            head = next(head, warehouse.read(path(head.version() + 1)));
+            visitor.accept(head);
+        }
+    }
+
+    public LogEntry entry(long version)
+    {
+        return parse(version, warehouse.read(path(version)));
+    }
+
+    /// Adds the entry that `proposal` makes from the latest state, or none if it returns empty or an entry after
+    /// `sinceVersion` already has this operation id. `proposal` is asked again only when its last draft is proven lost.
+    ///
+    /// @return a durable state that includes the operation
+    public Head<S> commit(String operationId, long sinceVersion, Function<Head<S>, Optional<Draft>> proposal)
+    {
+        return new LogCommit<>(warehouse, this, operationId).run(sinceVersion, proposal);
+    }
+
+    /// Replaces by tombstones the entries that `oldestVersion` and its successors do not need.
+    public void bury(long oldestVersion)
+    {
+        files.buryBefore(entry(oldestVersion).checkpoint());
+    }
+
+    Slice serialize(LogEntry entry)
+    {
+        return entry.toBytes(directory);
+    }
+
+    /// Records an entry that this process has published.
+    void published(Head<S> head)
+    {
+        remember(head);
+        if (LogFiles.startsShard(head.version())) {
+            Warehouse.bestEffort(() -> files.writeHint(head.version()));
+        }
+    }
+
+    Head<S> next(Head<S> previous, Slice bytes)
+    {
+        LogEntry entry = parse(previous.version() + 1, bytes);
+        if (!entry.follows(previous.entry())) {
+            throw warehouse.corrupt(path(entry.version()), "it does not follow from the entry before it");
+        }
+        if (entry.isCheckpoint()) {
+            return restore(entry, bytes);
+        }
+        return new Head<>(
+                entry,
+                Optional.of(warehouse.parse(path(entry.version()), () -> interpreter.advance(previous.state().orElseThrow(), entry))),
+                withOperation(previous.recentOperations(), entry.operationId(), RECENT_OPERATIONS),
+                previous.storedBytes() + bytes.length());
+    }
+
+    /// The last `limit` of `operations` and `operationId`.
+    static List<String> withOperation(List<String> operations, String operationId, int limit)
+    {
+        return ImmutableList.<String>builder()
+                .addAll(operations.subList(Math.max(0, operations.size() + 1 - limit), operations.size()))
+                .add(operationId)
+                .build();
+    }
+
+    private Head<S> load(long version)
+    {
+        Slice lastBytes = warehouse.read(path(version));
+        LogEntry last = parse(version, lastBytes);
+        if (last.isCheckpoint()) {
+            return restore(last, lastBytes);
+        }
+        Slice firstBytes = warehouse.read(path(last.checkpoint()));
+        LogEntry first = parse(last.checkpoint(), firstBytes);
+        if (!first.isCheckpoint()) {
+            throw warehouse.corrupt(path(version), "the entry that it names as its checkpoint is none");
+        }
+        Head<S> head = restore(first, firstBytes);
+        while (head.version() < version - 1) {
+            head = next(head, warehouse.read(path(head.version() + 1)));
+        }
+        return next(head, lastBytes);
+    }
+
+    private Head<S> restore(LogEntry checkpoint, Slice bytes)
+    {
+        S state = warehouse.parse(path(checkpoint.version()), () -> interpreter.restore(checkpoint));
+        return new Head<>(checkpoint, Optional.of(state), checkpoint.operations(), bytes.length());
+    }
+
+    private LogEntry parse(long version, Slice bytes)
+    {
+        return warehouse.parse(path(version), () -> LogEntry.fromBytes(directory, version, bytes));
+    }
+
+    /// A slower thread may put back an older head. That is harmless, since every use looks for a newer entry.
+    private Head<S> remember(Head<S> head)
+    {
+        warehouse.cache(directory, head, head.storedBytes() * RETAINED_BYTES_PER_BYTE);
+        return head;
+    }
+
+    @SuppressWarnings("unchecked")
+    private Optional<Head<S>> cached(String key)
+    {
+        return warehouse.cached(key, Head.class).map(head -> (Head<S>) head);
+    }
+}

@@ -1,0 +1,183 @@
+package io.qfc.metastore.log;
+
+import io.airlift.slice.Slice;
+import io.qfc.metastore.error.MetastoreException;
+import io.qfc.metastore.store.Store;
+import io.qfc.metastore.store.Warehouse;
+
+import java.io.IOException;
+import java.util.List;
+import java.util.Optional;
+import java.util.concurrent.ThreadLocalRandom;
+import java.util.concurrent.locks.Lock;
+import java.util.function.Function;
+
+import static com.google.common.base.Preconditions.checkArgument;
+
+/// One run of the commit protocol: propose an entry on top of the latest, publish it under the next
+/// version, and start over if another writer took that. Some writer always wins, so there is no limit on tries.
+final class LogCommit<S>
+{
+    private static final int MAX_TRIES_AFTER_FAILURE = 3;
+    private static final int MAX_BACKOFF_MILLIS = 32;
+
+    private final Warehouse warehouse;
+    private final Log<S> log;
+    private final String operationId;
+
+    LogCommit(Warehouse warehouse, Log<S> log, String operationId)
+    {
+        checkArgument(!operationId.isEmpty(), "operationId is empty");
+        this.warehouse = warehouse;
+        this.log = log;
+        this.operationId = operationId;
+    }
+
+    Head<S> run(long sinceVersion, Function<Head<S>, Optional<Draft>> proposal)
+    {
+        Lock lock = warehouse.commitLock(log.path(0));
+        lock.lock();
+        try {
+            long searchedVersion = sinceVersion;
+            for (int losses = 0; ; losses++) {
+                Head<S> head = log.latest();
+                if (includesOperation(head, searchedVersion)) {
+                    return head;
+                }
+                searchedVersion = head.version();
+                Optional<Draft> draft = proposal.apply(head);
+                if (draft.isEmpty()) {
+                    return head;
+                }
+                Optional<Head<S>> committed = publish(head, draft.orElseThrow());
+                if (committed.isPresent()) {
+                    return committed.orElseThrow();
+                }
+                backOff(losses);
+            }
+        }
+        finally {
+            lock.unlock();
+        }
+    }
+
+    /// Empty if another writer took the version.
+    private Optional<Head<S>> publish(Head<S> head, Draft draft)
+    {
+        checkExtensible(head);
+        Slice bytes = log.serialize(toEntry(head, draft));
+        Warehouse.checkReadable(bytes);
+        // Reading the entry back first means that none is published that could not be read
+        Head<S> next = log.next(head, bytes);
+        String path = log.path(next.version());
+        String location = warehouse.store().location(path);
+
+        boolean mayAppear = false;
+        for (int tries = 1; ; tries++) {
+            IOException failure;
+            try {
+                if (warehouse.store().createIfAbsent(path, bytes)) {
+                    log.published(next);
+                    return Optional.of(next);
+                }
+                failure = new IOException("the name is taken, but not by a file that can be read");
+            }
+            catch (IOException e) {
+                failure = e;
+            }
+            mayAppear |= !(failure instanceof Store.NothingWrittenException);
+            try {
+                Head<S> latest = log.latest();
+                if (latest.version() > head.version()) {
+                    return includesOperation(latest, head.version()) ? Optional.of(latest) : Optional.empty();
+                }
+            }
+            catch (MetastoreException e) {
+                throw mayAppear && !(e instanceof MetastoreException.UnknownOutcome) ? new MetastoreException.UnknownOutcome(location, e) : e;
+            }
+            MetastoreException cause = new MetastoreException.StorageFailure("write", location, failure);
+            if (!mayAppear) {
+                throw cause;
+            }
+            if (tries == MAX_TRIES_AFTER_FAILURE) {
+                throw new MetastoreException.UnknownOutcome(location, cause);
+            }
+        }
+    }
+
+    private LogEntry toEntry(Head<S> head, Draft draft)
+    {
+        LogEntry previous = head.entry();
+        long version = previous.version() + 1;
+        return new LogEntry(
+                version,
+                Math.max(previous.timestampMillis(), warehouse.clock().millis()),
+                draft.checkpoint() ? version : previous.checkpoint(),
+                Math.max(previous.oldestVersion(), draft.oldestVersion()),
+                Math.max(previous.fenceMillis(), draft.fenceMillis()),
+                previous.writerFeatures(),
+                Log.withOperation(head.recentOperations(), operationId, draft.checkpoint() ? Log.RECENT_OPERATIONS : 2),
+                draft.body());
+    }
+
+    /// A cached head knows nothing of entries lost since, and writing next to a gap would fork the log.
+    private void checkExtensible(Head<S> head)
+    {
+        long version = head.version();
+        if (!head.entry().writerFeatures().isEmpty()) {
+            String problem = "changes need the feature %s of a newer version".formatted(head.entry().writerFeatures().getFirst());
+            throw new MetastoreException.NewerVersion(warehouse.store().location(log.path(version)), problem, null);
+        }
+        if (version > 0 && !warehouse.exists(log.path(version))) {
+            throw warehouse.corrupt(log.path(version), "it is missing");
+        }
+        if (warehouse.exists(log.path(version + 2)) && !warehouse.exists(log.path(version + 1))) {
+            throw warehouse.corrupt(log.path(version + 1), "it is missing");
+        }
+        if (LogFiles.startsShard(version + 1)) {
+            // Its writer may not have synced it yet, and syncing the new entry's directory will not cover it
+            warehouse.sync(log.path(version));
+        }
+    }
+
+    /// Whether an entry after `sinceVersion` is this operation's. If so, it is durable on return.
+    private boolean includesOperation(Head<S> head, long sinceVersion)
+    {
+        List<String> recent = head.recentOperations().reversed();
+        for (long version = head.version(); version > sinceVersion; version--) {
+            long age = head.version() - version;
+            if (age >= recent.size() && version < head.entry().oldestVersion()) {
+                throw new MetastoreException.Conflict("The history since this operation began has expired, so it cannot be committed safely");
+            }
+            if (operationId.equals(age < recent.size() ? recent.get((int) age) : log.entry(version).operationId())) {
+                makeDurable(log.path(version));
+                return true;
+            }
+        }
+        return false;
+    }
+
+    private void makeDurable(String path)
+    {
+        try {
+            warehouse.sync(path);
+        }
+        catch (MetastoreException e) {
+            throw new MetastoreException.UnknownOutcome(warehouse.store().location(path), e);
+        }
+    }
+
+    private static void backOff(int losses)
+    {
+        if (losses == 0) {
+            return;
+        }
+        try {
+            Thread.sleep(ThreadLocalRandom.current().nextInt(Math.min(2 * losses, MAX_BACKOFF_MILLIS)));
+        }
+        catch (InterruptedException _) {
+            Thread.currentThread().interrupt();
+            throw new MetastoreException.Conflict("Interrupted while waiting for concurrent commits");
+        }
+    }
+}

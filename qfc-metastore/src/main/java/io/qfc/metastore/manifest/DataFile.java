@@ -1,0 +1,116 @@
+package io.qfc.metastore.manifest;
+
+import com.google.common.collect.Streams;
+import io.qfc.format.array.Scalar;
+import io.qfc.format.bytes.FormatException;
+import io.qfc.format.schema.DataType;
+import io.qfc.format.statistics.ColumnStatistics;
+import io.qfc.metastore.definition.FileSchema;
+import io.qfc.metastore.definition.TableDefinition;
+import io.qfc.metastore.definition.Widening;
+import io.qfc.metastore.error.MetastoreException;
+
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+
+import static com.google.common.base.Preconditions.checkArgument;
+
+/// What a table records of one data file.
+///
+/// @param name from [TableDirectory#newDataFileName]
+/// @param footerBytes how much of the file's end a reader needs to open it
+/// @param rowCount deleted rows included; at most [#MAX_ROWS]
+/// @param fieldStatistics over all rows, in the types of `schema`; a field that is left out is unknown
+/// @param sketched whether the file's values are counted in the table's distinct-count sketches
+public record DataFile(
+        String name,
+        int formatVersion,
+        long sizeBytes,
+        int footerBytes,
+        long rowCount,
+        FileSchema schema,
+        Partition partition,
+        FieldStatistics fieldStatistics,
+        boolean sketched,
+        Optional<DeletionVector> deletionVector)
+{
+    /// A deletion vector holds positions as non-negative ints.
+    public static final long MAX_ROWS = Integer.MAX_VALUE;
+
+    public DataFile
+    {
+        FileKind.DATA.checkName(name);
+        checkArgument(formatVersion > 0 && sizeBytes >= 0 && footerBytes >= 0, "file %s has a negative size or version", name);
+        if (rowCount <= 0 || rowCount > MAX_ROWS) {
+            throw new MetastoreException.Invalid("A data file must have from 1 to %s rows, not %s", MAX_ROWS, rowCount);
+        }
+        checkArgument(deletionVector.map(DeletionVector::cardinality).orElse(0L) < rowCount, "file %s has no rows left", name);
+        checkArgument(partition.fields().stream().allMatch(field -> schema.find(field.sourceId()).isPresent()), "file %s lacks a field that it is partitioned by", name);
+    }
+
+    /// A newly written file.
+    public static DataFile of(String name, int formatVersion, long sizeBytes, int footerBytes, long rowCount, FileSchema schema, Partition partition, Map<Integer, ColumnStatistics> statistics)
+    {
+        checkArgument(statistics.values().stream().allMatch(field -> field.rowCount() == rowCount), "statistics must cover all %s rows", rowCount);
+        return new DataFile(name, formatVersion, sizeBytes, footerBytes, rowCount, schema, partition, FieldStatistics.of(statistics), false, Optional.empty());
+    }
+
+    public long deletedRowCount()
+    {
+        return deletionVector.map(DeletionVector::cardinality).orElse(0L);
+    }
+
+    public long liveRowCount()
+    {
+        return rowCount - deletedRowCount();
+    }
+
+    /// The statistics of the live rows, as the table reads them: widened, or those of the default if the file lacks the field.
+    public ColumnStatistics statistics(TableDefinition definition, int fieldId)
+    {
+        if (schema.find(fieldId).isEmpty()) {
+            return definition.absentStatistics(fieldId, liveRowCount());
+        }
+        ColumnStatistics all;
+        try {
+            all = fieldStatistics.get(fieldId, rowCount, schema, definition);
+        }
+        catch (FormatException e) {
+            throw new MetastoreException.Corrupt(name, "its entry in the table's metadata is wrong: " + e.getMessage(), e);
+        }
+        return deletionVector.isEmpty() ? all : afterDeletes(definition.fileSchema().field(fieldId).type(), all);
+    }
+
+    /// Deleting rows cannot change the one value that they all hold, as they do in a partition column.
+    private ColumnStatistics afterDeletes(DataType type, ColumnStatistics all)
+    {
+        Optional<Scalar> min = all.min().exactValue();
+        boolean constant = min.isPresent() && all.min().equals(all.max()) && !all.mayHaveNulls() && !all.mayHaveNaN();
+        return constant ? ColumnStatistics.constant(type, min.orElseThrow(), liveRowCount()) : all.subset(liveRowCount());
+    }
+
+    /// The file's partition values in the table's present types, if it was written with the present partitioning.
+    public Optional<List<Optional<Scalar>>> partitionValues(TableDefinition definition)
+    {
+        if (!partition.fields().equals(definition.partitioning())) {
+            return Optional.empty();
+        }
+        return Optional.of(Streams.zip(partition.fields().stream(), partition.values().stream(), (field, value) -> value.map(scalar -> Widening.widen(
+                        field.resultType(schema.field(field.sourceId()).type()),
+                        field.resultType(definition.fileSchema().field(field.sourceId()).type()),
+                        scalar)))
+                .toList());
+    }
+
+    /// @param statistics by field id, in the types of the file's schema
+    public DataFile withStatistics(Map<Integer, ColumnStatistics> statistics)
+    {
+        return of(name, formatVersion, sizeBytes, footerBytes, rowCount, schema, partition, statistics).with(sketched, deletionVector);
+    }
+
+    public DataFile with(boolean sketched, Optional<DeletionVector> deletionVector)
+    {
+        return new DataFile(name, formatVersion, sizeBytes, footerBytes, rowCount, schema, partition, fieldStatistics, sketched, deletionVector);
+    }
+}

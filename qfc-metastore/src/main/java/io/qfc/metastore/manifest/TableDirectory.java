@@ -1,0 +1,101 @@
+package io.qfc.metastore.manifest;
+
+import io.airlift.slice.Slice;
+import io.airlift.slice.Slices;
+import io.qfc.format.bytes.CorruptDataException;
+import io.qfc.metastore.codec.Checksums;
+import io.qfc.metastore.store.Warehouse;
+import org.roaringbitmap.RoaringBitmap;
+
+import java.io.IOException;
+import java.nio.ByteBuffer;
+import java.util.Collection;
+
+import static com.google.common.base.Preconditions.checkArgument;
+
+/// The files of one table, by their table-relative names. It is all that a worker needs, and does not read the log.
+public final class TableDirectory
+{
+    public static final String TABLES = "tables";
+    private static final String DELETION_VECTOR_MAGIC = "QFD1";
+
+    private final Warehouse warehouse;
+    private final TableId id;
+
+    public TableDirectory(Warehouse warehouse, TableId id)
+    {
+        this.warehouse = warehouse;
+        this.id = id;
+    }
+
+    public Warehouse warehouse()
+    {
+        return warehouse;
+    }
+
+    public TableId id()
+    {
+        return id;
+    }
+
+    /// The directory's path in the [Store].
+    public String path()
+    {
+        return TABLES + "/" + id;
+    }
+
+    /// A file's path in the [Store].
+    public String path(String name)
+    {
+        return path() + "/" + name;
+    }
+
+    /// A name that no other file ever has. Take it just before writing the file, since it records the time.
+    public String newDataFileName()
+    {
+        return FileKind.DATA.newName(warehouse.clock());
+    }
+
+    /// The positions of the deleted rows, which the caller owns.
+    public RoaringBitmap readDeletedRows(DeletionVector vector)
+    {
+        String path = path(vector.name());
+        Slice bytes = warehouse.read(path);
+        return warehouse.parse(path, () -> {
+            RoaringBitmap rows = parseBitmap(Checksums.unframe(DELETION_VECTOR_MAGIC, bytes, vector.checksum()));
+            checkArgument(rows.getLongCardinality() == vector.cardinality(), "it holds %s rows instead of %s", rows.getLongCardinality(), vector.cardinality());
+            return rows;
+        });
+    }
+
+    private static RoaringBitmap parseBitmap(Slice bytes)
+    {
+        RoaringBitmap rows = new RoaringBitmap();
+        try {
+            rows.deserialize(bytes.toByteBuffer());
+        }
+        catch (IOException | RuntimeException e) {
+            // The library reports damage with all kinds of exceptions
+            throw new CorruptDataException("it holds no valid bitmap", e);
+        }
+        return rows;
+    }
+
+    /// May change how `rows` holds its values.
+    public DeletionVector writeDeletedRows(RoaringBitmap rows)
+    {
+        rows.runOptimize();
+        byte[] body = new byte[rows.serializedSizeInBytes()];
+        rows.serialize(ByteBuffer.wrap(body));
+        Slice bytes = Checksums.frame(DELETION_VECTOR_MAGIC, Slices.wrappedBuffer(body));
+        String name = FileKind.DELETION_VECTOR.newName(warehouse.clock());
+        warehouse.write(path(name), bytes);
+        return new DeletionVector(name, rows.getLongCardinality(), Checksums.checksumOf(bytes));
+    }
+
+    /// Deletes files that no commit has adopted or ever will. Those that cannot be deleted are left as orphans.
+    public void discard(Collection<String> names)
+    {
+        names.forEach(name -> Warehouse.bestEffort(() -> warehouse.delete(path(name))));
+    }
+}

@@ -1,0 +1,205 @@
+package io.qfc.metastore.table;
+
+import com.google.common.collect.Lists;
+import com.google.common.collect.Maps;
+import com.google.common.collect.Sets;
+import io.qfc.metastore.definition.TableDefinition;
+import io.qfc.metastore.error.MetastoreException;
+import io.qfc.metastore.log.Draft;
+import io.qfc.metastore.manifest.DataFile;
+import io.qfc.metastore.manifest.DeletionVector;
+import io.qfc.metastore.manifest.FileTotals;
+import io.qfc.metastore.manifest.InlineManifest;
+import io.qfc.metastore.manifest.Manifest;
+import io.qfc.metastore.manifest.ManifestWriter;
+import io.qfc.metastore.manifest.Sketches;
+import io.qfc.metastore.manifest.TableDirectory;
+import io.qfc.metastore.store.GeneratedName;
+import org.jspecify.annotations.Nullable;
+import org.roaringbitmap.RoaringBitmap;
+
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.NavigableSet;
+import java.util.Optional;
+import java.util.TreeSet;
+import java.util.stream.Stream;
+
+import static java.util.Objects.requireNonNull;
+
+/// Commits one [FileChange]. What does not depend on the latest snapshot is written once, and serves every attempt.
+final class FileCommit
+{
+    private final Table table;
+    private final TableDirectory directory;
+    private final FileChange change;
+    /// The deletion vectors and manifests written for all attempts.
+    private final List<String> written = new ArrayList<>();
+    private @Nullable Prepared prepared;
+    private boolean refused;
+
+    /// @param read the touched files as the base has them
+    /// @param vectors the new deletion vectors of those that stay
+    private record Prepared(Map<String, DataFile> read, Map<String, DeletionVector> vectors, FileTotals removed, List<Manifest> added) {}
+
+    FileCommit(Table table, FileChange change)
+    {
+        this.table = table;
+        this.directory = table.directory();
+        this.change = change;
+    }
+
+    Snapshot run(String operationId)
+    {
+        if (change.isEmpty()) {
+            return table.snapshot();
+        }
+        try {
+            return table.commit(operationId, change.base().version(), this::propose);
+        }
+        catch (MetastoreException e) {
+            // Only a refusal proves that no try of this operation, an earlier call's included, has been or can be published
+            if (refused || e instanceof MetastoreException.NotFound) {
+                directory.discard(newFiles());
+            }
+            throw e;
+        }
+    }
+
+    private Optional<Draft> propose(SnapshotWriter writer, Snapshot current)
+    {
+        try {
+            if (prepared == null) {
+                prepared = prepare(current);
+            }
+            else {
+                change.checkConflicts(current, prepared.read());
+            }
+            checkFence(writer.head().entry().fenceMillis());
+            return Optional.of(draft(writer, current, prepared));
+        }
+        catch (MetastoreException.Conflict e) {
+            refused = true;
+            throw e;
+        }
+        catch (MetastoreException.Corrupt e) {
+            if (change.base().version() >= table.log().latest().entry().oldestVersion()) {
+                throw e;
+            }
+            throw new MetastoreException.Conflict("Snapshot %s, which this %s read, has expired", change.base().version(), change.operation());
+        }
+    }
+
+    private Prepared prepare(Snapshot current)
+    {
+        TableDefinition definition = change.replacement().orElse(change.base().definition());
+        SchemaChecks.checkFiles(change.added().files(), definition);
+        checkNew(current);
+        Map<String, DataFile> read = change.base().findFiles(change.touched());
+        Sets.difference(change.touched(), read.keySet()).forEach(name -> {
+            throw new MetastoreException.Invalid("File %s is not in snapshot %s", name, change.base().version());
+        });
+        change.checkConflicts(current, read);
+        SnapshotWriter.checkPresent(directory, change.added().files());
+
+        Map<String, DeletionVector> vectors = new HashMap<>();
+        FileTotals removed = FileTotals.ZERO;
+        for (DataFile file : read.values()) {
+            Optional<DeletionVector> vector = change.removed().contains(file.name()) ? Optional.empty() : deleteRows(file, requireNonNull(change.deletedRows().get(file.name())));
+            vector.ifPresent(present -> vectors.put(file.name(), present));
+            removed = removed.plus(vector.map(present -> new FileTotals(0, present.cardinality() - file.deletedRowCount(), 0, 0, 0)).orElseGet(() -> FileTotals.of(List.of(file))));
+        }
+        if (!change.operation().changesRows() && removed.rowCount() != change.added().rowCount()) {
+            throw new MetastoreException.Invalid("An %s cannot replace %s rows by %s", change.operation(), removed.rowCount(), change.added().rowCount());
+        }
+        return new Prepared(read, vectors, removed, new ManifestWriter(directory, definition, written::add).cluster(change.added().files()));
+    }
+
+    /// Adding a live file again would double its rows. Names sort by age, so this seldom reads a manifest.
+    private void checkNew(Snapshot current)
+    {
+        current.findFiles(Lists.transform(change.added().files(), DataFile::name)).keySet().forEach(name -> {
+            throw new MetastoreException.Invalid("File %s is not new", name);
+        });
+    }
+
+    /// Empty if no row is left.
+    private Optional<DeletionVector> deleteRows(DataFile file, RoaringBitmap positions)
+    {
+        if (Integer.toUnsignedLong(positions.last()) >= file.rowCount()) {
+            throw new MetastoreException.Invalid("File %s has no row %s", file.name(), Integer.toUnsignedLong(positions.last()));
+        }
+        RoaringBitmap deleted = file.deletionVector().map(directory::readDeletedRows).orElseGet(RoaringBitmap::new);
+        deleted.or(positions);
+        if (deleted.getLongCardinality() == file.rowCount()) {
+            return Optional.empty();
+        }
+        DeletionVector vector = directory.writeDeletedRows(deleted);
+        written.add(vector.name());
+        return Optional.of(vector);
+    }
+
+    private void checkFence(long fenceMillis)
+    {
+        for (String name : newFiles()) {
+            if (GeneratedName.createdMillis(name).orElseThrow() <= fenceMillis) {
+                throw new MetastoreException.Conflict("This %s outlasted the retention of a concurrent removal of orphan files, which may have deleted %s", change.operation(), name);
+            }
+        }
+    }
+
+    private Draft draft(SnapshotWriter writer, Snapshot current, Prepared prepared)
+    {
+        FileTotals removed = change.removesAll() ? current.totals() : prepared.removed();
+        Map<String, String> summary = SnapshotWriter.summarize(change.summary(), FileTotals.of(change.added().files()), removed);
+        if (change.operation().changesRows() && !change.removesRows() && change.analyzed().files().isEmpty() && written.isEmpty() && writer.canInline(change.added())) {
+            return writer.append(change.operation(), summary, change.added());
+        }
+
+        Map<String, DataFile> analyzed = Maps.uniqueIndex(change.analyzed().files(), DataFile::name);
+        List<Manifest> manifests = new ArrayList<>();
+        List<Sketches> sketches = new ArrayList<>(List.of(change.added().sketches()));
+        if (!change.removesAll()) {
+            NavigableSet<String> edited = new TreeSet<>(Sets.union(change.touched(), analyzed.keySet()));
+            current.manifests().forEach(manifest -> manifests.add(edit(manifest, current.definition(), edited, prepared, analyzed)));
+            sketches.add(change.analyzed().sketches());
+            // The old sketches also count deleted values, so they go once no file depends on them
+            long freshlySketched = current.findFiles(Maps.filterValues(analyzed, DataFile::sketched).keySet()).keySet().stream().filter(name -> !change.touched().contains(name)).count();
+            if (freshlySketched < current.totals().fileCount() - removed.fileCount()) {
+                sketches.addAll(current.sketches());
+            }
+        }
+        manifests.addAll(prepared.added());
+        SnapshotWriter.Effect effect = change.removesRows() ? SnapshotWriter.Effect.REMOVES_ROWS : SnapshotWriter.Effect.KEEPS_ROWS;
+        return writer.checkpoint(
+                change.operation(),
+                summary,
+                change.replacement().orElse(current.definition()),
+                manifests,
+                sketches,
+                change.replacement().isPresent() ? SnapshotWriter.Effect.REPLACES_TABLE : effect);
+    }
+
+    private static Manifest edit(Manifest manifest, TableDefinition definition, NavigableSet<String> edited, Prepared prepared, Map<String, DataFile> analyzed)
+    {
+        if (!manifest.mayHoldAny(edited) || manifest.files().stream().noneMatch(file -> edited.contains(file.name()))) {
+            return manifest;
+        }
+        List<DataFile> files = new ArrayList<>();
+        for (DataFile file : manifest.files()) {
+            DataFile measured = analyzed.getOrDefault(file.name(), file);
+            Optional<DeletionVector> vector = Optional.ofNullable(prepared.vectors().get(file.name()));
+            if (vector.isPresent() || !prepared.read().containsKey(file.name())) {
+                files.add(measured.with(file.sketched() || measured.sketched(), vector.or(file::deletionVector)));
+            }
+        }
+        return new InlineManifest(definition, files);
+    }
+
+    private List<String> newFiles()
+    {
+        return Stream.concat(change.added().files().stream().map(DataFile::name), written.stream()).toList();
+    }
+}

@@ -1,0 +1,129 @@
+package io.qfc.metastore.table;
+
+import io.qfc.metastore.codec.Json;
+import io.qfc.metastore.definition.TableDefinition;
+import io.qfc.metastore.error.MetastoreException;
+import io.qfc.metastore.log.Draft;
+import io.qfc.metastore.log.Head;
+import io.qfc.metastore.manifest.DataFile;
+import io.qfc.metastore.manifest.FileBatch;
+import io.qfc.metastore.manifest.FileTotals;
+import io.qfc.metastore.manifest.Manifest;
+import io.qfc.metastore.manifest.ManifestWriter;
+import io.qfc.metastore.manifest.Sketches;
+import io.qfc.metastore.manifest.StoredManifest;
+import io.qfc.metastore.manifest.TableDirectory;
+import io.qfc.metastore.store.Store;
+
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Predicate;
+
+import static com.google.common.collect.ImmutableSet.toImmutableSet;
+
+/// One attempt at the snapshot that follows `head`.
+final class SnapshotWriter
+{
+    /// The most small appends between checkpoints, which bounds the entries that a cold reader needs.
+    private static final int MAX_APPENDS = 16;
+    private static final int MAX_INLINE_FILES = 32;
+    /// Past this many new files, one listing is taken to be cheaper than a request for each.
+    private static final int MAX_PROBED_FILES = 64;
+
+    private final TableDirectory directory;
+    private final Head<Snapshot> head;
+    private final List<String> written = new ArrayList<>();
+
+    enum Effect
+    {
+        KEEPS_ROWS,
+        REMOVES_ROWS,
+        REPLACES_TABLE,
+    }
+
+    SnapshotWriter(TableDirectory directory, Head<Snapshot> head)
+    {
+        this.directory = directory;
+        this.head = head;
+    }
+
+    Head<Snapshot> head()
+    {
+        return head;
+    }
+
+    boolean canInline(FileBatch batch)
+    {
+        return head.entriesSinceCheckpoint() < MAX_APPENDS && batch.files().size() <= MAX_INLINE_FILES;
+    }
+
+    Draft append(Operation operation, Map<String, String> summary, FileBatch batch)
+    {
+        return SnapshotJson.append(newCommit(operation, summary), head.state().orElseThrow().definition(), batch);
+    }
+
+    Draft checkpoint(Operation operation, Map<String, String> summary, TableDefinition definition, List<Manifest> manifests, List<Sketches> sketches, Effect effect)
+    {
+        Commit commit = newCommit(operation, summary);
+        Snapshot.Lineage previous = head.state().map(Snapshot::lineage).orElse(new Snapshot.Lineage(commit, commit, 0, 0));
+        Snapshot.Lineage lineage = new Snapshot.Lineage(
+                commit,
+                operation.changesRows() ? commit : previous.dataCommit(),
+                effect == Effect.REPLACES_TABLE ? commit.version() : previous.replacedVersion(),
+                effect == Effect.KEEPS_ROWS ? previous.removalVersion() : commit.version());
+        List<StoredManifest> stored = new ManifestWriter(directory, definition, written::add).store(manifests);
+        return SnapshotJson.checkpoint(
+                lineage,
+                definition,
+                stored,
+                stored.isEmpty() ? Sketches.NONE : Sketches.union(sketches),
+                head.state().map(Snapshot::checkpoint).orElseGet(Json::newObject));
+    }
+
+    /// Deletes what this attempt wrote, once it is proven lost.
+    void discard()
+    {
+        directory.discard(written);
+    }
+
+    private Commit newCommit(Operation operation, Map<String, String> summary)
+    {
+        Instant timestamp = Instant.ofEpochMilli(Math.max(head.entry().timestampMillis(), directory.warehouse().clock().millis()));
+        return new Commit(head.version() + 1, head.state().map(Snapshot::version).orElse(0L), timestamp, operation.toString(), summary);
+    }
+
+    static Map<String, String> summarize(Map<String, String> given, FileTotals added, FileTotals removed)
+    {
+        Map<String, String> summary = new HashMap<>(given);
+        Map.of(
+                        "added-data-files", added.fileCount(),
+                        "added-records", added.rowCount(),
+                        "added-files-size", added.sizeBytes(),
+                        "deleted-data-files", removed.fileCount(),
+                        "deleted-records", removed.rowCount(),
+                        "removed-files-size", removed.sizeBytes())
+                .forEach((key, count) -> {
+                    if (count > 0) {
+                        summary.put(key, count.toString());
+                    }
+                });
+        return summary;
+    }
+
+    static void checkPresent(TableDirectory directory, List<DataFile> files)
+    {
+        Predicate<String> exists = directory.warehouse()::exists;
+        if (files.size() > MAX_PROBED_FILES) {
+            exists = directory.warehouse().list(directory.path("data")).stream().map(Store.Listed::path).collect(toImmutableSet())::contains;
+        }
+        for (DataFile file : files) {
+            String path = directory.path(file.name());
+            if (!exists.test(path)) {
+                throw new MetastoreException.Conflict("File %s was deleted before it could be committed", directory.warehouse().store().location(path));
+            }
+        }
+    }
+}

@@ -1,0 +1,250 @@
+package io.qfc.metastore.table;
+
+import io.qfc.metastore.definition.TableDefinition;
+import io.qfc.metastore.error.MetastoreException;
+import io.qfc.metastore.log.Draft;
+import io.qfc.metastore.log.Head;
+import io.qfc.metastore.log.Log;
+import io.qfc.metastore.log.LogEntry;
+import io.qfc.metastore.manifest.FileBatch;
+import io.qfc.metastore.manifest.FileTotals;
+import io.qfc.metastore.manifest.Manifest;
+import io.qfc.metastore.manifest.ManifestWriter;
+import io.qfc.metastore.manifest.TableDirectory;
+import io.qfc.metastore.store.GeneratedName;
+
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.BiFunction;
+import java.util.function.BooleanSupplier;
+import java.util.function.Function;
+import java.util.function.Supplier;
+import java.util.function.UnaryOperator;
+import java.util.stream.LongStream;
+
+import static com.google.common.base.Preconditions.checkArgument;
+
+/// A handle on one table, which follows it through renames. It is cheap, stateless and thread-safe.
+public final class Table
+{
+    private final TableDirectory directory;
+    private final Log<Snapshot> log;
+    private final BooleanSupplier registered;
+
+    /// @param registered asks the catalog whether it still has the table
+    public Table(TableDirectory directory, BooleanSupplier registered)
+    {
+        this.directory = directory;
+        this.log = new Log<>(directory.warehouse(), directory.path("log"), new SnapshotJson(directory));
+        this.registered = registered;
+    }
+
+    public TableDirectory directory()
+    {
+        return directory;
+    }
+
+    /// The latest snapshot. If it is cached, this costs one look for a newer entry.
+    public Snapshot snapshot()
+    {
+        return unlessDropped(() -> snapshotOf(log.latest()));
+    }
+
+    public Snapshot snapshot(long version)
+    {
+        return readHistory(head -> {
+            Snapshot snapshot = snapshotOf(head);
+            if (version < snapshot.version() && version >= head.entry().oldestVersion()) {
+                snapshot = snapshotOf(log.at(version));
+            }
+            if (snapshot.version() != version) {
+                boolean expired = version > 0 && version < head.entry().oldestVersion();
+                throw new MetastoreException.NotFound(MetastoreException.Subject.SNAPSHOT, "Snapshot %s %s".formatted(version, expired ? "has expired" : "does not exist"));
+            }
+            return snapshot;
+        });
+    }
+
+    /// The snapshot that was the latest at `time`.
+    public Snapshot snapshotAsOf(Instant time)
+    {
+        return readHistory(head -> {
+            Snapshot latest = snapshotOf(head);
+            if (!latest.commit().timestamp().isAfter(time)) {
+                return latest;
+            }
+            long low = head.entry().oldestVersion();
+            long high = latest.version();
+            // The first version that is too new is in [low, high]
+            while (low < high) {
+                long middle = (low + high) >>> 1;
+                if (timeOf(log.entry(middle)).isAfter(time)) {
+                    high = middle;
+                }
+                else {
+                    low = middle + 1;
+                }
+            }
+            if (low == head.entry().oldestVersion()) {
+                throw new MetastoreException.NotFound(MetastoreException.Subject.SNAPSHOT, "No snapshot exists at or before " + time);
+            }
+            return snapshotOf(log.at(low - 1));
+        });
+    }
+
+    /// The commits of the snapshots that have not expired, oldest first. It reads an entry for each.
+    public List<Commit> history()
+    {
+        return readHistory(head -> LongStream.rangeClosed(head.entry().oldestVersion(), snapshotOf(head).version())
+                .mapToObj(version -> commitOf(log.entry(version)))
+                .flatMap(Optional::stream)
+                .toList());
+    }
+
+    /// Starts a change that is based on what was read from `base`.
+    ///
+    /// @param operationId unique to the change; committing it again from the same base does nothing
+    public Transaction begin(Snapshot base, Operation operation, String operationId)
+    {
+        checkArgument(base.tableId().equals(directory.id()), "the snapshot is of another table");
+        return new Transaction(this, base, operation, operationId);
+    }
+
+    /// Applies `edit` to the latest definition, again if a concurrent commit gets in between. An edit that changes nothing commits nothing.
+    public Snapshot alter(UnaryOperator<TableDefinition> edit)
+    {
+        return commit(newOperationId(), snapshot().version(), (writer, current) -> {
+            TableDefinition definition = edit.apply(current.definition());
+            if (definition.equals(current.definition())) {
+                return Optional.empty();
+            }
+            SchemaChecks.checkEvolution(current, definition);
+            return Optional.of(writer.checkpoint(Operation.ALTER, Map.of(), definition, current.manifests(), current.sketches(), SnapshotWriter.Effect.KEEPS_ROWS));
+        });
+    }
+
+    /// Commits the rows of an earlier snapshot as a new one. The definition stays, unless the table has been replaced since.
+    public Snapshot rollback(long version)
+    {
+        Snapshot target = snapshot(version);
+        return commit(newOperationId(), snapshot().version(), (writer, current) -> {
+            if (version < writer.head().entry().oldestVersion()) {
+                throw new MetastoreException.Conflict("Snapshot %s has just expired", version);
+            }
+            boolean replaced = current.lineage().replacedVersion() > version;
+            TableDefinition definition = replaced ? target.definition().toBuilder().reserveIdsBelow(current.definition().nextFieldId()).build() : current.definition();
+            if (!replaced) {
+                SchemaChecks.checkEvolution(target, definition);
+            }
+            return Optional.of(writer.checkpoint(
+                    Operation.ROLLBACK,
+                    Map.of("rolled-back-to", Long.toString(version)),
+                    definition,
+                    target.manifests(),
+                    target.sketches(),
+                    replaced ? SnapshotWriter.Effect.REPLACES_TABLE : SnapshotWriter.Effect.REMOVES_ROWS));
+        });
+    }
+
+    /// Expires the snapshots that were superseded longer ago than `retention`, except the last `retainLast`, and deletes what only they reach.
+    public Cleanup expireSnapshots(Retention retention, int retainLast)
+    {
+        return new Vacuum(this).expireSnapshots(retention, retainLast);
+    }
+
+    /// Deletes the files older than `retention` that no snapshot reaches. A writer that still holds one is refused when it commits.
+    public Cleanup removeOrphanFiles(Retention retention)
+    {
+        return new Vacuum(this).removeOrphanFiles(retention);
+    }
+
+    /// Writes the first snapshot of a table that the catalog does not name yet. Doing so again does nothing.
+    public Snapshot initialize(TableDefinition definition, FileBatch batch, Map<String, String> summary)
+    {
+        SchemaChecks.checkFiles(batch.files(), definition);
+        SnapshotWriter.checkPresent(directory, batch.files());
+        return snapshotOf(log.commit("create", 0, head -> {
+            Map<String, String> counted = SnapshotWriter.summarize(summary, FileTotals.of(batch.files()), FileTotals.ZERO);
+            List<Manifest> manifests = new ManifestWriter(directory, definition, _ -> {}).cluster(batch.files());
+            return Optional.of(new SnapshotWriter(directory, head).checkpoint(Operation.CREATE, counted, definition, manifests, List.of(batch.sketches()), SnapshotWriter.Effect.REPLACES_TABLE));
+        }));
+    }
+
+    /// Runs the commit protocol, and deletes the manifests of each attempt that loses.
+    Snapshot commit(String operationId, long sinceVersion, BiFunction<SnapshotWriter, Snapshot, Optional<Draft>> proposal)
+    {
+        List<SnapshotWriter> attempts = new ArrayList<>();
+        return unlessDropped(() -> snapshotOf(log.commit(operationId, sinceVersion, head -> {
+            attempts.forEach(SnapshotWriter::discard);
+            attempts.clear();
+            checkRegistered();
+            attempts.add(new SnapshotWriter(directory, head));
+            return proposal.apply(attempts.getLast(), snapshotOf(head));
+        })));
+    }
+
+    /// Runs a reader of past entries, again if expiry removes them under it.
+    <T> T readHistory(Function<Head<Snapshot>, T> reader)
+    {
+        return unlessDropped(() -> {
+            while (true) {
+                Head<Snapshot> head = log.latest();
+                try {
+                    return reader.apply(head);
+                }
+                catch (MetastoreException.Corrupt e) {
+                    if (log.latest().entry().oldestVersion() == head.entry().oldestVersion()) {
+                        throw e;
+                    }
+                }
+            }
+        });
+    }
+
+    Log<Snapshot> log()
+    {
+        return log;
+    }
+
+    Snapshot snapshotOf(Head<Snapshot> head)
+    {
+        return head.state().orElseThrow(() -> directory.warehouse().corrupt(log.path(1), "it is missing"));
+    }
+
+    String newOperationId()
+    {
+        return GeneratedName.next(directory.warehouse().clock());
+    }
+
+    private Instant timeOf(LogEntry entry)
+    {
+        return commitOf(entry).map(Commit::timestamp).orElse(Instant.ofEpochMilli(entry.timestampMillis()));
+    }
+
+    private Optional<Commit> commitOf(LogEntry entry)
+    {
+        return directory.warehouse().parse(log.path(entry.version()), () -> SnapshotJson.readCommit(entry));
+    }
+
+    /// Files that are missing because the table was dropped are no damage.
+    <T> T unlessDropped(Supplier<T> action)
+    {
+        try {
+            return action.get();
+        }
+        catch (MetastoreException.Corrupt e) {
+            checkRegistered();
+            throw e;
+        }
+    }
+
+    private void checkRegistered()
+    {
+        if (!registered.getAsBoolean()) {
+            throw new MetastoreException.NotFound(MetastoreException.Subject.RELATION, "The table has been dropped");
+        }
+    }
+}

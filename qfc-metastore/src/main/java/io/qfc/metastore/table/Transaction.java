@@ -1,0 +1,133 @@
+package io.qfc.metastore.table;
+
+import com.google.common.collect.ImmutableMap;
+import com.google.common.collect.ImmutableSet;
+import io.qfc.format.expression.RowPredicate;
+import io.qfc.metastore.definition.TableDefinition;
+import io.qfc.metastore.manifest.FileBatch;
+import org.roaringbitmap.RoaringBitmap;
+
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+
+import static com.google.common.base.Preconditions.checkArgument;
+import static com.google.common.base.Preconditions.checkState;
+
+/// A change to a table's files, gathered by one thread and committed atomically on top of whatever is latest by then.
+/// It conflicts only if a file that it removes or deletes from has changed since its base, or if the table's columns
+/// have changed in a way that its files do not fit.
+public final class Transaction
+{
+    private final Table table;
+    private final Snapshot base;
+    private final Operation operation;
+    private final String operationId;
+    private final List<FileBatch> added = new ArrayList<>();
+    private final List<FileBatch> analyzed = new ArrayList<>();
+    private final Set<String> removed = new HashSet<>();
+    private final Map<String, RoaringBitmap> deletedRows = new HashMap<>();
+    private final Map<String, String> summary = new HashMap<>();
+    private Optional<TableDefinition> replacement = Optional.empty();
+    private Optional<RowPredicate> readRows = Optional.empty();
+    private boolean removesAll;
+    private boolean exclusive;
+
+    Transaction(Table table, Snapshot base, Operation operation, String operationId)
+    {
+        this.table = table;
+        this.base = base;
+        this.operation = operation;
+        this.operationId = operationId;
+    }
+
+    /// Adds files that are closed. From here on they are the transaction's: it deletes them if, and only if, it is sure not to commit.
+    public Transaction add(FileBatch batch)
+    {
+        added.add(batch);
+        return this;
+    }
+
+    /// Removes a whole file of the base.
+    public Transaction remove(String fileName)
+    {
+        removed.add(fileName);
+        return this;
+    }
+
+    /// Deletes rows of a file of the base, by position in the file, on top of those deleted already. A file with no rows left is removed.
+    public Transaction deleteRows(String fileName, RoaringBitmap positions)
+    {
+        if (!positions.isEmpty()) {
+            deletedRows.computeIfAbsent(fileName, _ -> new RoaringBitmap()).or(positions);
+        }
+        return this;
+    }
+
+    /// Removes every file that the table has when this commits.
+    public Transaction removeAll()
+    {
+        removesAll = true;
+        return this;
+    }
+
+    /// Removes every file, and gives the table a definition built from the base's [TableDefinition#replacement()].
+    public Transaction replace(TableDefinition definition)
+    {
+        checkArgument(definition.columns().stream().allMatch(column -> column.id() >= base.definition().nextFieldId()), "a replacement must have fresh ids");
+        replacement = Optional.of(definition);
+        return removeAll();
+    }
+
+    /// Takes over the statistics and sketches of files that the table has already. Files that have gone since are skipped.
+    public Transaction updateStatistics(FileBatch batch)
+    {
+        analyzed.add(batch);
+        return this;
+    }
+
+    /// Also conflicts if a file added since the base may hold a row that satisfies `predicate`, which makes the change serializable.
+    public Transaction requireNoNewRows(RowPredicate predicate)
+    {
+        readRows = Optional.of(predicate);
+        return this;
+    }
+
+    /// Also conflicts if any rows have changed since the base.
+    public Transaction requireUnchangedRows()
+    {
+        exclusive = true;
+        return this;
+    }
+
+    public Transaction putSummary(String key, String value)
+    {
+        summary.put(key, value);
+        return this;
+    }
+
+    /// Commits durably. A transaction with nothing in it adds no snapshot.
+    ///
+    /// @return a snapshot that includes the change
+    public Snapshot commit()
+    {
+        checkState(operation.changesRows() || !removesAll, "%s cannot remove all rows", operation);
+        FileChange change = new FileChange(
+                base,
+                operation,
+                FileBatch.merge(added),
+                FileBatch.merge(analyzed),
+                ImmutableSet.copyOf(removed),
+                ImmutableMap.copyOf(deletedRows),
+                removesAll,
+                replacement,
+                readRows,
+                exclusive,
+                ImmutableMap.copyOf(summary));
+        return new FileCommit(table, change).run(operationId);
+    }
+}
