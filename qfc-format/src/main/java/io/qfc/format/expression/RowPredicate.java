@@ -1,9 +1,11 @@
 package io.qfc.format.expression;
 
 import com.google.common.collect.ImmutableList;
+import com.google.common.collect.ImmutableSet;
 import com.google.common.collect.Lists;
 import io.qfc.format.array.ColumnArray;
 import io.qfc.format.array.RowMask;
+import io.qfc.format.array.ValueOrder;
 import io.qfc.format.schema.DataType;
 import io.qfc.format.schema.FieldPath;
 import io.qfc.format.statistics.ColumnStatistics;
@@ -12,6 +14,7 @@ import java.util.List;
 import java.util.Set;
 import java.util.function.Function;
 
+import static com.google.common.base.Preconditions.checkArgument;
 import static com.google.common.collect.ImmutableSet.toImmutableSet;
 
 /// A condition on the fields of a row. Its methods are the plain path: they work on decoded arrays
@@ -51,6 +54,7 @@ public sealed interface RowPredicate
     {
         return switch (this) {
             case Test(Expression input, ValuePredicate predicate) -> new Test(input.substitute(replacement), predicate);
+            case Compare compare -> new Compare(compare.comparison(), compare.left().substitute(replacement), compare.right().substitute(replacement), compare.outcome());
             case And(List<RowPredicate> terms) -> new And(Lists.transform(terms, term -> term.substitute(replacement)));
             case Or(List<RowPredicate> terms) -> new Or(Lists.transform(terms, term -> term.substitute(replacement)));
         };
@@ -80,6 +84,39 @@ public sealed interface RowPredicate
         public Verdict judge(Function<FieldPath, ColumnStatistics> fields, long rowCount)
         {
             return predicate.judge(input.statistics(fields, rowCount));
+        }
+    }
+
+    /// Holds where comparing two values of one ordered type gives `outcome`, and so never where it gives null.
+    record Compare(SqlComparison comparison, Expression left, Expression right, boolean outcome)
+            implements RowPredicate
+    {
+        public Compare
+        {
+            checkArgument(ValueOrder.of(left.type()).isPresent() && ValueOrder.of(left.type()).equals(ValueOrder.of(right.type())), "cannot compare %s with %s", left.type(), right.type());
+        }
+
+        @Override
+        public Set<FieldPath> fields()
+        {
+            return ImmutableSet.<FieldPath>builder().addAll(left.fields()).addAll(right.fields()).build();
+        }
+
+        @Override
+        public void refine(Function<FieldPath, ColumnArray> fields, RowMask mask)
+        {
+            comparison.refine(order(), left.evaluate(fields, mask.length()).flatten(), right.evaluate(fields, mask.length()).flatten(), outcome, mask);
+        }
+
+        @Override
+        public Verdict judge(Function<FieldPath, ColumnStatistics> fields, long rowCount)
+        {
+            return comparison.judge(order(), left.statistics(fields, rowCount), right.statistics(fields, rowCount), outcome);
+        }
+
+        private ValueOrder order()
+        {
+            return ValueOrder.of(left.type()).orElseThrow();
         }
     }
 

@@ -27,8 +27,9 @@ sealed interface SplitPredicate
             case RowPredicate.And and -> new AllOf(and.terms().stream().map(term -> of(term, readers)).toList());
             case RowPredicate.Or or -> new AnyOf(or.terms().stream().map(term -> of(term, readers)).toList());
             case RowPredicate.Test(Expression.Reference field, ValuePredicate test) -> new OnField(readers.get(field.path()), test);
-            case RowPredicate.Test test when test.fields().size() == 1 -> new OnField(readers.get(test.fields().iterator().next()), new OfOneField(test));
-            case RowPredicate.Test test -> new OnFields(test, readers);
+            case RowPredicate.Test _, RowPredicate.Compare _ -> predicate.fields().size() == 1
+                    ? new OnField(readers.get(predicate.fields().iterator().next()), new OfOneField(predicate))
+                    : new OnFields(predicate, readers);
         };
     }
 
