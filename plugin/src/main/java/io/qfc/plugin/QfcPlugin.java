@@ -2,10 +2,15 @@ package io.qfc.plugin;
 
 import com.google.inject.Module;
 import com.google.inject.util.Modules;
+import io.qfc.plugin.summary.SummaryFunctions;
+import io.qfc.plugin.type.StateTypes;
 import io.trino.spi.Plugin;
 import io.trino.spi.connector.ConnectorFactory;
+import io.trino.spi.type.ParametricType;
+import io.trino.spi.type.Type;
 
 import java.util.List;
+import java.util.Set;
 
 import static java.util.Objects.requireNonNull;
 
@@ -29,5 +34,23 @@ public final class QfcPlugin
     public Iterable<ConnectorFactory> getConnectorFactories()
     {
         return List.of(new QfcConnectorFactory(extension));
+    }
+
+    @Override
+    public Iterable<Type> getTypes()
+    {
+        return StateTypes.fixedTypes();
+    }
+
+    @Override
+    public Iterable<ParametricType> getParametricTypes()
+    {
+        return StateTypes.parametricTypes();
+    }
+
+    @Override
+    public Set<Class<?>> getFunctions()
+    {
+        return SummaryFunctions.all();
     }
 }

@@ -22,7 +22,11 @@ public final class ValueHash
 
     public static long of(DataType type, @Nullable Scalar value)
     {
-        return of(type, ColumnArrays.constant(type, value, 1))[0];
+        return switch (value) {
+            case Scalar.Bytes(Slice bytes) -> XxHash64.hash(bytes);
+            case Scalar.Narrow(long integer) when type == DataType.Primitive.INT64 -> NumberHash.mix(integer);
+            case null, default -> of(type, ColumnArrays.constant(type, value, 1))[0];
+        };
     }
 
     /// The hash of every row of an array of a scalar type.

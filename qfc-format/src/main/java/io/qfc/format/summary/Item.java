@@ -26,8 +26,12 @@ public record Item(ItemType type, long hash, Supplier<Slice> label)
 
     public static Item of(String text)
     {
-        Slice bytes = utf8Slice(text);
-        return new Item(ItemType.TEXT, ValueHash.of(DataType.Utf8.UNBOUNDED, Scalar.of(bytes)), () -> bytes);
+        return ofText(utf8Slice(text));
+    }
+
+    public static Item ofText(Slice utf8)
+    {
+        return new Item(ItemType.TEXT, ValueHash.of(DataType.Utf8.UNBOUNDED, Scalar.of(utf8)), () -> utf8);
     }
 
     /// The hash of a tuple with one more member. A null member's hash is [ValueHash#NULL].

@@ -1,0 +1,26 @@
+package io.qfc.plugin.summary;
+
+import io.qfc.plugin.error.Failures;
+import io.trino.spi.TrinoException;
+import io.trino.spi.type.Type;
+
+import static io.trino.spi.StandardErrorCode.INVALID_FUNCTION_ARGUMENT;
+import static io.trino.spi.StandardErrorCode.NUMERIC_VALUE_OUT_OF_RANGE;
+
+/// Turns what the summary library refuses into Trino's errors.
+final class SummaryErrors
+{
+    private SummaryErrors() {}
+
+    /// @param verb completes "Cannot ... kll(200) state"
+    static RuntimeException translate(String verb, Type type, RuntimeException failure)
+    {
+        String activity = "%s %s state".formatted(verb, type.getDisplayName());
+        String message = "Cannot %s: %s".formatted(activity, failure.getMessage());
+        return switch (failure) {
+            case IllegalArgumentException _ -> new TrinoException(INVALID_FUNCTION_ARGUMENT, message, failure);
+            case ArithmeticException _ -> new TrinoException(NUMERIC_VALUE_OUT_OF_RANGE, message, failure);
+            default -> Failures.translate(activity, failure);
+        };
+    }
+}
