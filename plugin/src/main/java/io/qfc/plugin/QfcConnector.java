@@ -1,33 +1,116 @@
 package io.qfc.plugin;
 
+import com.google.common.collect.ImmutableSet;
 import com.google.inject.Inject;
+import com.google.inject.Provider;
 import io.airlift.bootstrap.LifeCycleManager;
+import io.qfc.plugin.config.TableProperties;
+import io.qfc.plugin.error.Failures;
+import io.qfc.plugin.handle.QfcTransactionHandle;
+import io.trino.plugin.base.classloader.ClassLoaderSafeConnectorMetadata;
+import io.trino.plugin.base.classloader.ClassLoaderSafeConnectorPageSinkProvider;
 import io.trino.plugin.base.session.SessionPropertiesProvider;
+import io.trino.spi.classloader.ThreadContextClassLoader;
 import io.trino.spi.connector.Connector;
+import io.trino.spi.connector.ConnectorCapabilities;
+import io.trino.spi.connector.ConnectorMetadata;
+import io.trino.spi.connector.ConnectorPageSinkProvider;
+import io.trino.spi.connector.ConnectorSession;
+import io.trino.spi.connector.ConnectorTransactionHandle;
 import io.trino.spi.session.PropertyMetadata;
+import io.trino.spi.transaction.IsolationLevel;
 
 import java.util.List;
+import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
+import java.util.UUID;
+import java.util.concurrent.ConcurrentHashMap;
 
 import static com.google.common.collect.ImmutableList.toImmutableList;
+import static io.trino.spi.connector.ConnectorCapabilities.DEFAULT_COLUMN_VALUE;
+import static io.trino.spi.connector.ConnectorCapabilities.NOT_NULL_COLUMN_CONSTRAINT;
+import static java.util.Objects.requireNonNull;
 
 final class QfcConnector
         implements Connector
 {
+    private static final ClassLoader CLASS_LOADER = QfcConnector.class.getClassLoader();
+
+    private final Map<ConnectorTransactionHandle, QfcMetadata> transactions = new ConcurrentHashMap<>();
     private final LifeCycleManager lifeCycleManager;
+    private final Provider<QfcMetadata> metadataProvider;
+    private final ConnectorPageSinkProvider pageSinkProvider;
     private final List<PropertyMetadata<?>> sessionProperties;
+    private final TableProperties tableProperties;
 
     @Inject
-    QfcConnector(LifeCycleManager lifeCycleManager, Set<SessionPropertiesProvider> sessionProperties)
+    QfcConnector(
+            LifeCycleManager lifeCycleManager,
+            Provider<QfcMetadata> metadataProvider,
+            ConnectorPageSinkProvider pageSinkProvider,
+            Set<SessionPropertiesProvider> sessionProperties,
+            TableProperties tableProperties)
     {
         this.lifeCycleManager = lifeCycleManager;
+        this.metadataProvider = metadataProvider;
+        this.pageSinkProvider = new ClassLoaderSafeConnectorPageSinkProvider(pageSinkProvider, CLASS_LOADER);
         this.sessionProperties = sessionProperties.stream().flatMap(provider -> provider.getSessionProperties().stream()).collect(toImmutableList());
+        this.tableProperties = tableProperties;
+    }
+
+    /// A transaction either writes in one statement or only reads, each table at one snapshot, so the level changes nothing.
+    @Override
+    public ConnectorTransactionHandle beginTransaction(IsolationLevel isolationLevel, boolean readOnly, boolean autoCommit)
+    {
+        QfcTransactionHandle handle = new QfcTransactionHandle(UUID.randomUUID());
+        transactions.put(handle, metadataProvider.get());
+        return handle;
+    }
+
+    @Override
+    public ConnectorMetadata getMetadata(ConnectorSession session, ConnectorTransactionHandle transaction)
+    {
+        QfcMetadata metadata = requireNonNull(transactions.get(transaction), "the transaction has ended");
+        return new ClassLoaderSafeConnectorMetadata(Failures.translating(ConnectorMetadata.class, metadata), CLASS_LOADER);
+    }
+
+    @Override
+    public void commit(ConnectorTransactionHandle transaction)
+    {
+        transactions.remove(transaction);
+    }
+
+    @Override
+    public void rollback(ConnectorTransactionHandle transaction)
+    {
+        try (var _ = new ThreadContextClassLoader(CLASS_LOADER)) {
+            Optional.ofNullable(transactions.remove(transaction)).ifPresent(QfcMetadata::rollback);
+        }
+    }
+
+    @Override
+    public ConnectorPageSinkProvider getPageSinkProvider()
+    {
+        return pageSinkProvider;
     }
 
     @Override
     public List<PropertyMetadata<?>> getSessionProperties()
     {
         return sessionProperties;
+    }
+
+    @Override
+    public List<PropertyMetadata<?>> getTableProperties()
+    {
+        return tableProperties.metadata();
+    }
+
+    @Override
+    public Set<ConnectorCapabilities> getCapabilities()
+    {
+        return ImmutableSet.of(NOT_NULL_COLUMN_CONSTRAINT, DEFAULT_COLUMN_VALUE);
     }
 
     @Override

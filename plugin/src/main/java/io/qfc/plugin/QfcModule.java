@@ -1,11 +1,28 @@
 package io.qfc.plugin;
 
 import com.google.inject.Binder;
+import com.google.inject.multibindings.Multibinder;
 import io.airlift.configuration.AbstractConfigurationAwareModule;
+import io.qfc.plugin.catalog.CatalogTransaction;
+import io.qfc.plugin.catalog.Snapshots;
+import io.qfc.plugin.config.FileProperties;
 import io.qfc.plugin.config.QfcConfig;
 import io.qfc.plugin.config.QfcSessionProperties;
+import io.qfc.plugin.config.TableProperties;
+import io.qfc.plugin.config.TableProperty;
+import io.qfc.plugin.storage.StorageModule;
+import io.qfc.plugin.table.Definitions;
+import io.qfc.plugin.table.Evolution;
+import io.qfc.plugin.table.Listings;
+import io.qfc.plugin.table.Namespace;
+import io.qfc.plugin.type.Literals;
 import io.qfc.plugin.type.TypeMapping;
+import io.qfc.plugin.write.BatchWriters;
+import io.qfc.plugin.write.QfcPageSinkProvider;
+import io.qfc.plugin.write.RowChanges;
+import io.qfc.plugin.write.Writes;
 import io.trino.plugin.base.session.SessionPropertiesProvider;
+import io.trino.spi.connector.ConnectorPageSinkProvider;
 
 import static com.google.inject.Scopes.SINGLETON;
 import static com.google.inject.multibindings.Multibinder.newSetBinder;
@@ -18,9 +35,29 @@ final class QfcModule
     protected void setup(Binder binder)
     {
         configBinder(binder).bindConfig(QfcConfig.class);
+        install(new StorageModule());
+
         newSetBinder(binder, SessionPropertiesProvider.class).addBinding().to(QfcSessionProperties.class).in(SINGLETON);
+
+        Multibinder<TableProperty> tableProperties = newSetBinder(binder, TableProperty.class);
+        FileProperties.ALL.forEach(property -> tableProperties.addBinding().toInstance(property));
 
         binder.bind(QfcConnector.class).in(SINGLETON);
         binder.bind(TypeMapping.class).in(SINGLETON);
+        binder.bind(Literals.class).in(SINGLETON);
+        binder.bind(Snapshots.class).in(SINGLETON);
+        binder.bind(TableProperties.class).in(SINGLETON);
+        binder.bind(Definitions.class).in(SINGLETON);
+        binder.bind(Namespace.class).in(SINGLETON);
+        binder.bind(Listings.class).in(SINGLETON);
+        binder.bind(Evolution.class).in(SINGLETON);
+        binder.bind(Writes.class).in(SINGLETON);
+        binder.bind(RowChanges.class).in(SINGLETON);
+        binder.bind(BatchWriters.class).in(SINGLETON);
+        binder.bind(ConnectorPageSinkProvider.class).to(QfcPageSinkProvider.class).in(SINGLETON);
+
+        // One of each for every transaction
+        binder.bind(CatalogTransaction.class);
+        binder.bind(QfcMetadata.class);
     }
 }

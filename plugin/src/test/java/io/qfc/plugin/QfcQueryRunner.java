@@ -3,6 +3,11 @@ package io.qfc.plugin;
 import com.google.common.collect.ImmutableList;
 import com.google.inject.Module;
 import com.google.inject.util.Modules;
+import io.qfc.metastore.catalog.Catalog;
+import io.qfc.metastore.catalog.Relation;
+import io.qfc.metastore.catalog.RelationName;
+import io.qfc.metastore.store.LocalStore;
+import io.qfc.metastore.table.Table;
 import io.trino.plugin.memory.MemoryPlugin;
 import io.trino.plugin.tpch.TpchPlugin;
 import io.trino.testing.DistributedQueryRunner;
@@ -32,6 +37,13 @@ public final class QfcQueryRunner
     public static Path warehouse(DistributedQueryRunner runner)
     {
         return runner.getCoordinator().getBaseDataDir().resolve("warehouse");
+    }
+
+    /// A table of the schema `tpch` in that warehouse, as another process sees it.
+    public static Table table(DistributedQueryRunner runner, String name)
+    {
+        Catalog catalog = new Catalog(new LocalStore(warehouse(runner)), 1 << 20);
+        return catalog.table(catalog.find(new RelationName("tpch", name)).flatMap(Relation::tableId).orElseThrow());
     }
 
     public static final class Builder

@@ -12,6 +12,7 @@ public final class QfcConfig
 {
     private String warehouse = "";
     private DataSize targetMaxFileSize = DataSize.of(512, MEGABYTE);
+    private DataSize metadataCacheSize = DataSize.of(128, MEGABYTE);
 
     @NotBlank(message = "must be set to the directory or object-store URI that holds the tables")
     public String getWarehouse()
@@ -38,6 +39,19 @@ public final class QfcConfig
     public QfcConfig setTargetMaxFileSize(DataSize targetMaxFileSize)
     {
         this.targetMaxFileSize = targetMaxFileSize;
+        return this;
+    }
+
+    public DataSize getMetadataCacheSize()
+    {
+        return metadataCacheSize;
+    }
+
+    @Config("qfc.metadata-cache-size")
+    @ConfigDescription("Memory for cached snapshots and lists of files")
+    public QfcConfig setMetadataCacheSize(DataSize metadataCacheSize)
+    {
+        this.metadataCacheSize = metadataCacheSize;
         return this;
     }
 }

@@ -1,8 +1,11 @@
 package io.qfc.plugin.error;
 
+import com.google.common.reflect.Reflection;
 import io.qfc.format.bytes.CorruptDataException;
+import io.qfc.format.bytes.FormatException;
 import io.qfc.format.bytes.LimitExceededException;
 import io.qfc.format.bytes.UnsupportedFormatException;
+import io.qfc.metastore.error.MetastoreException;
 import io.trino.spi.ErrorCodeSupplier;
 import io.trino.spi.TrinoException;
 
@@ -10,15 +13,25 @@ import java.io.EOFException;
 import java.io.FileNotFoundException;
 import java.io.IOException;
 import java.io.UncheckedIOException;
+import java.lang.reflect.InvocationTargetException;
 import java.nio.file.AccessDeniedException;
 import java.nio.file.FileSystemException;
 import java.nio.file.NoSuchFileException;
 
+import static io.qfc.plugin.error.QfcErrorCode.QFC_COMMIT_OUTCOME_UNKNOWN;
 import static io.qfc.plugin.error.QfcErrorCode.QFC_CORRUPT_FILE;
 import static io.qfc.plugin.error.QfcErrorCode.QFC_LIMIT_EXCEEDED;
 import static io.qfc.plugin.error.QfcErrorCode.QFC_MISSING_FILE;
+import static io.qfc.plugin.error.QfcErrorCode.QFC_SNAPSHOT_NOT_FOUND;
 import static io.qfc.plugin.error.QfcErrorCode.QFC_STORAGE_ERROR;
 import static io.qfc.plugin.error.QfcErrorCode.QFC_UNSUPPORTED_FORMAT;
+import static io.trino.spi.StandardErrorCode.NOT_SUPPORTED;
+import static io.trino.spi.StandardErrorCode.SCHEMA_ALREADY_EXISTS;
+import static io.trino.spi.StandardErrorCode.SCHEMA_NOT_EMPTY;
+import static io.trino.spi.StandardErrorCode.SCHEMA_NOT_FOUND;
+import static io.trino.spi.StandardErrorCode.TABLE_ALREADY_EXISTS;
+import static io.trino.spi.StandardErrorCode.TABLE_NOT_FOUND;
+import static io.trino.spi.StandardErrorCode.TRANSACTION_CONFLICT;
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
@@ -51,21 +64,62 @@ public final class Failures
     /// @param activity completes "Cannot ...", as in `read table web.events`
     public static RuntimeException translate(String activity, Exception failure)
     {
+        return withPrefix("Cannot " + activity + ": ", failure);
+    }
+
+    /// A view of `delegate` whose every method throws Trino's errors in place of those of the layers below.
+    public static <T> T translating(Class<T> type, T delegate)
+    {
+        return Reflection.newProxy(type, (_, method, arguments) -> {
+            try {
+                return method.invoke(delegate, arguments);
+            }
+            catch (InvocationTargetException e) {
+                throw e.getCause() instanceof RuntimeException failure ? withPrefix("", failure) : requireNonNull(e.getCause());
+            }
+        });
+    }
+
+    private static RuntimeException withPrefix(String prefix, Exception failure)
+    {
+        if (failure instanceof UncheckedIOException unchecked) {
+            return withPrefix(prefix, requireNonNull(unchecked.getCause()));
+        }
+        if (failure instanceof RuntimeException other && !(failure instanceof FormatException || failure instanceof MetastoreException)) {
+            return other;
+        }
+        return new TrinoException(codeOf(failure), prefix + describe(failure), failure);
+    }
+
+    private static ErrorCodeSupplier codeOf(Exception failure)
+    {
         return switch (failure) {
-            case CorruptDataException _ -> error(QFC_CORRUPT_FILE, activity, failure);
-            case UnsupportedFormatException _ -> error(QFC_UNSUPPORTED_FORMAT, activity, failure);
-            case LimitExceededException _ -> error(QFC_LIMIT_EXCEEDED, activity, failure);
-            case FileNotFoundException _, NoSuchFileException _ -> error(QFC_MISSING_FILE, activity, failure);
-            case EOFException _ -> error(QFC_CORRUPT_FILE, activity, failure);
-            case UncheckedIOException unchecked -> translate(activity, requireNonNull(unchecked.getCause()));
-            case RuntimeException other -> other;
-            default -> error(QFC_STORAGE_ERROR, activity, failure);
+            case MetastoreException metastore -> metastoreCode(metastore);
+            case CorruptDataException _, EOFException _ -> QFC_CORRUPT_FILE;
+            case UnsupportedFormatException _ -> QFC_UNSUPPORTED_FORMAT;
+            case LimitExceededException _ -> QFC_LIMIT_EXCEEDED;
+            case FileNotFoundException _, NoSuchFileException _ -> QFC_MISSING_FILE;
+            default -> QFC_STORAGE_ERROR;
         };
     }
 
-    private static TrinoException error(ErrorCodeSupplier code, String activity, Exception failure)
+    private static ErrorCodeSupplier metastoreCode(MetastoreException failure)
     {
-        return new TrinoException(code, "Cannot %s: %s".formatted(activity, describe(failure)), failure);
+        return switch (failure) {
+            case MetastoreException.NotFound missing -> switch (missing.subject()) {
+                case SCHEMA -> SCHEMA_NOT_FOUND;
+                case RELATION -> TABLE_NOT_FOUND;
+                case SNAPSHOT -> QFC_SNAPSHOT_NOT_FOUND;
+            };
+            case MetastoreException.AlreadyExists taken -> taken.subject() == MetastoreException.Subject.SCHEMA ? SCHEMA_ALREADY_EXISTS : TABLE_ALREADY_EXISTS;
+            case MetastoreException.SchemaNotEmpty _ -> SCHEMA_NOT_EMPTY;
+            case MetastoreException.Invalid _ -> NOT_SUPPORTED;
+            case MetastoreException.Conflict _ -> TRANSACTION_CONFLICT;
+            case MetastoreException.Corrupt _ -> QFC_CORRUPT_FILE;
+            case MetastoreException.NewerVersion _ -> QFC_UNSUPPORTED_FORMAT;
+            case MetastoreException.StorageFailure _ -> QFC_STORAGE_ERROR;
+            case MetastoreException.UnknownOutcome _ -> QFC_COMMIT_OUTCOME_UNKNOWN;
+        };
     }
 
     /// The JDK's file exceptions often give only the path, and leave the cause to their class.

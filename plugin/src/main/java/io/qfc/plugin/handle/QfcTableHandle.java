@@ -1,5 +1,8 @@
 package io.qfc.plugin.handle;
 
+import io.qfc.metastore.definition.TableDefinition;
+import io.qfc.metastore.manifest.TableId;
+import io.qfc.metastore.table.Snapshot;
 import io.trino.spi.connector.ConnectorTableHandle;
 import io.trino.spi.connector.SchemaTableName;
 
@@ -9,13 +12,24 @@ import static java.util.Objects.requireNonNull;
 ///
 /// @param name what the table was called when the query began
 /// @param tableId the table's identity, which survives renames and is never reused
-public record QfcTableHandle(SchemaTableName name, String tableId, long version)
+public record QfcTableHandle(SchemaTableName name, TableId tableId, long version, SerializedDefinition serializedDefinition)
         implements ConnectorTableHandle
 {
     public QfcTableHandle
     {
         requireNonNull(name, "name is null");
         requireNonNull(tableId, "tableId is null");
+    }
+
+    /// The whole of a snapshot, with nothing pushed down.
+    public static QfcTableHandle of(SchemaTableName name, Snapshot snapshot)
+    {
+        return new QfcTableHandle(name, snapshot.tableId(), snapshot.version(), new SerializedDefinition(snapshot.definition()));
+    }
+
+    public TableDefinition definition()
+    {
+        return serializedDefinition.definition();
     }
 
     @Override

@@ -95,7 +95,8 @@ public final class TypeMapping
         return toFieldType(type).storageType();
     }
 
-    private static DataType toPlainType(Type type)
+    /// The type of something nested in a column.
+    public static DataType toPlainType(Type type)
     {
         return switch (type) {
             case DecimalType decimal -> new DataType.Decimal(decimal.getPrecision(), decimal.getScale());

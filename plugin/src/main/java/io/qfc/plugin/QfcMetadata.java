@@ -1,0 +1,339 @@
+package io.qfc.plugin;
+
+import com.google.inject.Inject;
+import io.airlift.slice.Slice;
+import io.qfc.plugin.catalog.CatalogTransaction;
+import io.qfc.plugin.handle.QfcColumnHandle;
+import io.qfc.plugin.handle.QfcMergeHandle;
+import io.qfc.plugin.handle.QfcTableHandle;
+import io.qfc.plugin.handle.QfcWriteHandle;
+import io.qfc.plugin.table.Definitions;
+import io.qfc.plugin.table.Evolution;
+import io.qfc.plugin.table.Listings;
+import io.qfc.plugin.table.Namespace;
+import io.qfc.plugin.write.RowChanges;
+import io.qfc.plugin.write.Writes;
+import io.trino.spi.connector.ColumnHandle;
+import io.trino.spi.connector.ColumnMetadata;
+import io.trino.spi.connector.ColumnPosition;
+import io.trino.spi.connector.ConnectorInsertTableHandle;
+import io.trino.spi.connector.ConnectorMergeTableHandle;
+import io.trino.spi.connector.ConnectorMetadata;
+import io.trino.spi.connector.ConnectorOutputMetadata;
+import io.trino.spi.connector.ConnectorOutputTableHandle;
+import io.trino.spi.connector.ConnectorSession;
+import io.trino.spi.connector.ConnectorTableHandle;
+import io.trino.spi.connector.ConnectorTableLayout;
+import io.trino.spi.connector.ConnectorTableMetadata;
+import io.trino.spi.connector.ConnectorTableVersion;
+import io.trino.spi.connector.RelationColumnsMetadata;
+import io.trino.spi.connector.RelationCommentMetadata;
+import io.trino.spi.connector.RelationType;
+import io.trino.spi.connector.RetryMode;
+import io.trino.spi.connector.RowChangeParadigm;
+import io.trino.spi.connector.SaveMode;
+import io.trino.spi.connector.SchemaTableName;
+import io.trino.spi.connector.WriterScalingOptions;
+import io.trino.spi.security.TrinoPrincipal;
+import io.trino.spi.statistics.ComputedStatistics;
+import io.trino.spi.type.Type;
+import org.jspecify.annotations.Nullable;
+
+import java.util.Collection;
+import java.util.Iterator;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.UnaryOperator;
+
+/// Hands each of the engine's calls to the class whose job it is. There is one for each transaction.
+final class QfcMetadata
+        implements ConnectorMetadata
+{
+    private final CatalogTransaction transaction;
+    private final Namespace namespace;
+    private final Listings listings;
+    private final Definitions definitions;
+    private final Evolution evolution;
+    private final Writes writes;
+    private final RowChanges rowChanges;
+
+    @Inject
+    QfcMetadata(
+            CatalogTransaction transaction,
+            Namespace namespace,
+            Listings listings,
+            Definitions definitions,
+            Evolution evolution,
+            Writes writes,
+            RowChanges rowChanges)
+    {
+        this.transaction = transaction;
+        this.namespace = namespace;
+        this.listings = listings;
+        this.definitions = definitions;
+        this.evolution = evolution;
+        this.writes = writes;
+        this.rowChanges = rowChanges;
+    }
+
+    void rollback()
+    {
+        transaction.rollback();
+    }
+
+    @Override
+    public List<String> listSchemaNames(ConnectorSession session)
+    {
+        return namespace.schemas();
+    }
+
+    @Override
+    public boolean schemaExists(ConnectorSession session, String schema)
+    {
+        return namespace.schemaExists(schema);
+    }
+
+    @Override
+    public void createSchema(ConnectorSession session, String schema, Map<String, Object> properties, TrinoPrincipal owner)
+    {
+        namespace.createSchema(schema);
+    }
+
+    @Override
+    public void dropSchema(ConnectorSession session, String schema, boolean cascade)
+    {
+        namespace.dropSchema(schema, cascade);
+    }
+
+    @Override
+    public void renameSchema(ConnectorSession session, String from, String to)
+    {
+        namespace.renameSchema(from, to);
+    }
+
+    @Override
+    public @Nullable ConnectorTableHandle getTableHandle(ConnectorSession session, SchemaTableName name, Optional<ConnectorTableVersion> startVersion, Optional<ConnectorTableVersion> endVersion)
+    {
+        return namespace.findTable(transaction, session, name, startVersion, endVersion).orElse(null);
+    }
+
+    @Override
+    public void dropTable(ConnectorSession session, ConnectorTableHandle table)
+    {
+        namespace.dropTable((QfcTableHandle) table);
+    }
+
+    @Override
+    public void renameTable(ConnectorSession session, ConnectorTableHandle table, SchemaTableName to)
+    {
+        namespace.renameTable((QfcTableHandle) table, to);
+    }
+
+    @Override
+    public List<SchemaTableName> listTables(ConnectorSession session, Optional<String> schema)
+    {
+        return List.copyOf(listings.relationTypes(schema).keySet());
+    }
+
+    @Override
+    public Map<SchemaTableName, RelationType> getRelationTypes(ConnectorSession session, Optional<String> schema)
+    {
+        return listings.relationTypes(schema);
+    }
+
+    @Override
+    public Iterator<RelationColumnsMetadata> streamRelationColumns(ConnectorSession session, Optional<String> schema, UnaryOperator<Set<SchemaTableName>> filter)
+    {
+        return listings.columns(schema, filter).iterator();
+    }
+
+    @Override
+    public Iterator<RelationCommentMetadata> streamRelationComments(ConnectorSession session, Optional<String> schema, UnaryOperator<Set<SchemaTableName>> filter)
+    {
+        return listings.comments(schema, filter).iterator();
+    }
+
+    @Override
+    public SchemaTableName getTableName(ConnectorSession session, ConnectorTableHandle table)
+    {
+        return ((QfcTableHandle) table).name();
+    }
+
+    @Override
+    public ConnectorTableMetadata getTableMetadata(ConnectorSession session, ConnectorTableHandle table)
+    {
+        return definitions.tableMetadata((QfcTableHandle) table);
+    }
+
+    @Override
+    public Map<String, ColumnHandle> getColumnHandles(ConnectorSession session, ConnectorTableHandle table)
+    {
+        return definitions.columnHandles((QfcTableHandle) table);
+    }
+
+    @Override
+    public ColumnMetadata getColumnMetadata(ConnectorSession session, ConnectorTableHandle table, ColumnHandle column)
+    {
+        return definitions.columnMetadata((QfcTableHandle) table, (QfcColumnHandle) column);
+    }
+
+    @Override
+    public void addColumn(ConnectorSession session, ConnectorTableHandle table, ColumnMetadata column, ColumnPosition position)
+    {
+        evolution.addColumn(session, (QfcTableHandle) table, column, position);
+    }
+
+    @Override
+    public void dropColumn(ConnectorSession session, ConnectorTableHandle table, ColumnHandle column)
+    {
+        evolution.dropColumn((QfcTableHandle) table, (QfcColumnHandle) column);
+    }
+
+    @Override
+    public void renameColumn(ConnectorSession session, ConnectorTableHandle table, ColumnHandle column, String name)
+    {
+        evolution.renameColumn((QfcTableHandle) table, (QfcColumnHandle) column, name);
+    }
+
+    @Override
+    public void setColumnType(ConnectorSession session, ConnectorTableHandle table, ColumnHandle column, Type type)
+    {
+        evolution.setColumnType((QfcTableHandle) table, (QfcColumnHandle) column, type);
+    }
+
+    @Override
+    public void dropNotNullConstraint(ConnectorSession session, ConnectorTableHandle table, ColumnHandle column)
+    {
+        evolution.dropNotNull((QfcTableHandle) table, (QfcColumnHandle) column);
+    }
+
+    @Override
+    public void setDefaultValue(ConnectorSession session, ConnectorTableHandle table, ColumnHandle column, String literal)
+    {
+        evolution.setDefault((QfcTableHandle) table, (QfcColumnHandle) column, Optional.of(literal));
+    }
+
+    @Override
+    public void dropDefaultValue(ConnectorSession session, ConnectorTableHandle table, ColumnHandle column)
+    {
+        evolution.setDefault((QfcTableHandle) table, (QfcColumnHandle) column, Optional.empty());
+    }
+
+    @Override
+    public void setColumnComment(ConnectorSession session, ConnectorTableHandle table, ColumnHandle column, Optional<String> comment)
+    {
+        evolution.setColumnComment((QfcTableHandle) table, (QfcColumnHandle) column, comment);
+    }
+
+    @Override
+    public void addField(ConnectorSession session, ConnectorTableHandle table, List<String> parentPath, String name, Type type, boolean ignoreExisting)
+    {
+        evolution.addField((QfcTableHandle) table, parentPath, name, type, ignoreExisting);
+    }
+
+    @Override
+    public void dropField(ConnectorSession session, ConnectorTableHandle table, ColumnHandle column, List<String> path)
+    {
+        evolution.dropField((QfcTableHandle) table, (QfcColumnHandle) column, path);
+    }
+
+    @Override
+    public void renameField(ConnectorSession session, ConnectorTableHandle table, List<String> path, String name)
+    {
+        evolution.renameField((QfcTableHandle) table, path, name);
+    }
+
+    @Override
+    public void setFieldType(ConnectorSession session, ConnectorTableHandle table, List<String> path, Type type)
+    {
+        evolution.setFieldType((QfcTableHandle) table, path, type);
+    }
+
+    @Override
+    public void setTableComment(ConnectorSession session, ConnectorTableHandle table, Optional<String> comment)
+    {
+        evolution.setComment((QfcTableHandle) table, comment);
+    }
+
+    @Override
+    public void setTableProperties(ConnectorSession session, ConnectorTableHandle table, Map<String, Optional<Object>> properties)
+    {
+        evolution.setProperties((QfcTableHandle) table, properties);
+    }
+
+    @Override
+    public void createTable(ConnectorSession session, ConnectorTableMetadata table, SaveMode saveMode)
+    {
+        writes.createTable(transaction, table, saveMode);
+    }
+
+    @Override
+    public ConnectorOutputTableHandle beginCreateTable(ConnectorSession session, ConnectorTableMetadata table, Optional<ConnectorTableLayout> layout, RetryMode retryMode, boolean replace)
+    {
+        return writes.beginCreateTable(transaction, table, replace);
+    }
+
+    @Override
+    public Optional<ConnectorOutputMetadata> finishCreateTable(ConnectorSession session, ConnectorOutputTableHandle write, Collection<Slice> fragments, Collection<ComputedStatistics> statistics)
+    {
+        writes.finishCreateTable(transaction, (QfcWriteHandle) write, fragments);
+        return Optional.empty();
+    }
+
+    @Override
+    public ConnectorInsertTableHandle beginInsert(ConnectorSession session, ConnectorTableHandle table, List<ColumnHandle> columns, RetryMode retryMode)
+    {
+        return writes.beginInsert((QfcTableHandle) table);
+    }
+
+    @Override
+    public Optional<ConnectorOutputMetadata> finishInsert(ConnectorSession session, ConnectorInsertTableHandle write, List<ConnectorTableHandle> sources, Collection<Slice> fragments, Collection<ComputedStatistics> statistics)
+    {
+        writes.finishInsert((QfcWriteHandle) write, fragments);
+        return Optional.empty();
+    }
+
+    @Override
+    public WriterScalingOptions getNewTableWriterScalingOptions(ConnectorSession session, SchemaTableName name, Map<String, Object> properties)
+    {
+        return WriterScalingOptions.ENABLED;
+    }
+
+    @Override
+    public WriterScalingOptions getInsertWriterScalingOptions(ConnectorSession session, ConnectorTableHandle table)
+    {
+        return WriterScalingOptions.ENABLED;
+    }
+
+    @Override
+    public RowChangeParadigm getRowChangeParadigm(ConnectorSession session, ConnectorTableHandle table)
+    {
+        return RowChangeParadigm.DELETE_ROW_AND_INSERT_ROW;
+    }
+
+    @Override
+    public ColumnHandle getMergeRowIdColumnHandle(ConnectorSession session, ConnectorTableHandle table)
+    {
+        return QfcColumnHandle.ROW_ID;
+    }
+
+    @Override
+    public ConnectorMergeTableHandle beginMerge(ConnectorSession session, ConnectorTableHandle table, Map<Integer, Collection<ColumnHandle>> updatedColumns, RetryMode retryMode)
+    {
+        return rowChanges.beginMerge((QfcTableHandle) table);
+    }
+
+    @Override
+    public void finishMerge(ConnectorSession session, ConnectorMergeTableHandle merge, List<ConnectorTableHandle> sources, Collection<Slice> fragments, Collection<ComputedStatistics> statistics)
+    {
+        rowChanges.finishMerge((QfcMergeHandle) merge, fragments);
+    }
+
+    @Override
+    public void truncateTable(ConnectorSession session, ConnectorTableHandle table)
+    {
+        rowChanges.truncate((QfcTableHandle) table);
+    }
+}

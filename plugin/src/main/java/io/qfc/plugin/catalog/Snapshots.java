@@ -1,0 +1,45 @@
+package io.qfc.plugin.catalog;
+
+import com.google.common.collect.MapMaker;
+import com.google.inject.Inject;
+import io.qfc.metastore.catalog.Catalog;
+import io.qfc.metastore.manifest.TableId;
+import io.qfc.metastore.table.Snapshot;
+import io.qfc.plugin.handle.QfcTableHandle;
+
+import java.util.concurrent.ConcurrentMap;
+
+import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
+
+/// Gives the snapshot that a handle stands for. While a [CatalogTransaction] holds it, that touches no storage.
+public final class Snapshots
+{
+    private final Catalog catalog;
+    private final ConcurrentMap<Key, Snapshot> held = new MapMaker().weakValues().makeMap();
+
+    @Inject
+    public Snapshots(Catalog catalog)
+    {
+        this.catalog = requireNonNull(catalog, "catalog is null");
+    }
+
+    public Snapshot get(QfcTableHandle table)
+    {
+        return get(table.tableId(), table.version());
+    }
+
+    public Snapshot get(TableId tableId, long version)
+    {
+        Snapshot snapshot = held.get(new Key(tableId, version));
+        return snapshot != null ? snapshot : share(catalog.table(tableId).snapshot(version));
+    }
+
+    /// The instance that [#get] gives for as long as the caller holds it.
+    Snapshot share(Snapshot snapshot)
+    {
+        return requireNonNullElse(held.putIfAbsent(new Key(snapshot.tableId(), snapshot.version()), snapshot), snapshot);
+    }
+
+    private record Key(TableId tableId, long version) {}
+}

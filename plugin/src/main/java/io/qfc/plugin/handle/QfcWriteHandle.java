@@ -1,0 +1,36 @@
+package io.qfc.plugin.handle;
+
+import io.qfc.metastore.definition.TableDefinition;
+import io.qfc.metastore.manifest.TableId;
+import io.trino.spi.connector.ConnectorInsertTableHandle;
+import io.trino.spi.connector.ConnectorOutputTableHandle;
+import io.trino.spi.connector.SchemaTableName;
+
+import java.util.UUID;
+
+/// All that a worker needs to write files for a table, and the coordinator to commit them.
+///
+/// @param baseVersion the snapshot that the write is based on, or [#NEW_TABLE]
+/// @param serializedDefinition the definition that the files are written under
+/// @param operationId makes a repeated commit do nothing
+public record QfcWriteHandle(SchemaTableName name, TableId tableId, long baseVersion, SerializedDefinition serializedDefinition, String operationId)
+        implements ConnectorInsertTableHandle, ConnectorOutputTableHandle
+{
+    public static final long NEW_TABLE = 0;
+
+    public static QfcWriteHandle begin(SchemaTableName name, TableId tableId, long baseVersion, TableDefinition definition)
+    {
+        return new QfcWriteHandle(name, tableId, baseVersion, new SerializedDefinition(definition), UUID.randomUUID().toString());
+    }
+
+    public TableDefinition definition()
+    {
+        return serializedDefinition.definition();
+    }
+
+    @Override
+    public String toString()
+    {
+        return name.toString();
+    }
+}

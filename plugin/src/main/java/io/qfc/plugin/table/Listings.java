@@ -1,0 +1,82 @@
+package io.qfc.plugin.table;
+
+import com.google.inject.Inject;
+import io.airlift.log.Logger;
+import io.qfc.metastore.catalog.Catalog;
+import io.qfc.metastore.catalog.Relation;
+import io.qfc.metastore.catalog.RelationName;
+import io.qfc.metastore.definition.TableDefinition;
+import io.qfc.metastore.error.MetastoreException;
+import io.trino.spi.connector.RelationColumnsMetadata;
+import io.trino.spi.connector.RelationCommentMetadata;
+import io.trino.spi.connector.RelationType;
+import io.trino.spi.connector.SchemaTableName;
+
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.UnaryOperator;
+
+import static com.google.common.collect.ImmutableMap.toImmutableMap;
+import static com.google.common.collect.ImmutableSet.toImmutableSet;
+import static io.qfc.plugin.catalog.Names.toTrinoName;
+import static java.util.Objects.requireNonNull;
+
+/// Lists relations in bulk, as clients do. A table that cannot be read is listed by name alone.
+public final class Listings
+{
+    private static final Logger log = Logger.get(Listings.class);
+
+    private final Catalog catalog;
+    private final Definitions definitions;
+
+    @Inject
+    public Listings(Catalog catalog, Definitions definitions)
+    {
+        this.catalog = requireNonNull(catalog, "catalog is null");
+        this.definitions = requireNonNull(definitions, "definitions is null");
+    }
+
+    public Map<SchemaTableName, RelationType> relationTypes(Optional<String> schema)
+    {
+        return catalog.relations(schema).stream().collect(toImmutableMap(relation -> toTrinoName(relation.name()), relation -> switch (relation.kind()) {
+            case TABLE -> RelationType.TABLE;
+            case VIEW -> RelationType.VIEW;
+            case MATERIALIZED_VIEW -> RelationType.MATERIALIZED_VIEW;
+        }));
+    }
+
+    public List<RelationColumnsMetadata> columns(Optional<String> schema, UnaryOperator<Set<SchemaTableName>> filter)
+    {
+        return tableDefinitions(relations(schema, filter)).entrySet().stream()
+                .map(table -> RelationColumnsMetadata.forTable(toTrinoName(table.getKey()), definitions.columns(table.getValue())))
+                .toList();
+    }
+
+    public List<RelationCommentMetadata> comments(Optional<String> schema, UnaryOperator<Set<SchemaTableName>> filter)
+    {
+        List<Relation> relations = relations(schema, filter);
+        Map<RelationName, TableDefinition> tables = tableDefinitions(relations);
+        return relations.stream()
+                .map(relation -> RelationCommentMetadata.forRelation(toTrinoName(relation.name()), Optional.ofNullable(tables.get(relation.name())).flatMap(TableDefinition::comment)))
+                .toList();
+    }
+
+    private List<Relation> relations(Optional<String> schema, UnaryOperator<Set<SchemaTableName>> filter)
+    {
+        List<Relation> relations = catalog.relations(schema);
+        Set<SchemaTableName> wanted = filter.apply(relations.stream().map(relation -> toTrinoName(relation.name())).collect(toImmutableSet()));
+        return relations.stream().filter(relation -> wanted.contains(toTrinoName(relation.name()))).toList();
+    }
+
+    private Map<RelationName, TableDefinition> tableDefinitions(List<Relation> relations)
+    {
+        List<Relation> tables = relations.stream().filter(relation -> relation.kind() == Relation.Kind.TABLE).toList();
+        return catalog.definitions(tables, (name, failure) -> {
+            if (!(failure instanceof MetastoreException.NotFound)) {
+                log.warn("Table %s is listed without its details: %s", name, failure.getMessage());
+            }
+        });
+    }
+}

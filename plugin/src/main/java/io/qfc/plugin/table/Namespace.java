@@ -1,0 +1,91 @@
+package io.qfc.plugin.table;
+
+import com.google.inject.Inject;
+import io.qfc.metastore.catalog.Catalog;
+import io.qfc.metastore.catalog.Relation;
+import io.qfc.metastore.error.MetastoreException;
+import io.qfc.plugin.catalog.CatalogTransaction;
+import io.qfc.plugin.error.Failures;
+import io.qfc.plugin.handle.QfcTableHandle;
+import io.trino.spi.TrinoException;
+import io.trino.spi.connector.ConnectorSession;
+import io.trino.spi.connector.ConnectorTableVersion;
+import io.trino.spi.connector.SchemaTableName;
+
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+
+import static io.qfc.plugin.catalog.Names.toRelationName;
+import static io.trino.spi.StandardErrorCode.NOT_SUPPORTED;
+import static java.util.Objects.requireNonNull;
+
+/// The names of schemas and tables.
+public final class Namespace
+{
+    private final Catalog catalog;
+
+    @Inject
+    public Namespace(Catalog catalog)
+    {
+        this.catalog = requireNonNull(catalog, "catalog is null");
+    }
+
+    public List<String> schemas()
+    {
+        return catalog.schemas();
+    }
+
+    public boolean schemaExists(String schema)
+    {
+        return catalog.schemaProperties(schema).isPresent();
+    }
+
+    public void createSchema(String schema)
+    {
+        catalog.createSchema(schema, Map.of());
+    }
+
+    public void dropSchema(String schema, boolean cascade)
+    {
+        catalog.dropSchema(schema, cascade);
+    }
+
+    public void renameSchema(String from, String to)
+    {
+        catalog.renameSchema(from, to);
+    }
+
+    public Optional<QfcTableHandle> findTable(
+            CatalogTransaction transaction,
+            ConnectorSession session,
+            SchemaTableName name,
+            Optional<ConnectorTableVersion> startVersion,
+            Optional<ConnectorTableVersion> endVersion)
+    {
+        if (startVersion.isPresent()) {
+            throw new TrinoException(NOT_SUPPORTED, "Reading a range of versions is not supported");
+        }
+        try {
+            return transaction.findTable(name)
+                    .map(tableId -> endVersion.isPresent() ? transaction.snapshot(session, tableId, endVersion.orElseThrow()) : transaction.snapshot(tableId))
+                    .map(snapshot -> QfcTableHandle.of(name, snapshot));
+        }
+        catch (MetastoreException e) {
+            if (e instanceof MetastoreException.NotFound missing && missing.subject() == MetastoreException.Subject.RELATION) {
+                return Optional.empty();
+            }
+            throw Failures.translate("open table " + name, e);
+        }
+    }
+
+    public void dropTable(QfcTableHandle table)
+    {
+        catalog.drop(toRelationName(table.name()), Relation.Kind.TABLE);
+    }
+
+    public void renameTable(QfcTableHandle table, SchemaTableName to)
+    {
+        catalog.rename(toRelationName(table.name()), toRelationName(to), Relation.Kind.TABLE);
+    }
+}

@@ -1,0 +1,114 @@
+package io.qfc.plugin.write;
+
+import io.airlift.log.Logger;
+import io.qfc.format.array.RecordBatch;
+import io.qfc.format.file.FileSummary;
+import io.qfc.format.file.QfcWriter;
+import io.qfc.format.statistics.ColumnStatistics;
+import io.qfc.format.statistics.DistinctSketch;
+import io.qfc.metastore.definition.FileSchema;
+import io.qfc.metastore.manifest.DataFile;
+import io.qfc.metastore.manifest.FileBatch;
+import io.qfc.metastore.manifest.Partition;
+import io.qfc.metastore.manifest.TableDirectory;
+import io.qfc.plugin.storage.ObjectStore;
+
+import java.io.IOException;
+import java.io.OutputStream;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+
+/// Writes one data file under a name that no other attempt uses, and describes it for the metastore.
+final class DataFileWriter
+{
+    private static final Logger log = Logger.get(DataFileWriter.class);
+
+    private final WriteTarget target;
+    private final String name;
+    private final OutputStream output;
+    private final QfcWriter writer;
+
+    private DataFileWriter(WriteTarget target, String name, OutputStream output)
+            throws IOException
+    {
+        this.target = target;
+        this.name = name;
+        this.output = output;
+        this.writer = QfcWriter.create(output, target.definition().schema(), target.options());
+    }
+
+    static DataFileWriter open(WriteTarget target)
+            throws IOException
+    {
+        TableDirectory directory = target.directory();
+        String name = directory.newDataFileName();
+        OutputStream output = directory.warehouse().store().create(directory.path(name));
+        try {
+            return new DataFileWriter(target, name, output);
+        }
+        catch (IOException | RuntimeException e) {
+            discard(directory, name, output);
+            throw e;
+        }
+    }
+
+    void write(RecordBatch batch)
+            throws IOException
+    {
+        writer.write(batch);
+    }
+
+    FileBatch finish(Partition partition)
+            throws IOException
+    {
+        FileSummary summary = writer.finish();
+        output.close();
+
+        FileSchema schema = target.definition().fileSchema();
+        Map<Integer, ColumnStatistics> statistics = new HashMap<>();
+        Map<Integer, DistinctSketch> sketches = new HashMap<>();
+        summary.fields().forEach((path, field) -> {
+            statistics.put(schema.idAt(path), field.statistics());
+            field.distinctSketch().ifPresent(sketch -> sketches.put(schema.idAt(path), sketch));
+        });
+        return FileBatch.of(DataFile.of(name, summary.version().number(), summary.sizeBytes(), summary.footerBytes(), summary.rowCount(), schema, partition, statistics), sketches);
+    }
+
+    void abort()
+    {
+        discard(target.directory(), name, output);
+    }
+
+    private static void discard(TableDirectory directory, String name, OutputStream output)
+    {
+        try {
+            output.close();
+        }
+        catch (IOException e) {
+            log.debug(e, "Cannot close %s, which is being discarded", directory.path(name));
+        }
+        directory.discard(List.of(name));
+    }
+
+    long rowCount()
+    {
+        return writer.rowCount();
+    }
+
+    long writtenBytes()
+    {
+        return writer.writtenBytes();
+    }
+
+    /// Rows that are not yet encoded count at their size in memory.
+    long estimatedBytes()
+    {
+        return writer.writtenBytes() + writer.retainedBytes();
+    }
+
+    long retainedBytes()
+    {
+        return writer.retainedBytes() + (output instanceof ObjectStore.Upload upload ? upload.retainedBytes() : 0);
+    }
+}

@@ -1,0 +1,56 @@
+package io.qfc.plugin.write;
+
+import com.google.inject.Inject;
+import io.qfc.plugin.error.Failures;
+import io.qfc.plugin.handle.QfcMergeHandle;
+import io.qfc.plugin.handle.QfcWriteHandle;
+import io.trino.spi.connector.ConnectorInsertTableHandle;
+import io.trino.spi.connector.ConnectorMergeSink;
+import io.trino.spi.connector.ConnectorMergeTableHandle;
+import io.trino.spi.connector.ConnectorOutputTableHandle;
+import io.trino.spi.connector.ConnectorPageSink;
+import io.trino.spi.connector.ConnectorPageSinkId;
+import io.trino.spi.connector.ConnectorPageSinkProvider;
+import io.trino.spi.connector.ConnectorSession;
+import io.trino.spi.connector.ConnectorTableCredentials;
+import io.trino.spi.connector.ConnectorTransactionHandle;
+
+import java.util.Optional;
+
+import static java.util.Objects.requireNonNull;
+
+public final class QfcPageSinkProvider
+        implements ConnectorPageSinkProvider
+{
+    private final BatchWriters writers;
+
+    @Inject
+    public QfcPageSinkProvider(BatchWriters writers)
+    {
+        this.writers = requireNonNull(writers, "writers is null");
+    }
+
+    @Override
+    public ConnectorPageSink createPageSink(ConnectorTransactionHandle transaction, ConnectorSession session, ConnectorOutputTableHandle table, Optional<ConnectorTableCredentials> credentials, ConnectorPageSinkId id)
+    {
+        return createSink(session, (QfcWriteHandle) table);
+    }
+
+    @Override
+    public ConnectorPageSink createPageSink(ConnectorTransactionHandle transaction, ConnectorSession session, ConnectorInsertTableHandle table, Optional<ConnectorTableCredentials> credentials, ConnectorPageSinkId id)
+    {
+        return createSink(session, (QfcWriteHandle) table);
+    }
+
+    @Override
+    public ConnectorMergeSink createMergeSink(ConnectorTransactionHandle transaction, ConnectorSession session, ConnectorMergeTableHandle merge, Optional<ConnectorTableCredentials> credentials, ConnectorPageSinkId id)
+    {
+        QfcWriteHandle write = ((QfcMergeHandle) merge).write();
+        return new QfcMergeSink(createSink(session, write), write.definition().columns().size());
+    }
+
+    private QfcPageSink createSink(ConnectorSession session, QfcWriteHandle write)
+    {
+        return new QfcPageSink(write.name(), Failures.call("write to table " + write.name(), () -> writers.create(session, write.tableId(), write.definition())));
+    }
+}
