@@ -47,7 +47,8 @@ public final class Json
     public static ObjectNode parse(Slice bytes)
     {
         try {
-            return asObject(MAPPER.readTree(bytes.byteArray(), bytes.byteArrayOffset(), bytes.length()));
+            // A copy, because Jackson reads past the end of a large range that does not start at zero
+            return asObject(MAPPER.readTree(bytes.getBytes()));
         }
         catch (IOException e) {
             throw new CorruptDataException("it is not valid JSON", e);
