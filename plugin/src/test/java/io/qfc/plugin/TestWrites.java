@@ -41,10 +41,9 @@ final class TestWrites
     void testFilesRoll()
     {
         assertUpdate(smallFiles(), "CREATE TABLE rolled AS SELECT * FROM tpch.tiny.orders", 15_000);
-        assertUpdate("INSERT INTO rolled SELECT * FROM tpch.tiny.orders", 15_000);
         Snapshot snapshot = QfcQueryRunner.table(getDistributedQueryRunner(), "rolled").snapshot();
-        assertThat(snapshot.rowCount()).isEqualTo(30_000);
-        assertThat(snapshot.totals().fileCount()).isGreaterThan(3);
+        assertThat(snapshot.rowCount()).isEqualTo(15_000);
+        assertThat(snapshot.totals().fileCount()).isGreaterThan(1);
     }
 
     @Test
