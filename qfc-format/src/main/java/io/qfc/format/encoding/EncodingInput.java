@@ -8,6 +8,7 @@ import io.qfc.format.bytes.Limit;
 import io.qfc.format.schema.DataType;
 import org.jspecify.annotations.Nullable;
 
+import java.util.HashSet;
 import java.util.Optional;
 import java.util.Set;
 import java.util.SplittableRandom;
@@ -23,19 +24,25 @@ public final class EncodingInput
     /// The levels that must remain for an encoding's children to be stored at all.
     private static final int RESERVED_DEPTH = 3;
 
+    /// Without these some arrays could not be stored, so they may repeat in a chain.
+    private static final Set<Integer> ESSENTIAL = Set.of(EncodingId.PLAIN.value(), EncodingId.NULLABLE.value(), EncodingId.LIST.value(), EncodingId.STRUCT.value());
+
     private final Planner planner;
     private final Hints hints;
     private final DataType type;
     private final ColumnArray array;
     private final int depth;
+    /// The ids of the encodings that are not asked.
+    private final Set<Integer> excluded;
     private double costToBeat = Double.POSITIVE_INFINITY;
     private int proposer;
     private int childCount;
     private @Nullable FlatArray values;
+    private int @Nullable [] sampleRows;
     private @Nullable FlatArray sample;
     private long @Nullable [] integers;
 
-    EncodingInput(Planner planner, Hints hints, DataType type, ColumnArray array, int depth)
+    EncodingInput(Planner planner, Hints hints, DataType type, ColumnArray array, int depth, Set<Integer> excluded)
     {
         checkArgument(array.physicalType() == type.physicalType(), "an array of %s cannot hold %s", array.physicalType(), type);
         checkArgument(depth <= StoredArray.MAX_DEPTH, "encodings are cascaded more than %s deep", StoredArray.MAX_DEPTH);
@@ -44,6 +51,7 @@ public final class EncodingInput
         this.type = type;
         this.array = array instanceof FlatArray flat && flat.mayHaveNulls() && flat.nullCount() == 0 ? flat.withValidity(null) : array;
         this.depth = depth;
+        this.excluded = excluded;
     }
 
     public DataType type()
@@ -72,7 +80,7 @@ public final class EncodingInput
         return planner.goal().cost(bytes, decodeNanos) < costToBeat;
     }
 
-    /// Chooses an encoding for a part of this array. The parts of an extension use standard encodings.
+    /// Chooses an encoding for a part of this array. The proposing encoding is not offered the part, nor its parts in turn.
     public Proposal planChild(DataType childType, ColumnArray child)
     {
         return planChild(childType, child, Set.of());
@@ -80,9 +88,12 @@ public final class EncodingInput
 
     Proposal planChild(DataType childType, ColumnArray child, Set<EncodingId> unsuitable)
     {
-        EncodingInput input = new EncodingInput(planner, nextHints(), childType, child, depth + 1);
-        boolean extension = proposer >= Encoding.FIRST_EXTENSION_ID;
-        return planner.choose(input, encoding -> !(extension && encoding.id() >= Encoding.FIRST_EXTENSION_ID) && unsuitable.stream().noneMatch(id -> id.value() == encoding.id()));
+        Set<Integer> ids = new HashSet<>(excluded);
+        unsuitable.forEach(id -> ids.add(id.value()));
+        if (!ESSENTIAL.contains(proposer)) {
+            ids.add(proposer);
+        }
+        return planner.choose(new EncodingInput(planner, nextHints(), childType, child, depth + 1, ids));
     }
 
     /// Chooses an encoding for a list's elements or a struct's member.
@@ -102,7 +113,7 @@ public final class EncodingInput
         proposer = encoding.id();
         childCount = 0;
         costToBeat = cost;
-        if (!encoding.supports(type) || (proposer >= Encoding.FIRST_EXTENSION_ID && !mayCascade())) {
+        if (excluded.contains(proposer) || !encoding.supports(type) || (proposer >= Encoding.FIRST_EXTENSION_ID && !mayCascade())) {
             return Optional.empty();
         }
         return encoding.propose(this).map(Proposal.ofVarint(encoding.id(), 0)::then);
@@ -112,6 +123,16 @@ public final class EncodingInput
     ColumnArray array()
     {
         return array;
+    }
+
+    EncodingGoal goal()
+    {
+        return planner.goal();
+    }
+
+    Style style()
+    {
+        return planner.style();
     }
 
     Hints hints()
@@ -147,11 +168,15 @@ public final class EncodingInput
     /// One row from each of some equal parts of the array; the same rows on every run.
     int[] sampleRows()
     {
+        if (sampleRows != null) {
+            return sampleRows;
+        }
         int[] rows = new int[Math.min(length(), SAMPLE_ROWS)];
         SplittableRandom random = new SplittableRandom(length());
         for (int i = 0; i < rows.length; i++) {
             rows[i] = random.nextInt((int) ((long) i * length() / rows.length), (int) ((i + 1L) * length() / rows.length));
         }
+        sampleRows = rows;
         return rows;
     }
 

@@ -21,7 +21,14 @@ public final class EncodingRegistry
             new ConstantEncoding(),
             new ListEncoding(),
             new StructEncoding(),
+            new BitPackedEncoding(),
+            new AlpEncoding(),
+            new RunLengthEncoding(),
+            new DeltaEncoding(),
+            new HalvesEncoding(),
+            new DictionaryEncoding(),
             new NullableEncoding(),
+            new FsstEncoding(),
             new PlainEncoding()));
 
     private final List<Encoding> encodings;

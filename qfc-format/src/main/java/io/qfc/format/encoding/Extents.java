@@ -95,6 +95,24 @@ final class Extents
         return starts;
     }
 
+    /// The part that holds an item.
+    int partOf(int item)
+    {
+        int[] all = starts();
+        int from = 0;
+        int to = length;
+        while (to - from > 1) {
+            int middle = (from + to) >>> 1;
+            if (all[middle] <= item) {
+                from = middle;
+            }
+            else {
+                to = middle;
+            }
+        }
+        return from;
+    }
+
     /// The offsets of consecutive parts, shifted to begin at `first`.
     int[] offsets(int offset, int count, int first)
     {

@@ -3,6 +3,7 @@ package io.qfc.format.encoding;
 import io.qfc.format.array.BinaryArray;
 import io.qfc.format.array.FlatArray;
 import io.qfc.format.array.RowMask;
+import io.qfc.format.encoding.fsst.SymbolTable;
 import io.qfc.format.schema.DataType;
 import io.qfc.format.schema.PhysicalType;
 
@@ -17,6 +18,8 @@ final class NullableEncoding
 {
     /// Leaving out the nulls costs a pass over the decoded values.
     private static final double SPREAD_NANOS_PER_ROW = 0.7;
+    /// The least that decoding a string outside a dictionary costs.
+    private static final double TEXT_NANOS_PER_ROW = 2;
 
     NullableEncoding()
     {
@@ -41,7 +44,7 @@ final class NullableEncoding
     public Optional<Proposal> propose(EncodingInput input)
     {
         boolean text = input.type().physicalType() == PhysicalType.BINARY;
-        if (!input.array().mayHaveNulls() || (text && !input.couldWin(input.estimateTextBytes() / 8, 0)) || !input.hasNulls()) {
+        if (!input.array().mayHaveNulls() || (text && !input.couldWin(input.estimateTextBytes() / SymbolTable.SLOT_BYTES, TEXT_NANOS_PER_ROW * input.length())) || !input.hasNulls()) {
             return Optional.empty();
         }
         FlatArray values = input.values();

@@ -3,8 +3,6 @@ package io.qfc.format.encoding;
 import io.qfc.format.array.ColumnArray;
 import io.qfc.format.schema.DataType;
 
-import java.util.function.Predicate;
-
 import static java.util.Objects.requireNonNull;
 
 /// Chooses the cascade for one chunk by asking every encoding for a proposal and taking the cheapest.
@@ -12,12 +10,14 @@ final class Planner
 {
     private final EncodingRegistry registry;
     private final EncodingGoal goal;
+    private final Style style;
     private final SlotBudget budget = new SlotBudget();
 
-    Planner(EncodingRegistry registry, EncodingGoal goal)
+    Planner(EncodingRegistry registry, EncodingGoal goal, Style style)
     {
         this.registry = registry;
         this.goal = goal;
+        this.style = style;
     }
 
     EncodingGoal goal()
@@ -25,19 +25,24 @@ final class Planner
         return goal;
     }
 
+    Style style()
+    {
+        return style;
+    }
+
     /// Plans the root, a list's elements or a struct's member.
     Proposal chooseNested(Hints hints, DataType type, ColumnArray array)
     {
         budget.charge(type, array.length());
-        return choose(new EncodingInput(this, hints, type, array, 0), _ -> true);
+        return choose(new EncodingInput(this, hints, type, array, 0, style.excluded()));
     }
 
-    Proposal choose(EncodingInput input, Predicate<Encoding> suitable)
+    Proposal choose(EncodingInput input)
     {
         Proposal best = null;
         double bestCost = Double.POSITIVE_INFINITY;
         for (Encoding encoding : registry.encodings()) {
-            Proposal proposal = suitable.test(encoding) ? input.ask(encoding, bestCost).orElse(null) : null;
+            Proposal proposal = input.ask(encoding, bestCost).orElse(null);
             if (proposal == null) {
                 continue;
             }

@@ -1,6 +1,7 @@
 package io.qfc.format.expression;
 
 import com.google.common.collect.ImmutableList;
+import io.airlift.slice.Slice;
 import io.airlift.slice.Slices;
 import io.qfc.format.array.BinaryArray;
 import io.qfc.format.array.Bitmaps;
@@ -92,6 +93,12 @@ public final class LikePattern
     public boolean isNegated()
     {
         return negated;
+    }
+
+    /// The bytes with which every match starts, negated or not.
+    public Slice prefix()
+    {
+        return Slices.wrappedBuffer(pieces.getFirst().literals().getFirst());
     }
 
     /// Whether the text matches the pattern, negated or not.

@@ -1,0 +1,192 @@
+package io.qfc.format.encoding.fsst;
+
+import io.airlift.slice.Slice;
+import io.airlift.slice.Slices;
+import io.qfc.format.array.Bitmaps;
+import io.qfc.format.bytes.ByteReader;
+import io.qfc.format.bytes.ByteWriter;
+
+import java.lang.invoke.MethodHandles;
+import java.lang.invoke.VarHandle;
+import java.nio.ByteOrder;
+import java.util.List;
+import java.util.function.Predicate;
+
+import static io.airlift.slice.SizeOf.sizeOf;
+import static io.qfc.format.bytes.CorruptDataException.corrupt;
+
+/// The symbols that codes stand for. They are stored in ascending order, each as what it adds to the one before:
+/// `uvar count | u8 (sharedLength << 4 | suffixLength)[count] | suffixes`.
+public final class SymbolTable
+{
+    public static final int MAX_SYMBOLS = 4096;
+    /// [#expand] writes this many bytes for every code, whatever its symbol's length.
+    public static final int SLOT_BYTES = 16;
+
+    private static final VarHandle LONGS = MethodHandles.byteArrayViewVarHandle(long[].class, ByteOrder.LITTLE_ENDIAN);
+    private static final int LENGTH_SHIFT = Long.SIZE - Byte.SIZE;
+
+    /// Two longs for each symbol: its bytes, then zeros, and its length in the last byte.
+    private final long[] slots;
+
+    private SymbolTable(long[] slots)
+    {
+        this.slots = slots;
+    }
+
+    static Slice write(List<Symbol> ascending)
+    {
+        ByteWriter output = new ByteWriter();
+        ByteWriter suffixes = new ByteWriter();
+        output.writeVarint(ascending.size());
+        Symbol previous = new Symbol(0, 0, 0);
+        for (Symbol symbol : ascending) {
+            int shared = symbol.sharedLength(previous);
+            output.writeByte(shared << 4 | (symbol.length() - shared));
+            for (int i = shared; i < symbol.length(); i++) {
+                suffixes.writeByte(symbol.byteAt(i));
+            }
+            previous = symbol;
+        }
+        output.writeSlice(suffixes.toSlice());
+        return output.toSlice();
+    }
+
+    public static SymbolTable read(Slice bytes)
+    {
+        ByteReader reader = new ByteReader(bytes);
+        int count = reader.readCount("the number of symbols", MAX_SYMBOLS);
+        byte[] lengths = reader.readSlice(count).getBytes();
+        int suffixBytes = reader.remaining();
+        int expected = 0;
+        for (byte packed : lengths) {
+            expected += packed & 0xF;
+        }
+        if (expected != suffixBytes) {
+            throw corrupt("symbols need %s bytes but have %s", expected, suffixBytes);
+        }
+        // With room on both sides, a suffix can be loaded already in its place within a slot.
+        byte[] suffixes = new byte[SLOT_BYTES + suffixBytes + SLOT_BYTES];
+        reader.readRest().getBytes(0, suffixes, SLOT_BYTES, suffixBytes);
+
+        long[] slots = new long[2 * count];
+        long head = 0;
+        long tail = 0;
+        int length = 0;
+        int position = SLOT_BYTES;
+        for (int code = 0; code < count; code++) {
+            int shared = (lengths[code] >>> 4) & 0xF;
+            int added = lengths[code] & 0xF;
+            int replaced = (int) ((head >>> (shared * Byte.SIZE) & ~headIsFull(shared)) | (tail >>> (shared * Byte.SIZE) & headIsFull(shared))) & 0xFF;
+            if (shared > length | added == 0 | shared + added > Symbol.MAX_LENGTH | (shared < length & Byte.toUnsignedInt(suffixes[position]) <= replaced)) {
+                throw corrupt("symbol %s is empty, too long or out of order", code);
+            }
+            length = shared + added;
+            head = ((head & headMask(shared)) | ((long) LONGS.get(suffixes, position - shared) & ~headMask(shared))) & headMask(length);
+            tail = ((tail & tailMask(shared)) | ((long) LONGS.get(suffixes, position - shared + Long.BYTES) & ~tailMask(shared))) & tailMask(length);
+            slots[2 * code] = head;
+            slots[2 * code + 1] = tail | (long) length << LENGTH_SHIFT;
+            position += added;
+        }
+        return new SymbolTable(slots);
+    }
+
+    private static long headIsFull(int length)
+    {
+        return -(length >>> 3);
+    }
+
+    private static long headMask(int length)
+    {
+        return ~(-1L << (length * Byte.SIZE)) | headIsFull(length);
+    }
+
+    private static long tailMask(int length)
+    {
+        return ~(-1L << (length * Byte.SIZE)) & headIsFull(length);
+    }
+
+    public int size()
+    {
+        return slots.length / 2;
+    }
+
+    /// The length of the text that some codes stand for.
+    public int textBytes(int[] codes, int from, int count)
+    {
+        int bytes = 0;
+        for (int i = from; i < from + count; i++) {
+            bytes += (int) (slots[2 * codes[i] + 1] >>> LENGTH_SHIFT);
+        }
+        return bytes;
+    }
+
+    /// Writes the symbols of some codes to `text`, from `positions[0]` on, and sets `positions[i + 1]` to where the `i`th ends.
+    public void expand(int[] codes, int from, int count, byte[] text, int[] positions)
+    {
+        long[] table = slots;
+        int position = positions[0];
+        for (int i = 0; i < count; i++) {
+            int slot = 2 * codes[from + i];
+            long tail = table[slot + 1];
+            LONGS.set(text, position, table[slot]);
+            LONGS.set(text, position + Long.BYTES, tail);
+            position += (int) (tail >>> LENGTH_SHIFT);
+            positions[i + 1] = position;
+        }
+    }
+
+    /// Marks the codes with which a string can begin if it is not below `low` and, once cut to the
+    /// length of `high`, not above `high`.
+    public void markFirstCodes(Slice low, Slice high, long[] codes)
+    {
+        Symbol least = cut(low);
+        Symbol greatest = cut(high);
+        int from = search(symbol -> symbol.compareTo(least) >= 0);
+        int to = search(symbol -> symbol.compareTo(greatest) > 0 && symbol.sharedLength(greatest) < greatest.length());
+        Bitmaps.setRange(codes, from, Math.max(to - from, 0));
+        for (int length = 1; length < least.length(); length++) {
+            Symbol prefix = least.prefix(length);
+            int code = search(symbol -> symbol.compareTo(prefix) >= 0);
+            if (code < size() && symbol(code).equals(prefix)) {
+                Bitmaps.set(codes, code);
+            }
+        }
+    }
+
+    private static Symbol cut(Slice value)
+    {
+        int length = Math.min(value.length(), Symbol.MAX_LENGTH);
+        Slice slot = Slices.allocate(SLOT_BYTES);
+        slot.setBytes(0, value, 0, length);
+        return new Symbol(slot.getLong(0), slot.getLong(Long.BYTES), length);
+    }
+
+    /// The first code whose symbol is `reached`, or the number of symbols.
+    private int search(Predicate<Symbol> reached)
+    {
+        int from = 0;
+        int to = size();
+        while (from < to) {
+            int middle = (from + to) >>> 1;
+            if (reached.test(symbol(middle))) {
+                to = middle;
+            }
+            else {
+                from = middle + 1;
+            }
+        }
+        return from;
+    }
+
+    private Symbol symbol(int code)
+    {
+        long tail = slots[2 * code + 1];
+        return new Symbol(slots[2 * code], tail & ~(-1L << LENGTH_SHIFT), (int) (tail >>> LENGTH_SHIFT));
+    }
+
+    public long retainedBytes()
+    {
+        return sizeOf(slots);
+    }
+}

@@ -1,0 +1,56 @@
+package io.qfc.format.encoding.packing;
+
+import jdk.incubator.vector.ByteVector;
+import jdk.incubator.vector.IntVector;
+import jdk.incubator.vector.VectorOperators;
+import jdk.incubator.vector.VectorSpecies;
+
+import static io.qfc.format.encoding.packing.Lanes.STRIPE_BYTES;
+
+/// Vector kernels over a block of [Lanes#INT]. Widths are at least one, and counts are rounded up to whole rows of lanes.
+public final class IntStripes
+{
+    private static final int LANES = STRIPE_BYTES / Integer.BYTES;
+    private static final VectorSpecies<Integer> SPECIES = IntVector.SPECIES_PREFERRED.length() <= LANES ? IntVector.SPECIES_PREFERRED : IntVector.SPECIES_512;
+    private static final VectorSpecies<Byte> BYTES = SPECIES.withLanes(byte.class);
+
+    private IntStripes() {}
+
+    /// Writes each value plus `reference` to `target`, from `offset` on.
+    public static void unpack(byte[] source, int start, int width, int count, int reference, int[] target, int offset)
+    {
+        int mask = (int) Lanes.mask(width);
+        for (int row = 0; row < Math.ceilDiv(count, LANES); row++) {
+            int bit = row * width;
+            int low = start + (bit >>> 5) * STRIPE_BYTES;
+            int high = start + ((bit + width - 1) >>> 5) * STRIPE_BYTES;
+            for (int lane = 0; lane < LANES; lane += SPECIES.length()) {
+                extract(source, low + lane * Integer.BYTES, high + lane * Integer.BYTES, bit, mask).add(reference).intoArray(target, offset + row * LANES + lane);
+            }
+        }
+    }
+
+    /// Sets in `bitmap`, from word `firstWord` on, the bit of each value from `min` to `min + span`, unsigned.
+    public static void markBetween(byte[] source, int start, int width, int count, int min, int span, long[] bitmap, int firstWord)
+    {
+        int mask = (int) Lanes.mask(width);
+        for (int row = 0; row < Math.ceilDiv(count, LANES); row++) {
+            int bit = row * width;
+            int low = start + (bit >>> 5) * STRIPE_BYTES;
+            int high = start + ((bit + width - 1) >>> 5) * STRIPE_BYTES;
+            long hits = 0;
+            for (int lane = 0; lane < LANES; lane += SPECIES.length()) {
+                hits |= extract(source, low + lane * Integer.BYTES, high + lane * Integer.BYTES, bit, mask).sub(min).compare(VectorOperators.ULE, span).toLong() << lane;
+            }
+            bitmap[firstWord + (row * LANES >>> 6)] |= hits << (row * LANES);
+        }
+    }
+
+    /// When a value lies within one stripe, `high` is `low`: the shifts then rotate, and the mask drops what came round.
+    private static IntVector extract(byte[] source, int low, int high, int bit, int mask)
+    {
+        IntVector first = ByteVector.fromArray(BYTES, source, low).reinterpretAsInts();
+        IntVector second = ByteVector.fromArray(BYTES, source, high).reinterpretAsInts();
+        return first.lanewise(VectorOperators.LSHR, bit).or(second.lanewise(VectorOperators.LSHL, -bit)).and(mask);
+    }
+}

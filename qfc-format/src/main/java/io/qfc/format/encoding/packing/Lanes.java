@@ -1,0 +1,109 @@
+package io.qfc.format.encoding.packing;
+
+import java.lang.invoke.MethodHandles;
+import java.lang.invoke.VarHandle;
+import java.nio.ByteOrder;
+import java.util.Arrays;
+
+/// The two shapes of a stripe, with the scalar operations on them. [#get] is the twin of the vector kernels.
+public enum Lanes
+{
+    /// 32 lanes of 32 bits.
+    INT(Integer.SIZE),
+    /// 16 lanes of 64 bits.
+    LONG(Long.SIZE);
+
+    public static final int BLOCK_VALUES = 1024;
+    static final int STRIPE_BYTES = BLOCK_VALUES / Byte.SIZE;
+
+    private static final VarHandle INTS = MethodHandles.byteArrayViewVarHandle(int[].class, ByteOrder.LITTLE_ENDIAN);
+    private static final VarHandle LONGS = MethodHandles.byteArrayViewVarHandle(long[].class, ByteOrder.LITTLE_ENDIAN);
+
+    private final int bits;
+    private final int lanes;
+
+    Lanes(int bits)
+    {
+        this.bits = bits;
+        this.lanes = BLOCK_VALUES / bits;
+    }
+
+    /// The largest unsigned number of `width` bits.
+    public static long mask(int width)
+    {
+        return width == 0 ? 0 : -1L >>> -width;
+    }
+
+    /// The number of bits that an unsigned number needs.
+    public static int width(long value)
+    {
+        return Long.SIZE - Long.numberOfLeadingZeros(value);
+    }
+
+    public int maxWidth()
+    {
+        return bits;
+    }
+
+    public int packedBytes(int count, int width)
+    {
+        return Math.ceilDiv(Math.ceilDiv(count, lanes) * width, bits) * STRIPE_BYTES;
+    }
+
+    /// Writes the low `width` bits of each value's distance from `reference`, filling [#packedBytes] of `target`.
+    public void pack(long[] values, int from, int count, long reference, int width, byte[] target)
+    {
+        Arrays.fill(target, 0, packedBytes(count, width), (byte) 0);
+        long mask = mask(width);
+        int end = from + count;
+        for (int lane = 0; lane < lanes && width > 0; lane++) {
+            int position = lane * (bits / Byte.SIZE);
+            long word = 0;
+            int filled = 0;
+            for (int i = from + lane; i < end; i += lanes) {
+                long value = (values[i] - reference) & mask;
+                word |= value << filled;
+                filled += width;
+                if (filled >= bits) {
+                    store(target, position, word);
+                    position += STRIPE_BYTES;
+                    filled -= bits;
+                    word = value >>> 1 >>> (width - filled - 1);
+                }
+            }
+            if (filled > 0) {
+                store(target, position, word);
+            }
+        }
+    }
+
+    private void store(byte[] target, int position, long word)
+    {
+        if (this == INT) {
+            INTS.set(target, position, (int) word);
+        }
+        else {
+            LONGS.set(target, position, word);
+        }
+    }
+
+    /// Value `index` of the block whose stripes start at `start`.
+    public long get(byte[] source, int start, int width, int index)
+    {
+        if (width == 0) {
+            return 0;
+        }
+        if (this == INT) {
+            int bit = (index >>> 5) * width;
+            int lane = start + (index & 31) * Integer.BYTES;
+            int low = (int) INTS.get(source, lane + (bit >>> 5) * STRIPE_BYTES);
+            int high = (int) INTS.get(source, lane + ((bit + width - 1) >>> 5) * STRIPE_BYTES);
+            return (low >>> bit | high << -bit) & mask(width);
+        }
+        int bit = (index >>> 4) * width;
+        int lane = start + (index & 15) * Long.BYTES;
+        long low = (long) LONGS.get(source, lane + (bit >>> 6) * STRIPE_BYTES);
+        long high = (long) LONGS.get(source, lane + ((bit + width - 1) >>> 6) * STRIPE_BYTES);
+        return (low >>> bit | high << -bit) & mask(width);
+    }
+}
