@@ -1,0 +1,174 @@
+package io.qfc.format.compute.aggregate;
+
+import io.qfc.format.array.BinaryOrder;
+import io.qfc.format.array.ColumnArray;
+import io.qfc.format.array.ColumnArrays;
+import io.qfc.format.array.ConstantArray;
+import io.qfc.format.array.DictionaryArray;
+import io.qfc.format.array.FlatArray;
+import io.qfc.format.array.IntegerArray;
+import io.qfc.format.array.NarrowOrder;
+import io.qfc.format.array.RowMask;
+import io.qfc.format.array.ValueOrder;
+import io.qfc.format.array.WideArray;
+import io.qfc.format.array.WideOrder;
+import io.qfc.format.encoding.DictionaryBuilder;
+import io.qfc.format.schema.DataType;
+import org.jspecify.annotations.Nullable;
+
+import java.util.ArrayList;
+import java.util.List;
+import java.util.stream.IntStream;
+
+import static io.airlift.slice.SizeOf.sizeOf;
+
+/// Numbers the values of one column from zero up, giving one id to values that are equal for grouping.
+/// Each entry of a dictionary is looked up once, when a row first uses it.
+final class KeyCoder
+{
+    private static final int UNSEEN = -1;
+
+    private final DataType type;
+    private final ValueOrder order;
+    private final LongTable narrow = new LongTable();
+    private final @Nullable DictionaryBuilder others;
+    /// The first value of each id, for types whose equal values can differ in their bits.
+    private final List<FlatArray> representatives = new ArrayList<>();
+    private long representativeBytes;
+
+    private @Nullable FlatArray dictionary;
+    private int[] entryIds = {};
+    private boolean codesAreIds;
+
+    KeyCoder(DataType type)
+    {
+        this.type = type;
+        this.order = ValueOrder.of(type).orElseThrow();
+        this.others = order instanceof NarrowOrder ? null : DictionaryBuilder.of(type);
+    }
+
+    static boolean isEqualByBits(DataType type)
+    {
+        return switch (ValueOrder.of(type).orElseThrow()) {
+            case NarrowOrder narrow -> narrow == NarrowOrder.SIGNED;
+            case WideOrder wide -> wide == WideOrder.SIGNED || wide == WideOrder.NETWORK_BYTES;
+            case BinaryOrder _ -> true;
+        };
+    }
+
+    int size()
+    {
+        return others == null ? narrow.size() : others.size();
+    }
+
+    /// Adds the values that are new, and returns the id of each row. The result may be the array's own buffer.
+    int[] add(ColumnArray array)
+    {
+        return switch (array) {
+            case FlatArray flat -> addFlat(flat);
+            case DictionaryArray coded -> addCoded(coded);
+            case ConstantArray constant -> Ids.repeat(constant.length() == 0 ? 0 : addFlat(constant.value())[0], constant.length());
+        };
+    }
+
+    /// A copy of the values, in order of their ids.
+    FlatArray values()
+    {
+        if (!representatives.isEmpty()) {
+            return ColumnArrays.concat(representatives).flatten();
+        }
+        return others == null ? narrow.toArray(type.physicalType()) : others.build();
+    }
+
+    long retainedBytes()
+    {
+        return (others == null ? narrow.retainedBytes() : others.retainedBytes()) + representativeBytes + sizeOf(entryIds);
+    }
+
+    private int[] addCoded(DictionaryArray coded)
+    {
+        if (coded.dictionary() != dictionary) {
+            dictionary = coded.dictionary();
+            entryIds = Ids.repeat(UNSEEN, dictionary.length());
+            codesAreIds = false;
+        }
+        int[] codes = coded.codes();
+        if (codesAreIds) {
+            return codes;
+        }
+        int[] ids = Ids.take(entryIds, codes);
+        int signs = 0;
+        for (int id : ids) {
+            signs |= id;
+        }
+        if (signs >= 0) {
+            return ids;
+        }
+        addEntries(coded);
+        return Ids.take(entryIds, codes);
+    }
+
+    /// Adds entries in their own order, so that the codes of a first dictionary that is used in full are the ids.
+    private void addEntries(DictionaryArray coded)
+    {
+        RowMask unseen = RowMask.none(entryIds.length);
+        for (int code : coded.codes()) {
+            if (entryIds[code] == UNSEEN) {
+                unseen.add(code);
+            }
+        }
+        int[] entries = unseen.toRows();
+        int[] ids = addFlat(coded.dictionary().take(entries));
+        for (int i = 0; i < entries.length; i++) {
+            entryIds[entries[i]] = ids[i];
+        }
+        codesAreIds = size() >= entryIds.length && IntStream.range(0, entryIds.length).allMatch(code -> entryIds[code] == code);
+    }
+
+    private int[] addFlat(FlatArray values)
+    {
+        int known = size();
+        int[] ids = others == null ? addNarrow((NarrowOrder) order, (IntegerArray) values) : others.add(canonical(values));
+        if (size() > known && !isEqualByBits(type)) {
+            int[] firstRows = new int[size() - known];
+            for (int row = ids.length - 1; row >= 0; row--) {
+                if (ids[row] >= known) {
+                    firstRows[ids[row] - known] = row;
+                }
+            }
+            representatives.add(values.take(firstRows));
+            representativeBytes += representatives.getLast().retainedBytes();
+        }
+        return ids;
+    }
+
+    private int[] addNarrow(NarrowOrder narrowOrder, IntegerArray values)
+    {
+        if (values.nullCount() == 0) {
+            return narrow.add(narrowOrder.keys(values));
+        }
+        int[] rows = Ids.present(values).toRows();
+        int[] presentIds = narrow.add(narrowOrder.keys((IntegerArray) values.take(rows)));
+        int[] ids = Ids.repeat(narrow.keylessId(), values.length());
+        for (int i = 0; i < rows.length; i++) {
+            ids[rows[i]] = presentIds[i];
+        }
+        return ids;
+    }
+
+    /// Values whose bits are equal exactly where the given values are.
+    private FlatArray canonical(FlatArray values)
+    {
+        if (isEqualByBits(type)) {
+            return values;
+        }
+        WideOrder wideOrder = (WideOrder) order;
+        WideArray wide = (WideArray) values;
+        long[] keys = new long[2 * wide.length()];
+        for (int row = 0; row < wide.length(); row++) {
+            keys[2 * row] = wideOrder.highKey(wide.high(row), wide.low(row));
+            keys[2 * row + 1] = wideOrder.lowKey(wide.low(row));
+        }
+        return new WideArray(keys, wide.validity());
+    }
+}

@@ -1,0 +1,54 @@
+package io.qfc.format.compute.aggregate;
+
+import io.qfc.format.array.ColumnArray;
+import io.qfc.format.array.ValueHash;
+import io.qfc.format.schema.DataType;
+
+import java.util.Arrays;
+import java.util.List;
+import java.util.stream.IntStream;
+
+/// The values whose hash ends in the `bits` bits of `index`.
+record Share(int index, int bits)
+{
+    static final Share WHOLE = new Share(0, 0);
+
+    private static final int MAX_BITS = 24;
+
+    boolean isWhole()
+    {
+        return bits == 0;
+    }
+
+    boolean isDivisible()
+    {
+        return bits < MAX_BITS;
+    }
+
+    /// Up to `2^moreBits` shares that make up this one. The first keeps its index.
+    List<Share> divide(int moreBits)
+    {
+        int newBits = Math.min(bits + moreBits, MAX_BITS);
+        return IntStream.range(0, 1 << (newBits - bits)).mapToObj(part -> new Share(index | (part << bits), newBits)).toList();
+    }
+
+    /// The rows whose values, taken together, are in this share.
+    int[] rows(List<DataType> types, List<? extends ColumnArray> columns)
+    {
+        long[] hashes = new long[columns.getFirst().length()];
+        for (int column = 0; column < columns.size(); column++) {
+            long[] values = ValueHash.of(types.get(column), columns.get(column));
+            for (int row = 0; row < hashes.length; row++) {
+                // Mixed again, since the rows of a bucket agree in part of their hash
+                hashes[row] = Long.rotateLeft((hashes[row] + values[row]) * 0x9E37_79B9_7F4A_7C15L, Integer.SIZE);
+            }
+        }
+        int[] rows = new int[hashes.length];
+        int count = 0;
+        for (int row = 0; row < hashes.length; row++) {
+            rows[count] = row;
+            count += (hashes[row] & ~(-1L << bits)) == index ? 1 : 0;
+        }
+        return Arrays.copyOf(rows, count);
+    }
+}
