@@ -8,7 +8,9 @@ public enum Limit
     VALUE_BYTES("bytes in one value", 64 << 20),
     CHUNK_ROWS("rows in one chunk", 1 << 24),
     CHUNK_BYTES("bytes in one chunk", 128 << 20),
-    FOOTER_BYTES("bytes of footer", 64 << 20);
+    FOOTER_BYTES("bytes of footer", 64 << 20),
+    /// Row groups times columns. A version 1 footer cannot be parsed in part, so all are held in memory.
+    VERSION_1_CHUNKS("chunks in one version 1 file", 1 << 18);
 
     private final String unit;
     private final int maximum;

@@ -2,7 +2,8 @@ package io.qfc.format.bytes;
 
 import org.jspecify.annotations.Nullable;
 
-/// Stored bytes are intact but use something that this version does not know.
+/// Stored bytes are intact but use something that this version does not know, or values are to be
+/// written in a version of the format that has no place for them.
 public final class UnsupportedFormatException
         extends FormatException
 {
@@ -15,6 +16,11 @@ public final class UnsupportedFormatException
     public static UnsupportedFormatException unknown(String what, Object id)
     {
         return new UnsupportedFormatException("unknown %s %s; it was written by a newer version or with an extension".formatted(what, id), null);
+    }
+
+    public static UnsupportedFormatException cannotHold(int version, String what)
+    {
+        return new UnsupportedFormatException("format version %s cannot hold %s".formatted(version, what), null);
     }
 
     @Override

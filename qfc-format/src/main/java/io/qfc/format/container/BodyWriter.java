@@ -17,6 +17,12 @@ public interface BodyWriter
     /// Writes the remaining data, and returns the footer.
     Slice finish(Map<FieldPath, FieldSummary> summaries);
 
+    /// Whether the footer nears one of its limits, so that further rows belong in another file.
+    default boolean isNearlyFull()
+    {
+        return false;
+    }
+
     /// The file offset at which the data encoded so far ends.
     long size();
 

@@ -1,7 +1,6 @@
 package io.qfc.format.file;
 
 import io.qfc.format.bytes.FormatException;
-import io.qfc.format.bytes.UnsupportedFormatException;
 import io.qfc.format.container.FileFrame;
 import io.qfc.format.container.Footer;
 import io.qfc.format.container.FormatVersion;
@@ -9,6 +8,7 @@ import io.qfc.format.container.Qfc2Footer;
 import io.qfc.format.encoding.EncodingRegistry;
 import io.qfc.format.layout.LayoutRegistry;
 import io.qfc.format.layout.RowRange;
+import io.qfc.format.qfc1.Qfc1Footer;
 import io.qfc.format.scan.FileScan;
 import io.qfc.format.scan.RangeScan;
 import io.qfc.format.scan.ScanRequest;
@@ -26,6 +26,7 @@ import io.qfc.format.statistics.DistinctSketch;
 import java.io.IOException;
 import java.util.Optional;
 import java.util.OptionalInt;
+import java.util.OptionalLong;
 import java.util.function.Supplier;
 
 /// The parsed footer of a file of either version. It is immutable, thread-safe and holds no open
@@ -47,7 +48,7 @@ public final class QfcFile
         this.version = frame.version();
         this.footerBytes = frame.footer().length();
         this.footer = switch (version) {
-            case V1 -> throw UnsupportedFormatException.unknown("format version", 1);
+            case V1 -> new Qfc1Footer(frame);
             case V2 -> new Qfc2Footer(frame);
         };
     }
@@ -122,6 +123,12 @@ public final class QfcFile
         return naming(() -> footer.distinctSketch(path));
     }
 
+    /// For a field without a sketch, a number that its distinct non-null values do not exceed. The truth may be far lower.
+    public OptionalLong distinctUpperBound(FieldPath path)
+    {
+        return naming(() -> footer.distinctUpperBound(path));
+    }
+
     public int segmentCount()
     {
         return footer.segments().size();
@@ -140,7 +147,7 @@ public final class QfcFile
 
     public FileScan newScan(LayoutRegistry layouts, EncodingRegistry encodings)
     {
-        return new FileScan(name, footer.layout(), footer.columns(), layouts, encodings);
+        return new FileScan(name, footer.layout(), footer.columns(), footer.extend(layouts), encodings);
     }
 
     /// The file's segments, for one thread. The caller closes `source`.

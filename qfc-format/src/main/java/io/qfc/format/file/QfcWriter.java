@@ -103,6 +103,12 @@ public final class QfcWriter
         return body.size();
     }
 
+    /// Whether the footer nears one of its limits, so that further rows belong in another file.
+    public boolean isNearlyFull()
+    {
+        return body.isNearlyFull();
+    }
+
     public long retainedBytes()
     {
         return body.retainedBytes() + summarizer.retainedBytes();

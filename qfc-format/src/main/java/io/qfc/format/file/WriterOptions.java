@@ -1,13 +1,13 @@
 package io.qfc.format.file;
 
 import io.qfc.format.bytes.Limit;
-import io.qfc.format.bytes.UnsupportedFormatException;
 import io.qfc.format.container.BodyWriter;
 import io.qfc.format.container.FormatVersion;
 import io.qfc.format.container.Qfc2BodyWriter;
 import io.qfc.format.encoding.EncodingRegistry;
 import io.qfc.format.layout.LayoutStrategies;
 import io.qfc.format.layout.LayoutStrategy;
+import io.qfc.format.qfc1.Qfc1BodyWriter;
 import io.qfc.format.schema.Schema;
 import io.qfc.format.segment.SegmentOptions;
 
@@ -58,7 +58,7 @@ public final class WriterOptions
     BodyWriter newBodyWriter(OutputStream output, Schema schema)
     {
         return switch (version) {
-            case V1 -> throw UnsupportedFormatException.unknown("format version", 1);
+            case V1 -> new Qfc1BodyWriter(output, schema, rowGroupRows);
             case V2 -> new Qfc2BodyWriter(output, schema, strategy, encodings, compression.goal(), segments);
         };
     }
