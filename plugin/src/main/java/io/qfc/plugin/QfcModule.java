@@ -8,6 +8,7 @@ import io.qfc.plugin.catalog.Snapshots;
 import io.qfc.plugin.config.FileProperties;
 import io.qfc.plugin.config.QfcConfig;
 import io.qfc.plugin.config.QfcSessionProperties;
+import io.qfc.plugin.config.SchemaProperties;
 import io.qfc.plugin.config.TableProperties;
 import io.qfc.plugin.config.TableProperty;
 import io.qfc.plugin.storage.StorageModule;
@@ -41,6 +42,7 @@ final class QfcModule
 
         Multibinder<TableProperty> tableProperties = newSetBinder(binder, TableProperty.class);
         FileProperties.ALL.forEach(property -> tableProperties.addBinding().toInstance(property));
+        SchemaProperties.ALL.forEach(property -> tableProperties.addBinding().toInstance(property));
 
         binder.bind(QfcConnector.class).in(SINGLETON);
         binder.bind(TypeMapping.class).in(SINGLETON);

@@ -28,7 +28,7 @@ public final class DefinitionBuilder
     private Optional<String> comment = Optional.empty();
     private OptionalInt timeIndex = OptionalInt.empty();
     private List<List<Integer>> uniqueKeys = List.of();
-    private boolean closed;
+    private boolean closed = true;
     private List<PartitionField> partitioning = List.of();
     private List<SortField> sortOrder = List.of();
     private List<Integer> bloomFields = List.of();
@@ -79,7 +79,7 @@ public final class DefinitionBuilder
         })));
     }
 
-    /// Drops a column or a struct's member, unless a setting refers to it.
+    /// Drops a column or a struct's member, unless files are arranged by it. The time index and the unique keys that need it go with it.
     public DefinitionBuilder dropField(int fieldId)
     {
         int position = positionOf(fieldId);
@@ -87,6 +87,8 @@ public final class DefinitionBuilder
         if (column.id() != fieldId) {
             return editType(fieldId, tree -> tree.editSiblings(fieldId, List::remove));
         }
+        timeIndex = timeIndex.stream().filter(id -> id != fieldId).findFirst();
+        uniqueKeys = uniqueKeys.stream().filter(key -> !key.contains(fieldId)).toList();
         checkNotReferenced(column, column.ids()::contains);
         if (columns.size() == 1) {
             throw new MetastoreException.Invalid("Cannot drop the only column of a table");
