@@ -1,9 +1,14 @@
 package io.qfc.format.summary;
 
 import io.airlift.slice.Slice;
+import io.airlift.slice.XxHash64;
+import io.qfc.format.array.Scalar;
+import io.qfc.format.array.ValueHash;
+import io.qfc.format.bytes.ByteWriter;
 import io.qfc.format.bytes.CorruptDataException;
 import io.qfc.format.bytes.FormatException;
 import io.qfc.format.bytes.UnsupportedFormatException;
+import io.qfc.format.schema.DataType;
 import io.qfc.format.schema.FieldDataType;
 import io.qfc.format.schema.SketchAlgorithm;
 import org.junit.jupiter.api.Test;
@@ -13,6 +18,7 @@ import org.junit.jupiter.params.provider.MethodSource;
 import java.util.List;
 import java.util.zip.CRC32C;
 
+import static io.airlift.slice.Slices.utf8Slice;
 import static io.qfc.format.summary.TestingSummaries.filled;
 import static io.qfc.format.summary.TestingSummaries.readouts;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -102,6 +108,38 @@ final class TestSummaryBytes
         catch (IllegalArgumentException | ArithmeticException e) {
             assertThat(e).hasMessageFindingMatch("hash seeds|items cannot|overlap|overflow|fit|at most");
         }
+    }
+
+    /// The expected bytes are worked out from `docs/format/summary-state.md`.
+    @Test
+    void testDocumentedLayout()
+    {
+        // 0.5 and 1.5 lie in bins -35 and 20 of base 1.01 / 0.99
+        ByteWriter bins = new ByteWriter();
+        List.of(0, 0, 2).forEach(bins::writeVarint);
+        for (int step : new int[] {-35, 55}) {
+            bins.writeSignedVarint(step);
+            bins.writeVarint(1);
+        }
+        assertThat(filled(new FieldDataType.Sketch(new SketchAlgorithm.DdSketch(0.01)), 0, 2).toBytes()).isEqualTo(state("ddsketch(0.01)", bins));
+
+        long hash = XxHash64.hash(0, XxHash64.hash(9001, ValueHash.of(DataType.Primitive.INT64, Scalar.of(7))));
+        ByteWriter matrix = new ByteWriter();
+        matrix.writeByte(1);
+        matrix.writeLong(9001);
+        List.of(1L, 1L, hash >>> 54).forEach(matrix::writeVarint);
+        matrix.writeSignedVarint(hash % 2 == 0 ? 1 : -1);
+        assertThat(filled(new FieldDataType.Sketch(new SketchAlgorithm.CountSketch(1024, 1)), 7, 8).toBytes()).isEqualTo(state("count_sketch(1024, 1)", matrix));
+    }
+
+    private static Slice state(String typeName, ByteWriter body)
+    {
+        ByteWriter state = new ByteWriter();
+        state.writeByte(1);
+        state.writeBlob(utf8Slice(typeName));
+        state.writeSlice(body.toSlice());
+        state.writeInt(0);
+        return reseal(state.toSlice());
     }
 
     @Test
