@@ -29,7 +29,7 @@ public final class QueryClient
     private final Endpoint server;
     private final TrinoConnection connection;
 
-    record Run(SqlResult result, Cost cost) {}
+    public record Run(SqlResult result, Cost cost) {}
 
     QueryClient(Endpoint server, String schema, Map<String, String> sessionProperties)
             throws SQLException
@@ -47,7 +47,7 @@ public final class QueryClient
         }
     }
 
-    Run measure(Catalog catalog, String sql)
+    public Run measure(Catalog catalog, String sql)
             throws IOException, InterruptedException, SQLException
     {
         try (Statement statement = connection.createStatement()) {

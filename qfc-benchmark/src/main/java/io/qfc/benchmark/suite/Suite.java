@@ -17,6 +17,7 @@ public interface Suite
                 new QuerySuite("dashboard", QuerySuite.script("dashboard.sql"), true),
                 new QuerySuite("holdout", QuerySuite.script("holdout.sql"), false),
                 new QuerySuite("tpch", TpchQueries.read(), true),
+                new RollupSuite(),
                 new DecodeSuite(),
                 new SizeSuite(),
                 new LoadSuite());
