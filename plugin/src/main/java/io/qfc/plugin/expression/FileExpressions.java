@@ -1,0 +1,49 @@
+package io.qfc.plugin.expression;
+
+import io.qfc.format.expression.Expression;
+import io.qfc.format.expression.RowPredicate;
+import io.qfc.metastore.definition.Column;
+import io.qfc.metastore.definition.FileSchema;
+import io.qfc.metastore.definition.TableDefinition;
+
+import java.util.List;
+
+import static java.util.Objects.requireNonNull;
+
+/// Rewrites expressions over a table's fields as expressions over one file's. Fields are matched by
+/// id: one that the file lacks becomes its default, and one of an older type is converted.
+public final class FileExpressions
+{
+    private final TableDefinition definition;
+    private final FileSchema file;
+
+    public FileExpressions(TableDefinition definition, FileSchema file)
+    {
+        this.definition = requireNonNull(definition, "definition is null");
+        this.file = requireNonNull(file, "file is null");
+    }
+
+    public Expression rewrite(Expression expression)
+    {
+        return expression.substitute(this::resolve);
+    }
+
+    public RowPredicate rewrite(RowPredicate predicate)
+    {
+        return predicate.substitute(this::resolve);
+    }
+
+    private Expression resolve(Expression.Reference reference)
+    {
+        FileSchema.Located wanted = definition.fileSchema().field(definition.fileSchema().idAt(reference.path()));
+        int id = wanted.ids().id();
+        FileSchema.Located stored = file.find(id).orElse(null);
+        if (stored == null) {
+            return new Expression.Literal(wanted.type(), definition.findColumn(id).flatMap(Column::initialDefault).orElse(null));
+        }
+        Expression field = new Expression.Reference(stored.path(), stored.type());
+        return Evolution.between(stored.ids(), stored.type(), wanted.ids(), wanted.type())
+                .<Expression>map(conversion -> new Expression.Call(conversion, List.of(field)))
+                .orElse(field);
+    }
+}

@@ -1,0 +1,71 @@
+package io.qfc.plugin.function;
+
+import io.qfc.format.array.ColumnArray;
+import io.qfc.format.array.ColumnArrays;
+import io.qfc.format.array.FlatArray;
+import io.qfc.format.array.IntegerArray;
+import io.qfc.format.array.LongArray;
+import io.qfc.format.array.WideArray;
+import io.qfc.format.expression.ScalarFunction;
+import io.qfc.format.schema.DataType;
+import io.qfc.format.schema.PhysicalType;
+import io.qfc.format.statistics.ColumnStatistics;
+import io.qfc.metastore.definition.Widening;
+import io.qfc.plugin.handle.Term;
+import io.qfc.plugin.type.TypeMapping;
+
+import java.util.Arrays;
+import java.util.List;
+import java.util.Optional;
+
+import static com.google.common.base.Preconditions.checkArgument;
+
+/// A cast that keeps every value: one of the [Widening]s that a column's type may undergo.
+public record WideningCast(DataType from, DataType resultType)
+        implements ScalarFunction
+{
+    public WideningCast
+    {
+        checkArgument(Widening.isAllowed(from, resultType), "%s does not widen to %s", from, resultType);
+    }
+
+    static Optional<BoundFunction> bind(Term.Call call)
+    {
+        if (!call.function().equals(Term.Call.CAST) || call.arguments().size() != 1) {
+            return Optional.empty();
+        }
+        DataType from = TypeMapping.toStorageType(call.arguments().getFirst().type());
+        DataType to = TypeMapping.toStorageType(call.type());
+        return Widening.isAllowed(from, to) ? Optional.of(BoundFunction.unary(new WideningCast(from, to), call.arguments().getFirst())) : Optional.empty();
+    }
+
+    @Override
+    public ColumnArray apply(List<ColumnArray> arguments)
+    {
+        return from.physicalType() == resultType.physicalType() ? arguments.getFirst() : ColumnArrays.mapValues(arguments.getFirst(), this::widen);
+    }
+
+    private FlatArray widen(FlatArray array)
+    {
+        long[] values = ((IntegerArray) array).toLongs();
+        if (resultType.physicalType() == PhysicalType.WIDE) {
+            boolean decimal = resultType instanceof DataType.Decimal;
+            long[] pairs = new long[2 * values.length];
+            for (int row = 0; row < values.length; row++) {
+                pairs[2 * row] = decimal ? values[row] >> (Long.SIZE - 1) : values[row];
+                pairs[2 * row + 1] = decimal ? values[row] : 0;
+            }
+            return new WideArray(pairs, array.validity());
+        }
+        if (resultType == DataType.Primitive.FLOAT64) {
+            return new LongArray(Arrays.stream(values).map(bits -> Double.doubleToRawLongBits(Float.intBitsToFloat((int) bits))).toArray(), array.validity());
+        }
+        return IntegerArray.of(resultType.physicalType(), values, array.validity());
+    }
+
+    @Override
+    public ColumnStatistics statistics(List<ColumnStatistics> arguments)
+    {
+        return Widening.widen(from, resultType, arguments.getFirst());
+    }
+}

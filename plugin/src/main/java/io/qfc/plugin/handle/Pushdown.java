@@ -1,0 +1,61 @@
+package io.qfc.plugin.handle;
+
+import com.google.common.collect.ImmutableSet;
+
+import java.util.Collection;
+import java.util.List;
+import java.util.OptionalLong;
+import java.util.Set;
+import java.util.stream.Stream;
+
+import static java.util.Objects.requireNonNull;
+import static java.util.stream.Collectors.joining;
+
+/// The work that the engine has handed to a scan.
+///
+/// @param domain with `conditions`, true of every row that the scan returns
+/// @param limit the engine needs no more rows than this, though the scan may return more
+/// @param derivedColumns the columns in use that are not simply the table's own, such as members of rows
+public record Pushdown(TupleDomain<QfcColumnHandle> domain, List<Condition> conditions, OptionalLong limit, Set<QfcColumnHandle> derivedColumns)
+{
+    public static final Pushdown NONE = new Pushdown(TupleDomain.all(), List.of(), OptionalLong.empty(), Set.of());
+
+    public Pushdown
+    {
+        requireNonNull(domain, "domain is null");
+        conditions = ImmutableSet.copyOf(conditions).asList();
+        requireNonNull(limit, "limit is null");
+        derivedColumns = ImmutableSet.copyOf(derivedColumns);
+    }
+
+    public boolean hasFilter()
+    {
+        return !domain.isAll() || !conditions.isEmpty();
+    }
+
+    public Pushdown withFilter(TupleDomain<QfcColumnHandle> moreDomain, List<Condition> moreConditions)
+    {
+        return new Pushdown(domain.intersect(moreDomain), Stream.concat(conditions.stream(), moreConditions.stream()).toList(), limit, derivedColumns);
+    }
+
+    public Pushdown withLimit(long newLimit)
+    {
+        return new Pushdown(domain, conditions, OptionalLong.of(newLimit), derivedColumns);
+    }
+
+    public Pushdown withDerivedColumns(Collection<QfcColumnHandle> more)
+    {
+        return new Pushdown(domain, conditions, limit, ImmutableSet.<QfcColumnHandle>builder().addAll(derivedColumns).addAll(more).build());
+    }
+
+    /// What EXPLAIN shows after the table's name; empty if nothing was pushed.
+    @Override
+    public String toString()
+    {
+        Stream<String> domains = domain.getDomains()
+                .map(byColumn -> byColumn.entrySet().stream().map(entry -> Condition.In.of(new Term.Column(entry.getKey()), entry.getValue()).toString()))
+                .orElseGet(() -> Stream.of("false"));
+        String filter = hasFilter() ? Stream.concat(domains, conditions.stream().map(Condition::toString)).collect(joining(" AND ", " WHERE ", "")) : "";
+        return limit.isPresent() ? filter + " LIMIT " + limit.orElseThrow() : filter;
+    }
+}

@@ -1,0 +1,79 @@
+package io.qfc.plugin.handle;
+
+import com.fasterxml.jackson.annotation.JsonSubTypes;
+import com.fasterxml.jackson.annotation.JsonTypeInfo;
+import com.google.common.collect.ImmutableList;
+import io.trino.spi.type.Type;
+
+import java.util.List;
+
+import static java.util.Objects.requireNonNull;
+import static java.util.stream.Collectors.joining;
+
+/// A value that the connector computes from a row. It is what a handle carries to workers, where it
+/// is compiled to an expression of the format.
+@JsonTypeInfo(use = JsonTypeInfo.Id.NAME, property = "kind")
+@JsonSubTypes({
+        @JsonSubTypes.Type(value = Term.Column.class, name = "column"),
+        @JsonSubTypes.Type(value = Term.Constant.class, name = "constant"),
+        @JsonSubTypes.Type(value = Term.Call.class, name = "call"),
+})
+public sealed interface Term
+{
+    Type type();
+
+    record Column(QfcColumnHandle handle)
+            implements Term
+    {
+        @Override
+        public Type type()
+        {
+            return handle.type();
+        }
+
+        @Override
+        public String toString()
+        {
+            return handle.name();
+        }
+    }
+
+    record Constant(NullableValue value)
+            implements Term
+    {
+        @Override
+        public Type type()
+        {
+            return value.getType();
+        }
+
+        @Override
+        public String toString()
+        {
+            return SqlText.value(type(), value.getValue());
+        }
+    }
+
+    /// @param function Trino's name for it, such as `date_trunc` or `$cast`
+    record Call(String function, Type type, List<Term> arguments)
+            implements Term
+    {
+        public static final String CAST = "$cast";
+
+        public Call
+        {
+            requireNonNull(function, "function is null");
+            requireNonNull(type, "type is null");
+            arguments = ImmutableList.copyOf(arguments);
+        }
+
+        @Override
+        public String toString()
+        {
+            if (function.equals(CAST)) {
+                return "CAST(%s AS %s)".formatted(arguments.getFirst(), type.getDisplayName());
+            }
+            return arguments.stream().map(Term::toString).collect(joining(", ", function.replace("$", "") + "(", ")"));
+        }
+    }
+}

@@ -1,0 +1,43 @@
+package io.qfc.plugin.pushdown;
+
+import io.qfc.plugin.config.ScanSessionProperties;
+import io.qfc.plugin.expression.Domains;
+import io.qfc.plugin.handle.Condition;
+import io.qfc.plugin.handle.Pushdown;
+import io.qfc.plugin.handle.QfcColumnHandle;
+import io.qfc.plugin.handle.QfcTableHandle;
+import io.trino.plugin.base.expression.ConnectorExpressions;
+
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+
+/// Takes the predicates that a scan can enforce exactly, and hands the others back.
+public final class FilterPushdown
+{
+    private FilterPushdown() {}
+
+    public static Optional<ConstraintApplicationResult<ConnectorTableHandle>> apply(ConnectorSession session, QfcTableHandle table, Constraint constraint)
+    {
+        // A filter above a limit applies to the limit's output
+        if (!ScanSessionProperties.isPredicatePushdownEnabled(session) || table.pushdown().limit().isPresent()) {
+            return Optional.empty();
+        }
+        TupleDomain<QfcColumnHandle> summary = constraint.getSummary().transformKeys(QfcColumnHandle.class::cast);
+
+        List<Condition> conditions = new ArrayList<>();
+        List<ConnectorExpression> remaining = new ArrayList<>();
+        ConditionTranslator translator = new ConditionTranslator(new TermTranslator(session, table.definition(), constraint.getAssignments()));
+        for (ConnectorExpression conjunct : ConnectorExpressions.extractConjuncts(constraint.getExpression())) {
+            Optional<Condition> condition = ScanSessionProperties.isExpressionPushdownEnabled(session) ? translator.translate(conjunct, true) : Optional.empty();
+            condition.ifPresentOrElse(conditions::add, () -> remaining.add(conjunct));
+        }
+
+        Pushdown pushdown = table.pushdown().withFilter(summary.filter((column, _) -> Domains.isEnforceable(column.type())), conditions);
+        TupleDomain<ColumnHandle> unenforced = summary.filter((column, _) -> !Domains.isEnforceable(column.type())).transformKeys(ColumnHandle.class::cast);
+        if (pushdown.equals(table.pushdown()) && conditions.isEmpty()) {
+            return Optional.empty();
+        }
+        return Optional.of(new ConstraintApplicationResult<>(table.withPushdown(pushdown), unenforced, ConnectorExpressions.and(remaining), false));
+    }
+}
