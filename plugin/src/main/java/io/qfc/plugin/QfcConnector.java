@@ -7,15 +7,20 @@ import io.airlift.bootstrap.LifeCycleManager;
 import io.qfc.plugin.config.TableProperties;
 import io.qfc.plugin.error.Failures;
 import io.qfc.plugin.handle.QfcTransactionHandle;
+import io.qfc.plugin.read.QfcPageSourceProvider;
 import io.trino.plugin.base.classloader.ClassLoaderSafeConnectorMetadata;
 import io.trino.plugin.base.classloader.ClassLoaderSafeConnectorPageSinkProvider;
+import io.trino.plugin.base.classloader.ClassLoaderSafeConnectorPageSourceProvider;
+import io.trino.plugin.base.classloader.ClassLoaderSafeConnectorSplitManager;
 import io.trino.plugin.base.session.SessionPropertiesProvider;
 import io.trino.spi.classloader.ThreadContextClassLoader;
 import io.trino.spi.connector.Connector;
 import io.trino.spi.connector.ConnectorCapabilities;
 import io.trino.spi.connector.ConnectorMetadata;
 import io.trino.spi.connector.ConnectorPageSinkProvider;
+import io.trino.spi.connector.ConnectorPageSourceProviderFactory;
 import io.trino.spi.connector.ConnectorSession;
+import io.trino.spi.connector.ConnectorSplitManager;
 import io.trino.spi.connector.ConnectorTransactionHandle;
 import io.trino.spi.session.PropertyMetadata;
 import io.trino.spi.transaction.IsolationLevel;
@@ -40,6 +45,8 @@ final class QfcConnector
     private final Map<ConnectorTransactionHandle, QfcMetadata> transactions = new ConcurrentHashMap<>();
     private final LifeCycleManager lifeCycleManager;
     private final Provider<QfcMetadata> metadataProvider;
+    private final ConnectorSplitManager splitManager;
+    private final Provider<QfcPageSourceProvider> pageSourceProviders;
     private final ConnectorPageSinkProvider pageSinkProvider;
     private final List<PropertyMetadata<?>> sessionProperties;
     private final TableProperties tableProperties;
@@ -48,12 +55,16 @@ final class QfcConnector
     QfcConnector(
             LifeCycleManager lifeCycleManager,
             Provider<QfcMetadata> metadataProvider,
+            ConnectorSplitManager splitManager,
+            Provider<QfcPageSourceProvider> pageSourceProviders,
             ConnectorPageSinkProvider pageSinkProvider,
             Set<SessionPropertiesProvider> sessionProperties,
             TableProperties tableProperties)
     {
         this.lifeCycleManager = lifeCycleManager;
         this.metadataProvider = metadataProvider;
+        this.splitManager = new ClassLoaderSafeConnectorSplitManager(splitManager, CLASS_LOADER);
+        this.pageSourceProviders = pageSourceProviders;
         this.pageSinkProvider = new ClassLoaderSafeConnectorPageSinkProvider(pageSinkProvider, CLASS_LOADER);
         this.sessionProperties = sessionProperties.stream().flatMap(provider -> provider.getSessionProperties().stream()).collect(toImmutableList());
         this.tableProperties = tableProperties;
@@ -87,6 +98,18 @@ final class QfcConnector
         try (var _ = new ThreadContextClassLoader(CLASS_LOADER)) {
             Optional.ofNullable(transactions.remove(transaction)).ifPresent(QfcMetadata::rollback);
         }
+    }
+
+    @Override
+    public ConnectorSplitManager getSplitManager()
+    {
+        return splitManager;
+    }
+
+    @Override
+    public ConnectorPageSourceProviderFactory getPageSourceProviderFactory()
+    {
+        return () -> new ClassLoaderSafeConnectorPageSourceProvider(pageSourceProviders.get(), CLASS_LOADER);
     }
 
     @Override

@@ -7,6 +7,10 @@ import io.qfc.plugin.handle.QfcColumnHandle;
 import io.qfc.plugin.handle.QfcMergeHandle;
 import io.qfc.plugin.handle.QfcTableHandle;
 import io.qfc.plugin.handle.QfcWriteHandle;
+import io.qfc.plugin.pushdown.FilterPushdown;
+import io.qfc.plugin.pushdown.LimitPushdown;
+import io.qfc.plugin.pushdown.ProjectionPushdown;
+import io.qfc.plugin.statistics.TableEstimates;
 import io.qfc.plugin.table.Definitions;
 import io.qfc.plugin.table.Evolution;
 import io.qfc.plugin.table.Listings;
@@ -25,7 +29,12 @@ import io.trino.spi.connector.ConnectorSession;
 import io.trino.spi.connector.ConnectorTableHandle;
 import io.trino.spi.connector.ConnectorTableLayout;
 import io.trino.spi.connector.ConnectorTableMetadata;
+import io.trino.spi.connector.ConnectorTableProperties;
 import io.trino.spi.connector.ConnectorTableVersion;
+import io.trino.spi.connector.Constraint;
+import io.trino.spi.connector.ConstraintApplicationResult;
+import io.trino.spi.connector.LimitApplicationResult;
+import io.trino.spi.connector.ProjectionApplicationResult;
 import io.trino.spi.connector.RelationColumnsMetadata;
 import io.trino.spi.connector.RelationCommentMetadata;
 import io.trino.spi.connector.RelationType;
@@ -34,8 +43,10 @@ import io.trino.spi.connector.RowChangeParadigm;
 import io.trino.spi.connector.SaveMode;
 import io.trino.spi.connector.SchemaTableName;
 import io.trino.spi.connector.WriterScalingOptions;
+import io.trino.spi.expression.ConnectorExpression;
 import io.trino.spi.security.TrinoPrincipal;
 import io.trino.spi.statistics.ComputedStatistics;
+import io.trino.spi.statistics.TableStatistics;
 import io.trino.spi.type.Type;
 import org.jspecify.annotations.Nullable;
 
@@ -56,6 +67,7 @@ final class QfcMetadata
     private final Listings listings;
     private final Definitions definitions;
     private final Evolution evolution;
+    private final TableEstimates estimates;
     private final Writes writes;
     private final RowChanges rowChanges;
 
@@ -66,6 +78,7 @@ final class QfcMetadata
             Listings listings,
             Definitions definitions,
             Evolution evolution,
+            TableEstimates estimates,
             Writes writes,
             RowChanges rowChanges)
     {
@@ -74,6 +87,7 @@ final class QfcMetadata
         this.listings = listings;
         this.definitions = definitions;
         this.evolution = evolution;
+        this.estimates = estimates;
         this.writes = writes;
         this.rowChanges = rowChanges;
     }
@@ -267,6 +281,40 @@ final class QfcMetadata
     public void createTable(ConnectorSession session, ConnectorTableMetadata table, SaveMode saveMode)
     {
         writes.createTable(transaction, table, saveMode);
+    }
+
+    @Override
+    public ConnectorTableProperties getTableProperties(ConnectorSession session, ConnectorTableHandle table)
+    {
+        return new ConnectorTableProperties(((QfcTableHandle) table).pushdown().domain().transformKeys(ColumnHandle.class::cast), Optional.empty(), Optional.empty(), List.of());
+    }
+
+    @Override
+    public TableStatistics getTableStatistics(ConnectorSession session, ConnectorTableHandle table)
+    {
+        return estimates.get(session, (QfcTableHandle) table);
+    }
+
+    @Override
+    public Optional<ConstraintApplicationResult<ConnectorTableHandle>> applyFilter(ConnectorSession session, ConnectorTableHandle table, Constraint constraint)
+    {
+        return FilterPushdown.apply(session, (QfcTableHandle) table, constraint);
+    }
+
+    @Override
+    public Optional<ProjectionApplicationResult<ConnectorTableHandle>> applyProjection(
+            ConnectorSession session,
+            ConnectorTableHandle table,
+            List<ConnectorExpression> projections,
+            Map<String, ColumnHandle> assignments)
+    {
+        return ProjectionPushdown.apply(session, (QfcTableHandle) table, projections, assignments);
+    }
+
+    @Override
+    public Optional<LimitApplicationResult<ConnectorTableHandle>> applyLimit(ConnectorSession session, ConnectorTableHandle table, long limit)
+    {
+        return LimitPushdown.apply(session, (QfcTableHandle) table, limit);
     }
 
     @Override

@@ -37,6 +37,7 @@ final class QfcModule
     {
         configBinder(binder).bindConfig(QfcConfig.class);
         install(new StorageModule());
+        install(new ScanModule());
 
         newSetBinder(binder, SessionPropertiesProvider.class).addBinding().to(QfcSessionProperties.class).in(SINGLETON);
 

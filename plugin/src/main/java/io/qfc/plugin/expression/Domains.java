@@ -13,8 +13,11 @@ import io.qfc.format.statistics.ColumnStatistics;
 import io.qfc.plugin.type.BlockConverter;
 import io.qfc.plugin.type.Scalars;
 import io.qfc.plugin.type.TypeMapping;
+import io.trino.spi.block.Block;
+import io.trino.spi.predicate.Domain;
 import io.trino.spi.predicate.Range;
 import io.trino.spi.type.Type;
+import io.trino.spi.type.TypeUtils;
 import org.jspecify.annotations.Nullable;
 
 import java.util.List;

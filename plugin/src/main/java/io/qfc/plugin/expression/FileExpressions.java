@@ -42,7 +42,7 @@ public final class FileExpressions
             return new Expression.Literal(wanted.type(), definition.findColumn(id).flatMap(Column::initialDefault).orElse(null));
         }
         Expression field = new Expression.Reference(stored.path(), stored.type());
-        return Evolution.between(stored.ids(), stored.type(), wanted.ids(), wanted.type())
+        return NestedConversion.between(stored.ids(), stored.type(), wanted.ids(), wanted.type())
                 .<Expression>map(conversion -> new Expression.Call(conversion, List.of(field)))
                 .orElse(field);
     }

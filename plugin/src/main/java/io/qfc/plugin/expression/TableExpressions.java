@@ -14,6 +14,8 @@ import io.qfc.plugin.handle.QfcColumnHandle;
 import io.qfc.plugin.handle.Term;
 import io.qfc.plugin.type.Scalars;
 import io.qfc.plugin.type.TypeMapping;
+import io.trino.spi.predicate.NullableValue;
+import io.trino.spi.predicate.TupleDomain;
 
 import java.util.stream.Stream;
 
@@ -32,7 +34,7 @@ public final class TableExpressions
 
     public Expression compile(QfcColumnHandle column)
     {
-        FileSchema.Located field = definition.fileSchema().field(column.memberIds().isEmpty() ? column.fieldId() : column.memberIds().getLast());
+        FileSchema.Located field = definition.fileSchema().field(column.leafId());
         return new Expression.Reference(field.path(), field.type());
     }
 

@@ -2,6 +2,8 @@ package io.qfc.plugin.function;
 
 import io.airlift.slice.Slice;
 import io.qfc.plugin.handle.Term;
+import io.trino.spi.predicate.NullableValue;
+import io.trino.spi.type.VarcharType;
 
 import java.util.Optional;
 

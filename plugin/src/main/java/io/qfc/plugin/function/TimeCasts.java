@@ -9,6 +9,8 @@ import io.qfc.format.schema.DataType;
 import io.qfc.format.schema.PhysicalType;
 import io.qfc.plugin.handle.Term;
 import io.qfc.plugin.type.TypeMapping;
+import io.trino.spi.TrinoException;
+import io.trino.spi.type.TimeZoneKey;
 import org.joda.time.DateTimeZone;
 import org.joda.time.chrono.ISOChronology;
 

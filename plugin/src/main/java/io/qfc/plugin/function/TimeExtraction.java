@@ -17,13 +17,13 @@ import java.util.function.UnaryOperator;
 
 import static io.trino.spi.type.DateTimeEncoding.unpackMillisUtc;
 import static io.trino.spi.type.Timestamps.MILLISECONDS_PER_DAY;
-import static io.trino.spi.type.Timestamps.MINUTES_PER_HOUR;
 
 /// `year`, `month`, `hour` and the other fields of dates and timestamps.
 final class TimeExtraction
         implements FunctionFamily
 {
     private static final int HOURS_PER_DAY = 24;
+    private static final int MINUTES_PER_HOUR = 60;
     private static final DataType RESULT = DataType.Primitive.INT64;
 
     @Override

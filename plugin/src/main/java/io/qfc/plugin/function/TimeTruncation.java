@@ -1,5 +1,6 @@
 package io.qfc.plugin.function;
 
+import com.google.common.base.Ascii;
 import io.qfc.format.expression.ScalarFunction;
 import io.qfc.format.schema.DataType;
 import io.qfc.plugin.handle.Term;
@@ -100,7 +101,7 @@ final class TimeTruncation
 
         static Optional<Unit> named(String name)
         {
-            return Arrays.stream(values()).filter(unit -> com.google.common.base.Ascii.equalsIgnoreCase(unit.name(), name)).findFirst();
+            return Arrays.stream(values()).filter(unit -> Ascii.equalsIgnoreCase(unit.name(), name)).findFirst();
         }
 
         boolean isPartOfDay()

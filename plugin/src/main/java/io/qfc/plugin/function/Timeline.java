@@ -6,6 +6,8 @@ import io.qfc.format.array.Scalar;
 import io.qfc.format.array.WideArray;
 import io.qfc.format.schema.DataType;
 import io.qfc.format.schema.PhysicalType;
+import io.trino.spi.type.TimeZoneKey;
+import org.gaul.modernizer_maven_annotations.SuppressModernizer;
 import org.joda.time.DateTimeZone;
 import org.joda.time.chrono.ISOChronology;
 import org.jspecify.annotations.Nullable;
@@ -54,6 +56,7 @@ enum Timeline
     }
 
     /// The calendar of a packed value's zone.
+    @SuppressModernizer // java.time has rules of its own, which may differ from the engine's
     static ISOChronology calendar(long packed)
     {
         int zone = (int) (packed & ZONE_MASK);

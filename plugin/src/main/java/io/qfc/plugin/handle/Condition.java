@@ -4,6 +4,7 @@ import com.fasterxml.jackson.annotation.JsonSubTypes;
 import com.fasterxml.jackson.annotation.JsonTypeInfo;
 import com.google.common.collect.ImmutableList;
 import io.qfc.format.expression.SqlComparison;
+import io.trino.spi.predicate.Domain;
 
 import java.util.List;
 import java.util.Optional;

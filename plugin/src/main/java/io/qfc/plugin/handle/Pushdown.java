@@ -1,6 +1,9 @@
 package io.qfc.plugin.handle;
 
 import com.google.common.collect.ImmutableSet;
+import io.trino.spi.predicate.Domain;
+import io.trino.spi.predicate.TupleDomain;
+import io.trino.spi.type.Type;
 
 import java.util.Collection;
 import java.util.List;
@@ -31,6 +34,13 @@ public record Pushdown(TupleDomain<QfcColumnHandle> domain, List<Condition> cond
     public boolean hasFilter()
     {
         return !domain.isAll() || !conditions.isEmpty();
+    }
+
+    /// The values that `$path` may have.
+    public Domain paths()
+    {
+        Type type = QfcColumnHandle.PATH.type();
+        return domain.getDomains().map(byColumn -> byColumn.getOrDefault(QfcColumnHandle.PATH, Domain.all(type))).orElseGet(() -> Domain.none(type));
     }
 
     public Pushdown withFilter(TupleDomain<QfcColumnHandle> moreDomain, List<Condition> moreConditions)

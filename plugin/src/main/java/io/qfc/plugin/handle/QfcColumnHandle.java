@@ -44,6 +44,12 @@ public record QfcColumnHandle(int fieldId, String name, Type type, List<Integer>
         return new QfcColumnHandle(fieldId, name + "." + memberName, memberType, ImmutableList.<Integer>builder().addAll(memberIds).add(memberId).build());
     }
 
+    /// The id of the column, or of the member at the end of the path.
+    public int leafId()
+    {
+        return memberIds.isEmpty() ? fieldId : memberIds.getLast();
+    }
+
     @JsonIgnore
     public boolean isStored()
     {

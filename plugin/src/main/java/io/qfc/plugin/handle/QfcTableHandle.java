@@ -12,19 +12,25 @@ import static java.util.Objects.requireNonNull;
 ///
 /// @param name what the table was called when the query began
 /// @param tableId the table's identity, which survives renames and is never reused
-public record QfcTableHandle(SchemaTableName name, TableId tableId, long version, SerializedDefinition serializedDefinition)
+public record QfcTableHandle(SchemaTableName name, TableId tableId, long version, SerializedDefinition serializedDefinition, Pushdown pushdown)
         implements ConnectorTableHandle
 {
     public QfcTableHandle
     {
         requireNonNull(name, "name is null");
         requireNonNull(tableId, "tableId is null");
+        requireNonNull(pushdown, "pushdown is null");
     }
 
     /// The whole of a snapshot, with nothing pushed down.
     public static QfcTableHandle of(SchemaTableName name, Snapshot snapshot)
     {
-        return new QfcTableHandle(name, snapshot.tableId(), snapshot.version(), new SerializedDefinition(snapshot.definition()));
+        return new QfcTableHandle(name, snapshot.tableId(), snapshot.version(), new SerializedDefinition(snapshot.definition()), Pushdown.NONE);
+    }
+
+    public QfcTableHandle withPushdown(Pushdown newPushdown)
+    {
+        return new QfcTableHandle(name, tableId, version, serializedDefinition, newPushdown);
     }
 
     public TableDefinition definition()
@@ -35,6 +41,6 @@ public record QfcTableHandle(SchemaTableName name, TableId tableId, long version
     @Override
     public String toString()
     {
-        return name + "@" + version;
+        return name + "@" + version + pushdown;
     }
 }

@@ -1,8 +1,12 @@
 package io.qfc.plugin.handle;
 
 import com.google.common.base.CharMatcher;
+import io.trino.spi.predicate.Domain;
 import io.trino.spi.predicate.Range;
+import io.trino.spi.predicate.ValueSet;
+import io.trino.spi.type.CharType;
 import io.trino.spi.type.Type;
+import io.trino.spi.type.VarcharType;
 import org.jspecify.annotations.Nullable;
 
 import java.util.ArrayList;
@@ -64,7 +68,7 @@ final class SqlText
 
     private static List<String> ranges(Term term, Domain domain)
     {
-        io.trino.spi.predicate.ValueSet values = domain.getValues();
+        ValueSet values = domain.getValues();
         if (values.isDiscreteSet() && !values.isSingleValue()) {
             return List.of(term + " IN " + list(term.type(), values.getDiscreteSet()));
         }

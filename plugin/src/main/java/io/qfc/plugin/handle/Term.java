@@ -3,6 +3,7 @@ package io.qfc.plugin.handle;
 import com.fasterxml.jackson.annotation.JsonSubTypes;
 import com.fasterxml.jackson.annotation.JsonTypeInfo;
 import com.google.common.collect.ImmutableList;
+import io.trino.spi.predicate.NullableValue;
 import io.trino.spi.type.Type;
 
 import java.util.List;

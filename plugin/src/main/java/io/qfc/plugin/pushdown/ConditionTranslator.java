@@ -6,11 +6,18 @@ import io.qfc.format.expression.LikePattern;
 import io.qfc.format.expression.SqlComparison;
 import io.qfc.plugin.handle.Condition;
 import io.qfc.plugin.handle.Term;
+import io.trino.spi.block.Block;
 import io.trino.spi.expression.Call;
+import io.trino.spi.expression.ConnectorExpression;
 import io.trino.spi.expression.Constant;
+import io.trino.spi.expression.StandardFunctions;
+import io.trino.spi.predicate.Domain;
+import io.trino.spi.predicate.NullableValue;
 import io.trino.spi.predicate.Range;
 import io.trino.spi.predicate.ValueSet;
+import io.trino.spi.type.ArrayType;
 import io.trino.spi.type.Type;
+import io.trino.spi.type.VarcharType;
 
 import java.util.ArrayList;
 import java.util.List;

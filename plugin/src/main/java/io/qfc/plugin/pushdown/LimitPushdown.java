@@ -2,6 +2,9 @@ package io.qfc.plugin.pushdown;
 
 import io.qfc.plugin.config.ScanSessionProperties;
 import io.qfc.plugin.handle.QfcTableHandle;
+import io.trino.spi.connector.ConnectorSession;
+import io.trino.spi.connector.ConnectorTableHandle;
+import io.trino.spi.connector.LimitApplicationResult;
 
 import java.util.Optional;
 

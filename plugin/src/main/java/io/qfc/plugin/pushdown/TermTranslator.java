@@ -7,9 +7,17 @@ import io.qfc.plugin.function.FunctionLibrary;
 import io.qfc.plugin.handle.QfcColumnHandle;
 import io.qfc.plugin.handle.Term;
 import io.qfc.plugin.type.TypeMapping;
+import io.trino.spi.connector.ColumnHandle;
+import io.trino.spi.connector.ConnectorSession;
 import io.trino.spi.expression.Call;
+import io.trino.spi.expression.ConnectorExpression;
 import io.trino.spi.expression.Constant;
+import io.trino.spi.expression.FieldDereference;
+import io.trino.spi.expression.Variable;
+import io.trino.spi.predicate.NullableValue;
 import io.trino.spi.type.RowType;
+import io.trino.spi.type.TimestampType;
+import io.trino.spi.type.TimestampWithTimeZoneType;
 
 import java.util.ArrayList;
 import java.util.List;

@@ -89,6 +89,17 @@ public final class TypeMapping
         return StateTypes.toState(type).orElseGet(() -> new FieldDataType.Plain(toPlainType(type)));
     }
 
+    public static boolean isStorable(Type type)
+    {
+        try {
+            toFieldType(type);
+            return true;
+        }
+        catch (TrinoException _) {
+            return false;
+        }
+    }
+
     /// The type of the arrays that hold a column or a member of one.
     public static DataType toStorageType(Type type)
     {

@@ -19,7 +19,7 @@ import java.util.function.Function;
 
 /// Converts nested values that were written under an older type: members are matched by id, added
 /// ones are null, and scalars are widened.
-record Evolution(DataType resultType, Function<FlatArray, ColumnArray> conversion)
+record NestedConversion(DataType resultType, Function<FlatArray, ColumnArray> conversion)
         implements ScalarFunction
 {
     /// Empty if the stored arrays serve as they are.
@@ -28,7 +28,7 @@ record Evolution(DataType resultType, Function<FlatArray, ColumnArray> conversio
         return switch (wanted.physicalType()) {
             case STRUCT -> ofStruct(storedIds, stored, wantedIds, wanted);
             case LIST -> between(storedIds.children().getFirst(), stored.children().getFirst(), wantedIds.children().getFirst(), wanted.children().getFirst())
-                    .map(elements -> new Evolution(wanted, array -> new ListArray(((ListArray) array).offsets(), elements.apply(List.of(((ListArray) array).elements())), array.validity())));
+                    .map(elements -> new NestedConversion(wanted, array -> new ListArray(((ListArray) array).offsets(), elements.apply(List.of(((ListArray) array).elements())), array.validity())));
             default -> stored.physicalType() == wanted.physicalType() ? Optional.empty() : Optional.of(new WideningCast(stored, wanted));
         };
     }
@@ -52,7 +52,7 @@ record Evolution(DataType resultType, Function<FlatArray, ColumnArray> conversio
             members.add(struct -> conversion.map(function -> function.apply(List.of(struct.members().get(position)))).orElse(struct.members().get(position)));
         }
         return changed
-                ? Optional.of(new Evolution(wanted, array -> new StructArray(array.length(), Lists.transform(members, member -> member.apply((StructArray) array)), array.validity())))
+                ? Optional.of(new NestedConversion(wanted, array -> new StructArray(array.length(), Lists.transform(members, member -> member.apply((StructArray) array)), array.validity())))
                 : Optional.empty();
     }
 

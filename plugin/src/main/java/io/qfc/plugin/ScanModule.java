@@ -1,0 +1,41 @@
+package io.qfc.plugin;
+
+import com.google.inject.Binder;
+import com.google.inject.Module;
+import io.qfc.plugin.config.ScanConfig;
+import io.qfc.plugin.config.ScanSessionProperties;
+import io.qfc.plugin.read.FileCache;
+import io.qfc.plugin.read.QfcPageSourceProvider;
+import io.qfc.plugin.read.TableScans;
+import io.qfc.plugin.split.QfcSplitManager;
+import io.qfc.plugin.statistics.TableEstimates;
+import io.qfc.plugin.storage.ByteSources;
+import io.trino.plugin.base.session.SessionPropertiesProvider;
+import io.trino.spi.connector.ConnectorSplitManager;
+
+import static com.google.inject.Scopes.SINGLETON;
+import static com.google.inject.multibindings.Multibinder.newSetBinder;
+import static io.airlift.configuration.ConfigBinder.configBinder;
+import static org.weakref.jmx.guice.ExportBinder.newExporter;
+
+/// Binds the read path.
+final class ScanModule
+        implements Module
+{
+    @Override
+    public void configure(Binder binder)
+    {
+        configBinder(binder).bindConfig(ScanConfig.class);
+        newSetBinder(binder, SessionPropertiesProvider.class).addBinding().to(ScanSessionProperties.class).in(SINGLETON);
+
+        binder.bind(ByteSources.class).in(SINGLETON);
+        binder.bind(FileCache.class).in(SINGLETON);
+        newExporter(binder).export(FileCache.class).withGeneratedName();
+        binder.bind(TableScans.class).in(SINGLETON);
+        binder.bind(ConnectorSplitManager.class).to(QfcSplitManager.class).in(SINGLETON);
+
+        // One for every scan, and one for every transaction
+        binder.bind(QfcPageSourceProvider.class);
+        binder.bind(TableEstimates.class);
+    }
+}

@@ -1,0 +1,31 @@
+package io.qfc.plugin.read;
+
+import com.google.common.collect.ImmutableMap;
+import io.qfc.format.scan.ScanCounters;
+import io.qfc.plugin.storage.MeteredSource;
+import io.trino.plugin.base.metrics.LongCount;
+import io.trino.spi.metrics.Metrics;
+
+/// The connector metrics of a scan, as EXPLAIN ANALYZE VERBOSE shows them.
+public final class ScanMetrics
+{
+    public static final String FILES_SKIPPED = "filesSkipped";
+    public static final String SPLITS_SKIPPED = "splitsSkipped";
+    public static final String ZONES_SKIPPED = "zonesSkipped";
+    public static final String ROWS_SKIPPED = "rowsSkipped";
+    public static final String ROWS_FILTERED = "rowsFiltered";
+    public static final String BYTES_READ = "bytesRead";
+    public static final String READ_REQUESTS = "readRequests";
+
+    private ScanMetrics() {}
+
+    public static Metrics of(ScanCounters counters, MeteredSource source)
+    {
+        return new Metrics(ImmutableMap.of(
+                ZONES_SKIPPED, new LongCount(counters.zonesSkipped()),
+                ROWS_SKIPPED, new LongCount(counters.rowsSkipped()),
+                ROWS_FILTERED, new LongCount(counters.rowsFiltered()),
+                BYTES_READ, new LongCount(source.bytesRead()),
+                READ_REQUESTS, new LongCount(source.requests())));
+    }
+}

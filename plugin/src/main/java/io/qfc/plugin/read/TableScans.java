@@ -1,0 +1,30 @@
+package io.qfc.plugin.read;
+
+import com.google.inject.Inject;
+import io.qfc.metastore.catalog.Catalog;
+import io.qfc.plugin.handle.QfcTableHandle;
+import io.qfc.plugin.storage.ByteSources;
+import io.trino.spi.connector.ConnectorSession;
+
+import static java.util.Objects.requireNonNull;
+
+/// Starts scans of tables.
+public final class TableScans
+{
+    private final Catalog catalog;
+    private final ByteSources sources;
+    private final FileCache cache;
+
+    @Inject
+    public TableScans(Catalog catalog, ByteSources sources, FileCache cache)
+    {
+        this.catalog = requireNonNull(catalog, "catalog is null");
+        this.sources = requireNonNull(sources, "sources is null");
+        this.cache = requireNonNull(cache, "cache is null");
+    }
+
+    public TableScan start(ConnectorSession session, QfcTableHandle table)
+    {
+        return new TableScan(session, table, catalog.directory(table.tableId()), sources, cache);
+    }
+}

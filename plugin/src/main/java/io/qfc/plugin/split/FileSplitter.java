@@ -1,0 +1,92 @@
+package io.qfc.plugin.split;
+
+import io.qfc.format.container.FormatVersion;
+import io.qfc.format.expression.RowPredicate;
+import io.qfc.format.expression.Verdict;
+import io.qfc.format.file.Arrangement;
+import io.qfc.format.layout.LayoutStrategies;
+import io.qfc.format.layout.RowRange;
+import io.qfc.format.scan.FieldReaders;
+import io.qfc.metastore.manifest.DataFile;
+import io.qfc.plugin.config.FileProperties;
+import io.qfc.plugin.config.ScanSessionProperties;
+import io.qfc.plugin.handle.QfcSplit;
+import io.qfc.plugin.handle.SplitFile;
+import io.qfc.plugin.read.OpenFile;
+import io.qfc.plugin.read.TableScan;
+
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.util.ArrayList;
+import java.util.List;
+
+/// Divides a file into splits: its row groups, or else runs of chunks that are worth a driver's while.
+final class FileSplitter
+{
+    /// A split of fewer rows costs more to schedule than it gains in balance.
+    private static final long MIN_SPLIT_ROWS = 2L * LayoutStrategies.ALIGNMENT_ROWS;
+
+    private final TableScan scan;
+    private final long balancedRows;
+    private final long maxSplitBytes;
+
+    /// @param balancedRows the size of split that would spread the table evenly over the cluster
+    FileSplitter(TableScan scan, long balancedRows)
+    {
+        this.scan = scan;
+        this.balancedRows = Math.max(MIN_SPLIT_ROWS, balancedRows);
+        this.maxSplitBytes = Math.max(1, ScanSessionProperties.maxSplitSize(scan.session()).toBytes());
+    }
+
+    /// Whether the file may be worth several splits. Only then is its footer read.
+    boolean isDivisible(DataFile file)
+    {
+        return file.formatVersion() == FormatVersion.V1.number()
+                || FileProperties.layout(scan.table().definition()) == Arrangement.ROW_GROUPS
+                || file.rowCount() > targetRows(file);
+    }
+
+    /// One split of the file's first `rowCount` rows.
+    Splits prefix(DataFile file, long rowCount)
+    {
+        return new Splits(List.of(split(scan.describe(file), new RowRange(0, rowCount))), 0, 0);
+    }
+
+    /// The splits in which zone maps leave room for a row that passes `filter`.
+    Splits divide(DataFile file, RowPredicate filter)
+    {
+        try (OpenFile open = scan.open(scan.describe(file))) {
+            FieldReaders readers = open.readers();
+            RowPredicate fileFilter = open.rewrite(filter);
+            List<QfcSplit> splits = new ArrayList<>();
+            List<RowRange> ranges = open.split(targetRows(file));
+            long skippedRows = 0;
+            for (RowRange rows : ranges) {
+                if (readers.prune(fileFilter, rows) == Verdict.NONE) {
+                    skippedRows += rows.length();
+                }
+                else {
+                    splits.add(split(open.file(), rows));
+                }
+            }
+            return new Splits(splits, ranges.size() - splits.size(), skippedRows);
+        }
+        catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+    }
+
+    private long targetRows(DataFile file)
+    {
+        double rowsPerByte = (double) file.rowCount() / file.sizeBytes();
+        return Math.clamp((long) (maxSplitBytes * rowsPerByte), 1, balancedRows);
+    }
+
+    private QfcSplit split(SplitFile file, RowRange rows)
+    {
+        double bytes = (double) file.sizeBytes() * rows.length() / file.rowCount();
+        return new QfcSplit(file, rows.start(), rows.end(), bytes / maxSplitBytes);
+    }
+
+    record Splits(List<QfcSplit> splits, long skippedSplits, long skippedRows) {}
+}

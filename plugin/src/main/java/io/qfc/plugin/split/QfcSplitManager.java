@@ -1,0 +1,66 @@
+package io.qfc.plugin.split;
+
+import com.google.inject.Inject;
+import io.qfc.metastore.table.Snapshot;
+import io.qfc.plugin.catalog.Snapshots;
+import io.qfc.plugin.error.Failures;
+import io.qfc.plugin.handle.QfcTableHandle;
+import io.qfc.plugin.read.TableScan;
+import io.qfc.plugin.read.TableScans;
+import io.trino.spi.NodeManager;
+import io.trino.spi.connector.ColumnHandle;
+import io.trino.spi.connector.ConnectorSession;
+import io.trino.spi.connector.ConnectorSplitManager;
+import io.trino.spi.connector.ConnectorSplitSource;
+import io.trino.spi.connector.ConnectorTableHandle;
+import io.trino.spi.connector.ConnectorTransactionHandle;
+import io.trino.spi.connector.Constraint;
+import jakarta.annotation.PreDestroy;
+
+import java.util.Set;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
+
+import static io.airlift.concurrent.Threads.daemonThreadsNamed;
+import static java.util.Objects.requireNonNull;
+
+public final class QfcSplitManager
+        implements ConnectorSplitManager
+{
+    /// Enough splits to keep every core busy to the end of a scan.
+    private static final int SPLITS_PER_CORE = 4;
+
+    private final Snapshots snapshots;
+    private final TableScans scans;
+    private final NodeManager nodes;
+    /// Each split source has a bounded number of tasks here at a time.
+    private final ExecutorService executor = Executors.newCachedThreadPool(daemonThreadsNamed("qfc-splits-%s"));
+
+    @Inject
+    public QfcSplitManager(Snapshots snapshots, TableScans scans, NodeManager nodes)
+    {
+        this.snapshots = requireNonNull(snapshots, "snapshots is null");
+        this.scans = requireNonNull(scans, "scans is null");
+        this.nodes = requireNonNull(nodes, "nodes is null");
+    }
+
+    @Override
+    public ConnectorSplitSource getSplits(ConnectorTransactionHandle transaction, ConnectorSession session, ConnectorTableHandle handle, Set<ColumnHandle> dynamicFilterColumns, Constraint constraint)
+    {
+        QfcTableHandle table = (QfcTableHandle) handle;
+        return Failures.call("read table " + table.name(), () -> {
+            Snapshot snapshot = snapshots.get(table);
+            TableScan scan = scans.start(session, table);
+            // Workers are taken to have as many cores as the coordinator
+            long wantedSplits = (long) SPLITS_PER_CORE * Runtime.getRuntime().availableProcessors() * Math.max(1, nodes.getWorkerNodes().size());
+            FileSplitter splitter = new FileSplitter(scan, snapshot.rowCount() / wantedSplits);
+            return new QfcSplitSource(scan, snapshot.files(scan.filter()), snapshot.totals().fileCount(), splitter, executor);
+        });
+    }
+
+    @PreDestroy
+    public void shutdown()
+    {
+        executor.shutdownNow();
+    }
+}

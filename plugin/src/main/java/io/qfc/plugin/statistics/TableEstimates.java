@@ -1,0 +1,116 @@
+package io.qfc.plugin.statistics;
+
+import com.google.inject.Inject;
+import io.qfc.format.expression.Expression;
+import io.qfc.format.expression.RowPredicate;
+import io.qfc.format.expression.ValueSet;
+import io.qfc.format.schema.DataType;
+import io.qfc.format.schema.PhysicalType;
+import io.qfc.metastore.table.Snapshot;
+import io.qfc.plugin.catalog.Snapshots;
+import io.qfc.plugin.config.ScanSessionProperties;
+import io.qfc.plugin.handle.QfcTableHandle;
+import io.qfc.plugin.read.TableScan;
+import io.qfc.plugin.read.TableScans;
+import io.qfc.plugin.table.Definitions;
+import io.trino.spi.connector.ConnectorSession;
+import io.trino.spi.statistics.ColumnStatistics;
+import io.trino.spi.statistics.DoubleRange;
+import io.trino.spi.statistics.Estimate;
+import io.trino.spi.statistics.TableStatistics;
+
+import java.util.HashMap;
+import java.util.Map;
+import java.util.Optional;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.stream.Stream;
+
+import static java.util.Objects.requireNonNull;
+
+/// The statistics of the rows that a scan returns, for one transaction. Since the scan enforces
+/// filters, the planner no longer sees them, and these statistics must account for them.
+public final class TableEstimates
+{
+    private final Snapshots snapshots;
+    private final TableScans scans;
+    private final Definitions definitions;
+    private final Map<QfcTableHandle, TableStatistics> known = new ConcurrentHashMap<>();
+
+    @Inject
+    public TableEstimates(Snapshots snapshots, TableScans scans, Definitions definitions)
+    {
+        this.snapshots = requireNonNull(snapshots, "snapshots is null");
+        this.scans = requireNonNull(scans, "scans is null");
+        this.definitions = requireNonNull(definitions, "definitions is null");
+    }
+
+    public TableStatistics get(ConnectorSession session, QfcTableHandle table)
+    {
+        if (!ScanSessionProperties.isStatisticsEnabled(session)) {
+            return TableStatistics.empty();
+        }
+        return known.computeIfAbsent(table, _ -> estimate(scans.start(session, table)));
+    }
+
+    private TableStatistics estimate(TableScan scan)
+    {
+        QfcTableHandle table = scan.table();
+        Snapshot snapshot = snapshots.get(table);
+        SnapshotDistributions distributions = new SnapshotDistributions(snapshot);
+        double rowCount = new RowCountEstimator(snapshot, scan, distributions).estimate();
+
+        Map<Expression, ValueSet> domains = new HashMap<>();
+        for (RowPredicate conjunct : scan.filter().conjuncts()) {
+            if (conjunct instanceof RowPredicate.Test(Expression input, ValueSet set)) {
+                domains.putIfAbsent(input, set);
+            }
+        }
+        TableStatistics.Builder statistics = TableStatistics.builder().setRowCount(Estimate.of(rowCount));
+        Stream.concat(table.definition().columns().stream().map(definitions::toHandle), table.pushdown().derivedColumns().stream()).forEach(column -> {
+            Expression values = scan.expressions().compile(column);
+            statistics.setColumnStatistics(column, describe(distributions.of(values), Optional.ofNullable(domains.get(values)), rowCount));
+        });
+        return statistics.build();
+    }
+
+    /// @param domain what the filter says about this column; others are taken to be independent of it
+    private static ColumnStatistics describe(ValueDistribution values, Optional<ValueSet> domain, double rowCount)
+    {
+        double nullFraction = domain.map(set -> set.nullAllowed() ? values.nullFraction() / Math.max(values.rowFraction(set), Double.MIN_NORMAL) : 0).orElseGet(values::nullFraction);
+        nullFraction = rowCount == 0 ? 1 : Math.min(1, nullFraction);
+        double nonNullRows = Double.isNaN(nullFraction) ? rowCount : rowCount * (1 - nullFraction);
+        double distinct = Math.min(Math.rint(values.distinct() * domain.map(values::valueShare).orElse(1.0)), nonNullRows);
+        double bytesPerValue = values.statistics().valueBytes().boundValue()
+                .map(bytes -> bytes / Math.max(1, values.statistics().rowCount() * values.nonNullFraction()))
+                .orElse(Double.NaN);
+
+        PhysicalType physicalType = values.type().physicalType();
+        boolean variableWidth = physicalType == PhysicalType.BINARY || physicalType == PhysicalType.LIST || physicalType == PhysicalType.STRUCT;
+        return ColumnStatistics.builder()
+                .setNullsFraction(estimate(nullFraction))
+                .setDistinctValuesCount(estimate(Math.max(distinct, Math.min(1, nonNullRows))))
+                .setDataSize(estimate(variableWidth ? bytesPerValue * nonNullRows : Double.NaN))
+                .setRange(values.range().filter(_ -> nonNullRows > 0 && hasRange(values.type())).flatMap(whole -> domain.isEmpty() ? Optional.of(whole) : span(values.type(), whole, domain.orElseThrow())))
+                .build();
+    }
+
+    private static Optional<DoubleRange> span(DataType type, DoubleRange whole, ValueSet domain)
+    {
+        return domain.ranges().stream().flatMap(range -> NumberLine.intersect(type, whole, range).stream()).reduce(DoubleRange::union);
+    }
+
+    /// Whether the planner has a number line for the type.
+    private static boolean hasRange(DataType type)
+    {
+        return switch (type) {
+            case DataType.Primitive.INTERVAL, DataType.Primitive.INTERVAL_MONTHS -> false;
+            case DataType.Time _ -> false;
+            default -> true;
+        };
+    }
+
+    private static Estimate estimate(double value)
+    {
+        return Double.isNaN(value) ? Estimate.unknown() : Estimate.of(value);
+    }
+}

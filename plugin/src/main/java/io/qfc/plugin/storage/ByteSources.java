@@ -1,0 +1,63 @@
+package io.qfc.plugin.storage;
+
+import com.google.inject.Inject;
+import io.airlift.slice.Slice;
+import io.qfc.format.segment.ByteSource;
+import io.qfc.format.segment.Coalescing;
+import io.qfc.plugin.config.ScanConfig;
+import io.trino.filesystem.Location;
+import io.trino.filesystem.TrinoFileSystemFactory;
+import io.trino.filesystem.TrinoInput;
+import io.trino.spi.connector.ConnectorSession;
+
+import java.io.IOException;
+import java.nio.file.Path;
+
+import static java.util.Objects.requireNonNull;
+
+/// Opens data files for reading, wherever they are.
+public final class ByteSources
+{
+    private final TrinoFileSystemFactory fileSystems;
+    private final boolean memoryMapping;
+
+    @Inject
+    public ByteSources(TrinoFileSystemFactory fileSystems, ScanConfig config)
+    {
+        this.fileSystems = requireNonNull(fileSystems, "fileSystems is null");
+        this.memoryMapping = config.isMemoryMappingEnabled();
+    }
+
+    /// A source that opens the file at its first read, so a scan that is served by caches touches no storage.
+    public MeteredSource open(ConnectorSession session, String location, long sizeBytes)
+    {
+        return switch (StorageLocation.parse(location)) {
+            case StorageLocation.Local(Path path) -> memoryMapping
+                    ? new MeteredSource(location, sizeBytes, Coalescing.NONE, () -> ByteSource.map(path))
+                    : new MeteredSource(location, sizeBytes, Coalescing.DISK, () -> ByteSource.open(path));
+            case StorageLocation.Remote(Location remote) -> new MeteredSource(
+                    location,
+                    sizeBytes,
+                    Coalescing.OBJECT_STORE,
+                    () -> new RemoteSource(location, sizeBytes, fileSystems.create(session).newInputFile(remote, sizeBytes).newInput()));
+        };
+    }
+
+    private record RemoteSource(String name, long length, TrinoInput input)
+            implements ByteSource
+    {
+        @Override
+        public Slice read(long offset, int count)
+                throws IOException
+        {
+            return input.readFully(offset, count);
+        }
+
+        @Override
+        public void close()
+                throws IOException
+        {
+            input.close();
+        }
+    }
+}
