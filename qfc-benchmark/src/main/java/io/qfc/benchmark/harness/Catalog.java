@@ -60,6 +60,12 @@ public record Catalog(String name, Path directory, Map<String, String> propertie
         return "qfc".equals(properties.get("connector.name"));
     }
 
+    /// Hive deletes only whole partitions of the tables used here.
+    public boolean deletesRows()
+    {
+        return !"hive".equals(properties.get("connector.name"));
+    }
+
     public String createTableAs(String table, String query)
     {
         String with = tableProperties.isEmpty() ? "" : " WITH (%s)".formatted(Joiner.on(", ").withKeyValueSeparator(" = ").join(tableProperties));

@@ -98,14 +98,21 @@ public final class Harness
     public Measurements measure(String suite, List<Query> queries, Rounds rounds)
             throws IOException, InterruptedException, SQLException
     {
+        return measure(suite, queries, rounds, plan.catalogs());
+    }
+
+    /// Measures some of the plan's catalogs.
+    public Measurements measure(String suite, List<Query> queries, Rounds rounds, List<Catalog> catalogs)
+            throws IOException, InterruptedException, SQLException
+    {
         Answers answers = new Answers();
-        runRounds(suite + ": warm-up", rounds.warmups(), queries, answers);
+        runRounds(suite + ": warm-up", rounds.warmups(), queries, catalogs, answers);
 
         Profiler profiler = new Profiler(server.coordinatorPid(), plan.directory(), suite);
         if (plan.profile()) {
             profiler.start();
         }
-        Measurements measurements = runRounds(suite + ": run", rounds.runs(), queries, answers);
+        Measurements measurements = runRounds(suite + ": run", rounds.runs(), queries, catalogs, answers);
         if (plan.profile()) {
             profiler.stop();
         }
@@ -121,11 +128,11 @@ public final class Harness
         }
     }
 
-    private Measurements runRounds(String label, int count, List<Query> queries, Answers answers)
+    private Measurements runRounds(String label, int count, List<Query> queries, List<Catalog> compared, Answers answers)
             throws IOException, InterruptedException, SQLException
     {
-        Measurements measurements = new Measurements(plan.catalogNames());
-        List<Catalog> catalogs = new ArrayList<>(plan.catalogs());
+        Measurements measurements = new Measurements(compared.stream().map(Catalog::name).toList());
+        List<Catalog> catalogs = new ArrayList<>(compared);
         for (int round = 1; round <= count; round++) {
             try (var _ = new Progress("%s %s of %s".formatted(label, round, count))) {
                 for (Query query : queries) {
