@@ -7,6 +7,7 @@ import io.airlift.bootstrap.LifeCycleManager;
 import io.qfc.plugin.config.TableProperties;
 import io.qfc.plugin.error.Failures;
 import io.qfc.plugin.handle.QfcTransactionHandle;
+import io.qfc.plugin.procedure.TableProcedures;
 import io.qfc.plugin.read.QfcPageSourceProvider;
 import io.trino.plugin.base.classloader.ClassLoaderSafeConnectorMetadata;
 import io.trino.plugin.base.classloader.ClassLoaderSafeConnectorPageSinkProvider;
@@ -22,6 +23,8 @@ import io.trino.spi.connector.ConnectorPageSourceProviderFactory;
 import io.trino.spi.connector.ConnectorSession;
 import io.trino.spi.connector.ConnectorSplitManager;
 import io.trino.spi.connector.ConnectorTransactionHandle;
+import io.trino.spi.connector.TableProcedureMetadata;
+import io.trino.spi.procedure.Procedure;
 import io.trino.spi.session.PropertyMetadata;
 import io.trino.spi.transaction.IsolationLevel;
 
@@ -50,6 +53,8 @@ final class QfcConnector
     private final ConnectorPageSinkProvider pageSinkProvider;
     private final List<PropertyMetadata<?>> sessionProperties;
     private final TableProperties tableProperties;
+    private final TableProcedures tableProcedures;
+    private final Set<Procedure> procedures;
 
     @Inject
     QfcConnector(
@@ -59,7 +64,9 @@ final class QfcConnector
             Provider<QfcPageSourceProvider> pageSourceProviders,
             ConnectorPageSinkProvider pageSinkProvider,
             Set<SessionPropertiesProvider> sessionProperties,
-            TableProperties tableProperties)
+            TableProperties tableProperties,
+            TableProcedures tableProcedures,
+            Set<Procedure> procedures)
     {
         this.lifeCycleManager = lifeCycleManager;
         this.metadataProvider = metadataProvider;
@@ -68,6 +75,8 @@ final class QfcConnector
         this.pageSinkProvider = new ClassLoaderSafeConnectorPageSinkProvider(pageSinkProvider, CLASS_LOADER);
         this.sessionProperties = sessionProperties.stream().flatMap(provider -> provider.getSessionProperties().stream()).collect(toImmutableList());
         this.tableProperties = tableProperties;
+        this.tableProcedures = tableProcedures;
+        this.procedures = procedures;
     }
 
     /// A transaction either writes in one statement or only reads, each table at one snapshot, so the level changes nothing.
@@ -128,6 +137,18 @@ final class QfcConnector
     public List<PropertyMetadata<?>> getTableProperties()
     {
         return tableProperties.metadata();
+    }
+
+    @Override
+    public Set<TableProcedureMetadata> getTableProcedures()
+    {
+        return tableProcedures.metadata();
+    }
+
+    @Override
+    public Set<Procedure> getProcedures()
+    {
+        return procedures;
     }
 
     @Override

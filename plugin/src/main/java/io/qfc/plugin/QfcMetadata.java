@@ -7,6 +7,7 @@ import io.qfc.plugin.handle.QfcColumnHandle;
 import io.qfc.plugin.handle.QfcMergeHandle;
 import io.qfc.plugin.handle.QfcTableHandle;
 import io.qfc.plugin.handle.QfcWriteHandle;
+import io.qfc.plugin.procedure.TableProcedures;
 import io.qfc.plugin.pushdown.FilterPushdown;
 import io.qfc.plugin.pushdown.LimitPushdown;
 import io.qfc.plugin.pushdown.ProjectionPushdown;
@@ -20,12 +21,14 @@ import io.qfc.plugin.write.Writes;
 import io.trino.spi.connector.ColumnHandle;
 import io.trino.spi.connector.ColumnMetadata;
 import io.trino.spi.connector.ColumnPosition;
+import io.trino.spi.connector.ConnectorAccessControl;
 import io.trino.spi.connector.ConnectorInsertTableHandle;
 import io.trino.spi.connector.ConnectorMergeTableHandle;
 import io.trino.spi.connector.ConnectorMetadata;
 import io.trino.spi.connector.ConnectorOutputMetadata;
 import io.trino.spi.connector.ConnectorOutputTableHandle;
 import io.trino.spi.connector.ConnectorSession;
+import io.trino.spi.connector.ConnectorTableExecuteHandle;
 import io.trino.spi.connector.ConnectorTableHandle;
 import io.trino.spi.connector.ConnectorTableLayout;
 import io.trino.spi.connector.ConnectorTableMetadata;
@@ -58,6 +61,9 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.function.UnaryOperator;
 
+import static io.qfc.plugin.handle.DamagedTableHandle.nameOf;
+import static io.qfc.plugin.handle.DamagedTableHandle.readable;
+
 /// Hands each of the engine's calls to the class whose job it is. There is one for each transaction.
 final class QfcMetadata
         implements ConnectorMetadata
@@ -70,6 +76,7 @@ final class QfcMetadata
     private final TableEstimates estimates;
     private final Writes writes;
     private final RowChanges rowChanges;
+    private final TableProcedures procedures;
 
     @Inject
     QfcMetadata(
@@ -80,7 +87,8 @@ final class QfcMetadata
             Evolution evolution,
             TableEstimates estimates,
             Writes writes,
-            RowChanges rowChanges)
+            RowChanges rowChanges,
+            TableProcedures procedures)
     {
         this.transaction = transaction;
         this.namespace = namespace;
@@ -90,6 +98,7 @@ final class QfcMetadata
         this.estimates = estimates;
         this.writes = writes;
         this.rowChanges = rowChanges;
+        this.procedures = procedures;
     }
 
     void rollback()
@@ -136,13 +145,13 @@ final class QfcMetadata
     @Override
     public void dropTable(ConnectorSession session, ConnectorTableHandle table)
     {
-        namespace.dropTable((QfcTableHandle) table);
+        namespace.dropTable(nameOf(table));
     }
 
     @Override
     public void renameTable(ConnectorSession session, ConnectorTableHandle table, SchemaTableName to)
     {
-        namespace.renameTable((QfcTableHandle) table, to);
+        namespace.renameTable(nameOf(table), to);
     }
 
     @Override
@@ -172,109 +181,109 @@ final class QfcMetadata
     @Override
     public SchemaTableName getTableName(ConnectorSession session, ConnectorTableHandle table)
     {
-        return ((QfcTableHandle) table).name();
+        return nameOf(table);
     }
 
     @Override
     public ConnectorTableMetadata getTableMetadata(ConnectorSession session, ConnectorTableHandle table)
     {
-        return definitions.tableMetadata((QfcTableHandle) table);
+        return definitions.tableMetadata(readable(table));
     }
 
     @Override
     public Map<String, ColumnHandle> getColumnHandles(ConnectorSession session, ConnectorTableHandle table)
     {
-        return definitions.columnHandles((QfcTableHandle) table);
+        return definitions.columnHandles(readable(table));
     }
 
     @Override
     public ColumnMetadata getColumnMetadata(ConnectorSession session, ConnectorTableHandle table, ColumnHandle column)
     {
-        return definitions.columnMetadata((QfcTableHandle) table, (QfcColumnHandle) column);
+        return definitions.columnMetadata(readable(table), (QfcColumnHandle) column);
     }
 
     @Override
     public void addColumn(ConnectorSession session, ConnectorTableHandle table, ColumnMetadata column, ColumnPosition position)
     {
-        evolution.addColumn(session, (QfcTableHandle) table, column, position);
+        evolution.addColumn(session, readable(table), column, position);
     }
 
     @Override
     public void dropColumn(ConnectorSession session, ConnectorTableHandle table, ColumnHandle column)
     {
-        evolution.dropColumn((QfcTableHandle) table, (QfcColumnHandle) column);
+        evolution.dropColumn(readable(table), (QfcColumnHandle) column);
     }
 
     @Override
     public void renameColumn(ConnectorSession session, ConnectorTableHandle table, ColumnHandle column, String name)
     {
-        evolution.renameColumn((QfcTableHandle) table, (QfcColumnHandle) column, name);
+        evolution.renameColumn(readable(table), (QfcColumnHandle) column, name);
     }
 
     @Override
     public void setColumnType(ConnectorSession session, ConnectorTableHandle table, ColumnHandle column, Type type)
     {
-        evolution.setColumnType((QfcTableHandle) table, (QfcColumnHandle) column, type);
+        evolution.setColumnType(readable(table), (QfcColumnHandle) column, type);
     }
 
     @Override
     public void dropNotNullConstraint(ConnectorSession session, ConnectorTableHandle table, ColumnHandle column)
     {
-        evolution.dropNotNull((QfcTableHandle) table, (QfcColumnHandle) column);
+        evolution.dropNotNull(readable(table), (QfcColumnHandle) column);
     }
 
     @Override
     public void setDefaultValue(ConnectorSession session, ConnectorTableHandle table, ColumnHandle column, String literal)
     {
-        evolution.setDefault((QfcTableHandle) table, (QfcColumnHandle) column, Optional.of(literal));
+        evolution.setDefault(readable(table), (QfcColumnHandle) column, Optional.of(literal));
     }
 
     @Override
     public void dropDefaultValue(ConnectorSession session, ConnectorTableHandle table, ColumnHandle column)
     {
-        evolution.setDefault((QfcTableHandle) table, (QfcColumnHandle) column, Optional.empty());
+        evolution.setDefault(readable(table), (QfcColumnHandle) column, Optional.empty());
     }
 
     @Override
     public void setColumnComment(ConnectorSession session, ConnectorTableHandle table, ColumnHandle column, Optional<String> comment)
     {
-        evolution.setColumnComment((QfcTableHandle) table, (QfcColumnHandle) column, comment);
+        evolution.setColumnComment(readable(table), (QfcColumnHandle) column, comment);
     }
 
     @Override
     public void addField(ConnectorSession session, ConnectorTableHandle table, List<String> parentPath, String name, Type type, boolean ignoreExisting)
     {
-        evolution.addField((QfcTableHandle) table, parentPath, name, type, ignoreExisting);
+        evolution.addField(readable(table), parentPath, name, type, ignoreExisting);
     }
 
     @Override
     public void dropField(ConnectorSession session, ConnectorTableHandle table, ColumnHandle column, List<String> path)
     {
-        evolution.dropField((QfcTableHandle) table, (QfcColumnHandle) column, path);
+        evolution.dropField(readable(table), (QfcColumnHandle) column, path);
     }
 
     @Override
     public void renameField(ConnectorSession session, ConnectorTableHandle table, List<String> path, String name)
     {
-        evolution.renameField((QfcTableHandle) table, path, name);
+        evolution.renameField(readable(table), path, name);
     }
 
     @Override
     public void setFieldType(ConnectorSession session, ConnectorTableHandle table, List<String> path, Type type)
     {
-        evolution.setFieldType((QfcTableHandle) table, path, type);
+        evolution.setFieldType(readable(table), path, type);
     }
 
     @Override
     public void setTableComment(ConnectorSession session, ConnectorTableHandle table, Optional<String> comment)
     {
-        evolution.setComment((QfcTableHandle) table, comment);
+        evolution.setComment(readable(table), comment);
     }
 
     @Override
     public void setTableProperties(ConnectorSession session, ConnectorTableHandle table, Map<String, Optional<Object>> properties)
     {
-        evolution.setProperties((QfcTableHandle) table, properties);
+        evolution.setProperties(readable(table), properties);
     }
 
     @Override
@@ -333,7 +342,7 @@ final class QfcMetadata
     @Override
     public ConnectorInsertTableHandle beginInsert(ConnectorSession session, ConnectorTableHandle table, List<ColumnHandle> columns, RetryMode retryMode)
     {
-        return writes.beginInsert((QfcTableHandle) table);
+        return writes.beginInsert(readable(table));
     }
 
     @Override
@@ -370,7 +379,7 @@ final class QfcMetadata
     @Override
     public ConnectorMergeTableHandle beginMerge(ConnectorSession session, ConnectorTableHandle table, Map<Integer, Collection<ColumnHandle>> updatedColumns, RetryMode retryMode)
     {
-        return rowChanges.beginMerge((QfcTableHandle) table);
+        return rowChanges.beginMerge(readable(table));
     }
 
     @Override
@@ -382,6 +391,18 @@ final class QfcMetadata
     @Override
     public void truncateTable(ConnectorSession session, ConnectorTableHandle table)
     {
-        rowChanges.truncate((QfcTableHandle) table);
+        rowChanges.truncate(readable(table));
+    }
+
+    @Override
+    public Optional<ConnectorTableExecuteHandle> getTableHandleForExecute(ConnectorSession session, ConnectorAccessControl accessControl, ConnectorTableHandle table, String name, Map<String, Object> arguments, RetryMode retryMode)
+    {
+        return Optional.of(procedures.plan(session, accessControl, readable(table), name, arguments));
+    }
+
+    @Override
+    public Map<String, Long> executeTableExecute(ConnectorSession session, ConnectorTableExecuteHandle call)
+    {
+        return procedures.execute(session, call);
     }
 }

@@ -11,6 +11,7 @@ import io.qfc.plugin.config.QfcSessionProperties;
 import io.qfc.plugin.config.SchemaProperties;
 import io.qfc.plugin.config.TableProperties;
 import io.qfc.plugin.config.TableProperty;
+import io.qfc.plugin.procedure.ProcedureModule;
 import io.qfc.plugin.storage.StorageModule;
 import io.qfc.plugin.table.Definitions;
 import io.qfc.plugin.table.Evolution;
@@ -38,6 +39,7 @@ final class QfcModule
         configBinder(binder).bindConfig(QfcConfig.class);
         install(new StorageModule());
         install(new ScanModule());
+        install(new ProcedureModule());
 
         newSetBinder(binder, SessionPropertiesProvider.class).addBinding().to(QfcSessionProperties.class).in(SINGLETON);
 

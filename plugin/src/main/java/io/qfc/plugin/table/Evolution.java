@@ -10,6 +10,7 @@ import io.qfc.metastore.catalog.Catalog;
 import io.qfc.metastore.definition.Column;
 import io.qfc.metastore.definition.DefinitionBuilder;
 import io.qfc.metastore.error.MetastoreException;
+import io.qfc.plugin.config.Rearrangement;
 import io.qfc.plugin.config.TableProperties;
 import io.qfc.plugin.handle.QfcColumnHandle;
 import io.qfc.plugin.handle.QfcTableHandle;
@@ -170,7 +171,7 @@ public final class Evolution
         catalog.table(table.tableId()).alter(definition -> {
             DefinitionBuilder builder = definition.toBuilder();
             edit.accept(builder);
-            return properties.build(builder);
+            return Rearrangement.mark(definition, properties.build(builder), System.currentTimeMillis());
         });
     }
 }

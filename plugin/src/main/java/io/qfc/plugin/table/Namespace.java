@@ -6,9 +6,11 @@ import io.qfc.metastore.catalog.Relation;
 import io.qfc.metastore.error.MetastoreException;
 import io.qfc.plugin.catalog.CatalogTransaction;
 import io.qfc.plugin.error.Failures;
+import io.qfc.plugin.handle.DamagedTableHandle;
 import io.qfc.plugin.handle.QfcTableHandle;
 import io.trino.spi.TrinoException;
 import io.trino.spi.connector.ConnectorSession;
+import io.trino.spi.connector.ConnectorTableHandle;
 import io.trino.spi.connector.ConnectorTableVersion;
 import io.trino.spi.connector.SchemaTableName;
 
@@ -56,7 +58,7 @@ public final class Namespace
         catalog.renameSchema(from, to);
     }
 
-    public Optional<QfcTableHandle> findTable(
+    public Optional<ConnectorTableHandle> findTable(
             CatalogTransaction transaction,
             ConnectorSession session,
             SchemaTableName name,
@@ -75,17 +77,21 @@ public final class Namespace
             if (e instanceof MetastoreException.NotFound missing && missing.subject() == MetastoreException.Subject.RELATION) {
                 return Optional.empty();
             }
-            throw Failures.translate("open table " + name, e);
+            RuntimeException failure = Failures.translate("open table " + name, e);
+            if (e instanceof MetastoreException.Corrupt) {
+                return Optional.of(new DamagedTableHandle(name, failure));
+            }
+            throw failure;
         }
     }
 
-    public void dropTable(QfcTableHandle table)
+    public void dropTable(SchemaTableName name)
     {
-        catalog.drop(toRelationName(table.name()), Relation.Kind.TABLE);
+        catalog.drop(toRelationName(name), Relation.Kind.TABLE);
     }
 
-    public void renameTable(QfcTableHandle table, SchemaTableName to)
+    public void renameTable(SchemaTableName from, SchemaTableName to)
     {
-        catalog.rename(toRelationName(table.name()), toRelationName(to), Relation.Kind.TABLE);
+        catalog.rename(toRelationName(from), toRelationName(to), Relation.Kind.TABLE);
     }
 }

@@ -91,9 +91,10 @@ final class DataFileWriter
         directory.discard(List.of(name));
     }
 
-    long rowCount()
+    /// Whether more batches could take the file past a limit of the format or the metastore.
+    boolean isNearlyFull()
     {
-        return writer.rowCount();
+        return writer.isNearlyFull() || writer.rowCount() >= DataFile.MAX_ROWS / 2;
     }
 
     long writtenBytes()

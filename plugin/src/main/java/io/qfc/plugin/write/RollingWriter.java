@@ -15,9 +15,6 @@ import java.util.List;
 final class RollingWriter
         implements BatchWriter
 {
-    /// Leaves room for one more batch below the limit of a file.
-    private static final long MAX_FILE_ROWS = DataFile.MAX_ROWS / 2;
-
     private final WriteTarget target;
     private final Partition partition;
 
@@ -42,7 +39,7 @@ final class RollingWriter
             current = DataFileWriter.open(target);
         }
         current.write(batch);
-        if (current.estimatedBytes() >= target.maxFileBytes() || current.rowCount() >= MAX_FILE_ROWS) {
+        if (current.estimatedBytes() >= target.maxFileBytes() || current.isNearlyFull()) {
             finishFile();
         }
     }

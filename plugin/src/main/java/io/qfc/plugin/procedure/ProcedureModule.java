@@ -1,0 +1,41 @@
+package io.qfc.plugin.procedure;
+
+import com.google.inject.Binder;
+import com.google.inject.Module;
+import com.google.inject.TypeLiteral;
+import com.google.inject.multibindings.Multibinder;
+import com.google.inject.multibindings.ProvidesIntoSet;
+import io.qfc.metastore.catalog.Catalog;
+import io.trino.plugin.base.session.SessionPropertiesProvider;
+import io.trino.spi.procedure.Procedure;
+
+import static com.google.inject.Scopes.SINGLETON;
+import static com.google.inject.multibindings.Multibinder.newSetBinder;
+import static io.airlift.configuration.ConfigBinder.configBinder;
+
+public final class ProcedureModule
+        implements Module
+{
+    @Override
+    public void configure(Binder binder)
+    {
+        configBinder(binder).bindConfig(RetentionConfig.class);
+        newSetBinder(binder, SessionPropertiesProvider.class).addBinding().to(Retentions.class).in(SINGLETON);
+
+        binder.bind(TableProcedures.class).in(SINGLETON);
+        tableProcedureBinder(binder).addBinding().to(ExpireSnapshots.class).in(SINGLETON);
+        tableProcedureBinder(binder).addBinding().to(RemoveOrphanFiles.class).in(SINGLETON);
+        tableProcedureBinder(binder).addBinding().to(RollbackToSnapshot.class).in(SINGLETON);
+    }
+
+    @ProvidesIntoSet
+    static Procedure removeOrphanTables(Catalog catalog)
+    {
+        return new RemoveOrphanTables(catalog).procedure();
+    }
+
+    public static Multibinder<TableProcedure<?>> tableProcedureBinder(Binder binder)
+    {
+        return newSetBinder(binder, new TypeLiteral<>() {});
+    }
+}

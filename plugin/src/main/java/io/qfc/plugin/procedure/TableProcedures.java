@@ -1,0 +1,49 @@
+package io.qfc.plugin.procedure;
+
+import com.google.common.collect.Maps;
+import com.google.inject.Inject;
+import io.qfc.plugin.handle.QfcTableHandle;
+import io.trino.spi.connector.ConnectorAccessControl;
+import io.trino.spi.connector.ConnectorSession;
+import io.trino.spi.connector.ConnectorTableExecuteHandle;
+import io.trino.spi.connector.TableProcedureMetadata;
+
+import java.util.Map;
+import java.util.Set;
+
+import static com.google.common.collect.ImmutableSet.toImmutableSet;
+import static com.google.common.collect.MoreCollectors.onlyElement;
+import static java.util.Objects.requireNonNull;
+
+/// All the [TableProcedure]s of the catalog.
+public final class TableProcedures
+{
+    private final Map<String, TableProcedure<?>> procedures;
+
+    @Inject
+    public TableProcedures(Set<TableProcedure<?>> procedures)
+    {
+        this.procedures = Maps.uniqueIndex(procedures, procedure -> procedure.metadata().getName());
+    }
+
+    public Set<TableProcedureMetadata> metadata()
+    {
+        return procedures.values().stream().map(TableProcedure::metadata).collect(toImmutableSet());
+    }
+
+    public ConnectorTableExecuteHandle plan(ConnectorSession session, ConnectorAccessControl accessControl, QfcTableHandle table, String name, Map<String, Object> arguments)
+    {
+        return requireNonNull(procedures.get(name), name).plan(session, accessControl, table, arguments);
+    }
+
+    public Map<String, Long> execute(ConnectorSession session, ConnectorTableExecuteHandle call)
+    {
+        TableProcedure<?> procedure = procedures.values().stream().filter(candidate -> candidate.handleType().isInstance(call)).collect(onlyElement());
+        return execute(session, (TableProcedure.Local<?>) procedure, call);
+    }
+
+    private static <H extends ConnectorTableExecuteHandle> Map<String, Long> execute(ConnectorSession session, TableProcedure.Local<H> procedure, ConnectorTableExecuteHandle call)
+    {
+        return procedure.execute(session, procedure.handleType().cast(call));
+    }
+}
