@@ -1,5 +1,6 @@
 package io.qfc.format.file;
 
+import com.google.common.collect.ImmutableSet;
 import io.qfc.format.bytes.Limit;
 import io.qfc.format.container.BodyWriter;
 import io.qfc.format.container.FormatVersion;
@@ -8,11 +9,13 @@ import io.qfc.format.encoding.EncodingRegistry;
 import io.qfc.format.layout.LayoutStrategies;
 import io.qfc.format.layout.LayoutStrategy;
 import io.qfc.format.qfc1.Qfc1BodyWriter;
+import io.qfc.format.schema.FieldPath;
 import io.qfc.format.schema.Schema;
 import io.qfc.format.segment.SegmentOptions;
 
 import java.io.OutputStream;
 import java.util.Optional;
+import java.util.Set;
 
 import static com.google.common.base.Preconditions.checkArgument;
 import static java.util.Objects.requireNonNull;
@@ -33,7 +36,7 @@ public final class WriterOptions
     {
         version = builder.version;
         rowGroupRows = builder.rowGroupRows;
-        LayoutStrategy columns = builder.strategy.orElseGet(LayoutStrategies::structOfChunks);
+        LayoutStrategy columns = builder.strategy.orElseGet(() -> LayoutStrategies.structOfChunks(builder.bloomFields));
         strategy = builder.arrangement == Arrangement.ROW_GROUPS ? LayoutStrategies.rowGroups(rowGroupRows, columns) : columns;
         encodings = builder.encodings;
         compression = builder.compression;
@@ -69,6 +72,7 @@ public final class WriterOptions
         private Arrangement arrangement = Arrangement.STRUCT_OF_CHUNKS;
         private int rowGroupRows = DEFAULT_ROW_GROUP_ROWS;
         private Optional<LayoutStrategy> strategy = Optional.empty();
+        private Set<FieldPath> bloomFields = Set.of();
         private EncodingRegistry encodings = EncodingRegistry.standard();
         private Compression compression = Compression.FAST;
         private Optional<SegmentOptions> segments = Optional.empty();
@@ -91,6 +95,13 @@ public final class WriterOptions
         {
             checkArgument(rowGroupRows > 0 && rowGroupRows <= Limit.CHUNK_ROWS.maximum(), "a row group has from 1 to %s rows, not %s", Limit.CHUNK_ROWS.maximum(), rowGroupRows);
             this.rowGroupRows = rowGroupRows;
+            return this;
+        }
+
+        /// The fields, each of a scalar type with an order, to which the standard strategy adds bloom filters.
+        public Builder bloomFilters(Set<FieldPath> fields)
+        {
+            this.bloomFields = ImmutableSet.copyOf(fields);
             return this;
         }
 

@@ -17,7 +17,8 @@ public final class LayoutRegistry
             .with(StructLayout.STRUCT)
             .with(StructLayout.FLAT_STRUCT)
             .with(DictionaryLayout.KIND)
-            .with(ZonedLayout.KIND);
+            .with(ZonedLayout.KIND)
+            .with(BloomLayout.KIND);
 
     private final Map<Integer, LayoutKind> kinds;
 
@@ -35,6 +36,12 @@ public final class LayoutRegistry
     {
         checkArgument(!kinds.containsKey(kind.id()), "layout id %s is taken", kind.id());
         return new LayoutRegistry(ImmutableMap.<Integer, LayoutKind>builder().putAll(kinds).put(kind.id(), kind).buildOrThrow());
+    }
+
+    /// A registry whose readers pass over bloom filters.
+    public LayoutRegistry ignoringBloomFilters()
+    {
+        return new LayoutRegistry(ImmutableMap.<Integer, LayoutKind>builder().putAll(kinds).put(BloomLayout.IGNORED.id(), BloomLayout.IGNORED).buildKeepingLast());
     }
 
     public LayoutKind kindOf(Layout layout)

@@ -3,8 +3,11 @@ package io.qfc.format.layout;
 import io.qfc.format.array.ColumnArray;
 import io.qfc.format.bytes.FormatException;
 import io.qfc.format.schema.DataType;
+import io.qfc.format.schema.FieldPath;
 import io.qfc.format.schema.Member;
 import io.qfc.format.schema.PhysicalType;
+
+import java.util.Set;
 
 import static com.google.common.base.Preconditions.checkArgument;
 
@@ -23,9 +26,15 @@ public final class LayoutStrategies
     /// Each column is chunked by bytes on its own, so wide values in one do not shrink another's chunks.
     public static LayoutStrategy structOfChunks()
     {
+        return structOfChunks(Set.of());
+    }
+
+    /// @param bloomFields the fields that get bloom filters, each of a scalar type with an order
+    public static LayoutStrategy structOfChunks(Set<FieldPath> bloomFields)
+    {
         return (type, context) -> {
-            LayoutStrategy columns = column(Math.min(CHUNK_BYTES, BUFFER_BYTES / Math.max(1, leafCount(type))));
-            return StructLayout.STRUCT.writer(type, (_, column) -> naming(column, columns.open(column.type(), context)));
+            long chunkBytes = Math.min(CHUNK_BYTES, BUFFER_BYTES / Math.max(1, leafCount(type)));
+            return StructLayout.STRUCT.writer(type, (position, column) -> naming(column, field(chunkBytes, FieldPath.of(position), bloomFields).open(column.type(), context)));
         };
     }
 
@@ -40,13 +49,19 @@ public final class LayoutStrategies
     /// their members, and byte strings share dictionaries.
     public static LayoutStrategy column(long chunkBytes)
     {
+        return field(chunkBytes, FieldPath.of(0), Set.of());
+    }
+
+    private static LayoutStrategy field(long chunkBytes, FieldPath path, Set<FieldPath> bloomFields)
+    {
         return (type, context) -> {
             if (type instanceof DataType.Struct) {
-                return StructLayout.FLAT_STRUCT.writer(type, (_, member) -> column(chunkBytes).open(member.type(), context));
+                return StructLayout.FLAT_STRUCT.writer(type, (position, member) -> field(chunkBytes, path.child(position), bloomFields).open(member.type(), context));
             }
             WriteContext lane = context.newLane();
             LayoutWriter chunks = type.physicalType() == PhysicalType.BINARY ? new DictionaryWriter(type, lane) : new FlatChunksWriter(type, lane);
-            return new ZonedWriter(type, lane.segments(), new ChunkingWriter(chunks, chunkBytes));
+            LayoutWriter zoned = new ZonedWriter(type, lane.segments(), new ChunkingWriter(chunks, chunkBytes));
+            return bloomFields.contains(path) ? new BloomWriter(type, context.segments().newLane(), zoned) : zoned;
         };
     }
 

@@ -44,6 +44,12 @@ public final class FieldReaders
         return SplitPredicate.of(predicate, this).prune(rows);
     }
 
+    /// Starts a scan that shares these readers.
+    public RangeScan scan(ScanRequest request, RowRange rows)
+    {
+        return new RangeScan(this, request, rows);
+    }
+
     long rowCount()
     {
         return file.rowCount();

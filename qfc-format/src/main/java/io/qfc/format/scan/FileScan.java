@@ -57,7 +57,7 @@ public final class FileScan
     /// Starts a scan of some of the file's rows, for one thread.
     public RangeScan scan(SegmentSource segments, ScanRequest request, RowRange rows)
     {
-        return new RangeScan(readers(segments), request, rows);
+        return readers(segments).scan(request, rows);
     }
 
     /// Opens the file's fields for one thread.

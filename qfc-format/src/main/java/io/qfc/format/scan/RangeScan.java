@@ -8,6 +8,7 @@ import io.qfc.format.layout.RowRange;
 
 import java.util.ArrayDeque;
 import java.util.ArrayList;
+import java.util.BitSet;
 import java.util.Comparator;
 import java.util.Deque;
 import java.util.HashMap;
@@ -47,6 +48,7 @@ public final class RangeScan
     private final List<Conjunct> conjuncts = new ArrayList<>();
     private final Deque<Stretch> ready = new ArrayDeque<>();
 
+    private List<Conjunct> cutoff = List.of();
     private long position;
     private long end;
     private long rowsAllowed;
@@ -75,6 +77,15 @@ public final class RangeScan
         }
     }
 
+    /// Sets a condition in place of the one last set here. It holds from the next window on.
+    public void replaceCutoff(RowPredicate predicate)
+    {
+        conjuncts.removeAll(cutoff);
+        int others = conjuncts.size();
+        addFilter(predicate, Enforcement.EXACT);
+        cutoff = List.copyOf(conjuncts.subList(others, conjuncts.size()));
+    }
+
     /// Drops what is left of the current range and goes on with another, anywhere in the file.
     public void moveTo(RowRange rows)
     {
@@ -82,6 +93,13 @@ public final class RangeScan
         ready.clear();
         position = rows.start();
         end = rows.end();
+    }
+
+    /// Lets go of the segments in memory. They are fetched again if the scan needs them.
+    public void release()
+    {
+        fields.context().retainOnly(new BitSet());
+        fields.expect(new BitSet());
     }
 
     public boolean isFinished()

@@ -1,0 +1,18 @@
+package io.qfc.format.compute.sort;
+
+import io.airlift.slice.Slice;
+import io.qfc.format.schema.DataType;
+
+import java.util.Comparator;
+
+/// Orders the values that only the caller understands.
+@FunctionalInterface
+public interface OpaqueOrders
+{
+    OpaqueOrders NONE = type -> {
+        throw new IllegalArgumentException(type + " has no order");
+    };
+
+    /// The ascending order of the type's stored bytes.
+    Comparator<Slice> of(DataType.Opaque type);
+}

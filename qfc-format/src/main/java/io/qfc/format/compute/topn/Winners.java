@@ -1,0 +1,36 @@
+package io.qfc.format.compute.topn;
+
+import io.qfc.format.array.RowMask;
+import io.qfc.format.layout.RowRange;
+import io.qfc.format.scan.RowExclusions;
+
+import java.util.Arrays;
+
+/// The rows of one file that a search chose. A scan that excludes all others decodes only these.
+public final class Winners
+        implements RowExclusions
+{
+    private final long[] positions;
+
+    /// @param positions at least one, ascending
+    Winners(long[] positions)
+    {
+        this.positions = positions;
+    }
+
+    /// From the first winner to the last.
+    public RowRange span()
+    {
+        return new RowRange(positions[0], positions[positions.length - 1] + 1);
+    }
+
+    @Override
+    public void removeFrom(long firstRow, RowMask mask)
+    {
+        mask.clear();
+        int found = Arrays.binarySearch(positions, firstRow);
+        for (int i = found < 0 ? -found - 1 : found; i < positions.length && positions[i] < firstRow + mask.length(); i++) {
+            mask.add((int) (positions[i] - firstRow));
+        }
+    }
+}
