@@ -1,6 +1,9 @@
 package io.qfc.tools;
 
 import io.qfc.tools.console.Commands;
+import io.qfc.tools.file.CatCommand;
+import io.qfc.tools.file.InspectCommand;
+import io.qfc.tools.file.VerifyCommand;
 import io.qfc.tools.local.DemoCommand;
 import io.qfc.tools.local.ServerCommand;
 import io.qfc.tools.local.SqlCommand;
@@ -18,6 +21,9 @@ import static picocli.CommandLine.ScopeType.INHERIT;
                 DemoCommand.class,
                 ServerCommand.class,
                 SqlCommand.class,
+                InspectCommand.class,
+                VerifyCommand.class,
+                CatCommand.class,
         },
         footerHeading = "In a checkout, bin/qfc also has:%n",
         footer = {

@@ -74,8 +74,13 @@ final class PackedBlock
         if (width == 0) {
             Arrays.fill(target, offset, offset + count, addend + (int) reference);
         }
-        else {
+        else if (Lanes.HAS_VECTORS) {
             IntStripes.unpack(source, start, width, count, addend + (int) reference, target, offset);
+        }
+        else {
+            for (int row = 0; row < count; row++) {
+                target[offset + row] = addend + (int) (reference + Lanes.INT.get(source, start, width, row));
+            }
         }
         for (int i = 0; i < exceptionCount; i++) {
             target[offset + exceptionRow(i)] = addend + (int) exceptionStep(i);
@@ -88,8 +93,13 @@ final class PackedBlock
         if (width == 0) {
             Arrays.fill(target, offset, offset + count, addend + reference);
         }
-        else {
+        else if (Lanes.HAS_VECTORS) {
             LongStripes.unpack(source, start, width, count, addend + reference, target, offset);
+        }
+        else {
+            for (int row = 0; row < count; row++) {
+                target[offset + row] = addend + reference + Lanes.LONG.get(source, start, width, row);
+            }
         }
         for (int i = 0; i < exceptionCount; i++) {
             target[offset + exceptionRow(i)] = addend + exceptionStep(i);

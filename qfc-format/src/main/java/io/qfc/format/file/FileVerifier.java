@@ -88,10 +88,21 @@ public final class FileVerifier
         // A segment that no field uses must be intact too
         BitSet unread = new BitSet();
         unread.set(0, file.segmentCount());
-        SegmentSource noting = id -> {
-            Slice bytes = segments.read(id);
-            unread.clear(id);
-            return bytes;
+        SegmentSource noting = new SegmentSource()
+        {
+            @Override
+            public Slice read(int id)
+            {
+                Slice bytes = segments.read(id);
+                unread.clear(id);
+                return bytes;
+            }
+
+            @Override
+            public void expect(BitSet ids)
+            {
+                segments.expect(ids);
+            }
         };
         for (int column = 0; column < schema.size(); column++) {
             Field field = schema.field(column);

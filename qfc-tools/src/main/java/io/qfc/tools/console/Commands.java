@@ -1,5 +1,6 @@
 package io.qfc.tools.console;
 
+import io.qfc.format.bytes.FormatException;
 import picocli.CommandLine;
 import picocli.CommandLine.ExitCode;
 import picocli.CommandLine.ParseResult;
@@ -29,11 +30,12 @@ public final class Commands
     private static int report(Exception failure, CommandLine commandLine, ParseResult arguments)
             throws Exception
     {
-        commandLine.getErr().println("qfc: " + describe(failure).orElseThrow(() -> failure));
+        commandLine.getErr().println("qfc: " + Escapes.lines(describe(failure).orElseThrow(() -> failure)));
         return ExitCode.SOFTWARE;
     }
 
-    private static Optional<String> describe(Exception failure)
+    /// What to tell the user; empty for a bug.
+    public static Optional<String> describe(Exception failure)
     {
         return switch (failure) {
             case UncheckedIOException e when e.getCause() instanceof IOException cause -> describe(cause);
@@ -41,7 +43,7 @@ public final class Commands
             case AccessDeniedException e -> Optional.of(e.getFile() + ": permission denied");
             case NoSuchFileException e -> Optional.of(e.getFile() + ": no such file or directory");
             case FileAlreadyExistsException e -> Optional.of(e.getFile() + ": a file of that name is in the way");
-            case CommandException _, IOException _, SQLException _ -> Optional.ofNullable(failure.getMessage());
+            case CommandException _, FormatException _, IOException _, SQLException _ -> Optional.ofNullable(failure.getMessage());
             default -> Optional.empty();
         };
     }

@@ -14,6 +14,8 @@ public enum Lanes
     LONG(Long.SIZE);
 
     public static final int BLOCK_VALUES = 1024;
+    /// The Vector API needs a flag of the JVM, which Trino sets and `java -jar` does not. Decoding works without it; filtering does not.
+    public static final boolean HAS_VECTORS = ModuleLayer.boot().findModule("jdk.incubator.vector").isPresent();
     static final int STRIPE_BYTES = BLOCK_VALUES / Byte.SIZE;
 
     private static final VarHandle INTS = MethodHandles.byteArrayViewVarHandle(int[].class, ByteOrder.LITTLE_ENDIAN);
