@@ -7,10 +7,14 @@ import io.trino.plugin.base.metrics.LongCount;
 import io.trino.spi.metrics.Metrics;
 
 /// The connector metrics of a scan, as EXPLAIN ANALYZE VERBOSE shows them.
+///
+/// A split source and a page source must never report the same name. A page source's values reach the coordinator
+/// as the engine's classes, a split source's stay the plugin's, and merging the two fails the query.
 public final class ScanMetrics
 {
     public static final String FILES_SKIPPED = "filesSkipped";
     public static final String SPLITS_SKIPPED = "splitsSkipped";
+    public static final String SPLIT_ROWS_SKIPPED = "splitRowsSkipped";
     public static final String ZONES_SKIPPED = "zonesSkipped";
     public static final String ROWS_SKIPPED = "rowsSkipped";
     public static final String ROWS_FILTERED = "rowsFiltered";

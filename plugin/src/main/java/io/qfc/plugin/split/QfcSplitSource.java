@@ -173,7 +173,7 @@ final class QfcSplitSource
         return new Metrics(ImmutableMap.of(
                 ScanMetrics.FILES_SKIPPED, new LongCount(allListed ? fileCount - filesTaken.get() : 0),
                 ScanMetrics.SPLITS_SKIPPED, new LongCount(splitsSkipped.get()),
-                ScanMetrics.ROWS_SKIPPED, new LongCount(rowsSkipped.get())));
+                ScanMetrics.SPLIT_ROWS_SKIPPED, new LongCount(rowsSkipped.get())));
     }
 
     @Override
