@@ -25,6 +25,8 @@ final class TrinoCli
             throws IOException, InterruptedException
     {
         List<String> command = new ArrayList<>(List.of(Jdk.tool("java"), "--enable-native-access=ALL-UNNAMED", "--sun-misc-unsafe-memory-access=allow"));
+        // Without a terminal, the client's line editor would warn of that on every run
+        command.add("-Dorg.jline.terminal.dumb=true");
         command.addAll(List.of("-jar", Checkout.current().cliJar().toString(), "--server", server.uri().toString()));
         if (arguments.stream().noneMatch(argument -> argument.startsWith("--catalog"))) {
             command.add("--catalog=qfc");

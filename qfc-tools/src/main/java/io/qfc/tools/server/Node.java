@@ -16,6 +16,7 @@ import java.util.Properties;
 import java.util.stream.Stream;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.nio.file.StandardCopyOption.REPLACE_EXISTING;
 import static java.util.stream.Collectors.joining;
 
 /// One Trino process. Its working directory is laid out as Trino's own launcher would: links to `etc` and to the plugin.
@@ -45,6 +46,9 @@ record Node(Process process, Path log)
         command.addAll(List.of("-cp", checkout.engineDirectory().resolve("*") + File.pathSeparator + ownClassPath(), TrinoMain.class.getName()));
 
         Path log = directory.resolve("server.log");
+        if (Files.exists(log)) {
+            Files.move(log, directory.resolve("previous.log"), REPLACE_EXISTING);
+        }
         ProcessBuilder builder = new ProcessBuilder(command).directory(directory.toFile()).redirectErrorStream(true).redirectOutput(log.toFile());
         builder.environment().put("QFC_VAR", settings.varDirectory().toString());
         builder.environment().put("NO_COLOR", "1");
