@@ -16,6 +16,7 @@ final class DeltaEncoding
         extends StandardEncoding
 {
     private static final double NANOS_PER_ROW = 0.4;
+    private static final int EXCEPTION_BITS = 24;
 
     DeltaEncoding()
     {
@@ -40,7 +41,7 @@ final class DeltaEncoding
     public Optional<Proposal> propose(EncodingInput input)
     {
         double nanos = NANOS_PER_ROW * input.length();
-        if (!input.isCompressible() || input.hasNulls() || !input.couldWin(0, nanos) || !input.couldWin((double) typicalWidth(input) * input.length() / Byte.SIZE, nanos)) {
+        if (!input.isCompressible() || input.hasNulls() || !input.couldWin(0, nanos) || !input.couldWin(estimateBits(input) * input.length() / Byte.SIZE, nanos)) {
             return Optional.empty();
         }
         long[] values = input.integers();
@@ -58,13 +59,23 @@ final class DeltaEncoding
                 .then(input.planChild(type, IntegerArray.of(type.physicalType(), deltas, null))));
     }
 
-    /// The bits that all but the outlying deltas of a sample need.
-    private static int typicalWidth(EncodingInput input)
+    /// The bits for each delta of a sample, if some at one end or both are exceptions.
+    private static double estimateBits(EncodingInput input)
     {
         long[] values = input.integers();
         long[] deltas = Arrays.stream(input.sampleRows()).filter(row -> row > 0).mapToLong(row -> values[row] - values[row - 1]).toArray();
         Arrays.sort(deltas);
-        int outliers = deltas.length / 20;
-        return Lanes.width(Long.divideUnsigned(deltas[deltas.length - 1 - outliers] - deltas[outliers], Divisors.common(deltas, deltas[0])));
+        long divisor = Divisors.common(deltas, deltas[0]);
+        int last = deltas.length - 1;
+        double best = Long.SIZE;
+        for (int trimmed = 0; trimmed < deltas.length / 4; trimmed = trimmed + trimmed / 2 + 1) {
+            double penalty = (double) trimmed / deltas.length * EXCEPTION_BITS;
+            long low = deltas[trimmed];
+            long high = deltas[last - trimmed];
+            best = Math.min(best, Lanes.width(Long.divideUnsigned(high - deltas[0], divisor)) + penalty);
+            best = Math.min(best, Lanes.width(Long.divideUnsigned(deltas[last] - low, divisor)) + penalty);
+            best = Math.min(best, Lanes.width(Long.divideUnsigned(high - low, divisor)) + 2 * penalty);
+        }
+        return best;
     }
 }

@@ -12,7 +12,7 @@ import static io.qfc.format.bytes.CorruptDataException.corrupt;
 final class RunLengthEncoding
         extends StandardEncoding
 {
-    private static final double NANOS_PER_RUN = 4;
+    private static final double NANOS_PER_RUN = 6;
 
     RunLengthEncoding()
     {

@@ -15,6 +15,9 @@ import static java.util.Objects.checkFromIndexSize;
 final class RunLengthIntegers
         extends EncodedIntegers
 {
+    /// Shorter runs are written at this length and overwritten by the next, so that their length decides no branch.
+    private static final int SHORT_RUN = 8;
+
     private final Extents runs;
     private final EncodedIntegers values;
 
@@ -38,7 +41,14 @@ final class RunLengthIntegers
         int row = 0;
         for (int run = 0; run < runCount; run++) {
             int end = Math.min(starts[first + run + 1] - offset, count);
-            Arrays.fill(target, row, end, runValues[run]);
+            if (end - row <= SHORT_RUN && row + SHORT_RUN <= count) {
+                for (int i = 0; i < SHORT_RUN; i++) {
+                    target[row + i] = runValues[run];
+                }
+            }
+            else {
+                Arrays.fill(target, row, end, runValues[run]);
+            }
             row = end;
         }
     }
@@ -56,7 +66,14 @@ final class RunLengthIntegers
         int row = 0;
         for (int run = 0; run < runCount; run++) {
             int end = Math.min(starts[first + run + 1] - offset, count);
-            Arrays.fill(target, row, end, runValues[run]);
+            if (end - row <= SHORT_RUN && row + SHORT_RUN <= count) {
+                for (int i = 0; i < SHORT_RUN; i++) {
+                    target[row + i] = runValues[run];
+                }
+            }
+            else {
+                Arrays.fill(target, row, end, runValues[run]);
+            }
             row = end;
         }
     }

@@ -18,6 +18,9 @@ final class SymbolTableCache
 {
     /// A table is replaced once it needs this much more codes than it did for its own chunk.
     private static final double MAX_DECAY = 1.15;
+    /// A young table is given more slack, so that text which keeps drifting is not trained on in every chunk.
+    private static final double MAX_YOUNG_DECAY = 1.5;
+    private static final int YOUNG_CHUNKS = 8;
     /// The best number of symbols depends on the amount of text.
     private static final int MAX_SIZE_RATIO = 4;
     /// After text that hardly shrank, this many chunks are not tried.
@@ -26,6 +29,7 @@ final class SymbolTableCache
     private @Nullable TextCoder coder;
     private long trainedBytes;
     private double trainedCodesPerByte;
+    private int age;
     private int chunksToSkip;
 
     /// Codes `text` with what is then the [#table].
@@ -39,13 +43,16 @@ final class SymbolTableCache
         }
         long bytes = text.offsets()[text.length()] - text.offsets()[0];
         if (coder != null && bytes <= trainedBytes * MAX_SIZE_RATIO && trainedBytes <= bytes * MAX_SIZE_RATIO) {
-            Optional<CodedText> reused = coder.code(text).filter(coded -> coded.codes().length <= bytes * trainedCodesPerByte * MAX_DECAY);
+            age++;
+            double decay = age < YOUNG_CHUNKS ? MAX_YOUNG_DECAY : MAX_DECAY;
+            Optional<CodedText> reused = coder.code(text).filter(coded -> coded.codes().length <= bytes * trainedCodesPerByte * decay);
             if (reused.isPresent()) {
                 return reused;
             }
         }
         coder = SymbolTrainer.train(text, coder, bytesPerCode);
         CodedText coded = coder.code(text).orElseThrow();
+        age = 0;
         trainedBytes = bytes;
         trainedCodesPerByte = (double) coded.codes().length / bytes;
         if (coded.codes().length * (coder.codeBits() / (double) Byte.SIZE + bytesPerCode) + coder.table().length() >= bytes) {

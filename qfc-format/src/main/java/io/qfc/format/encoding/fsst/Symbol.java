@@ -28,14 +28,14 @@ record Symbol(long head, long tail, int length)
         return count < Long.BYTES ? new Symbol(head & partial, 0, count) : new Symbol(head, tail & partial, count);
     }
 
-    /// This symbol followed by as much of `next` as fits.
+    /// This symbol followed by `next`, which must fit.
     Symbol concat(Symbol next)
     {
         int shift = length * Byte.SIZE;
         Symbol joined = length < Long.BYTES
                 ? new Symbol(head | next.head << shift, next.head >>> -shift | next.tail << shift, 0)
                 : new Symbol(head, tail | next.head << shift, 0);
-        return joined.prefix(Math.min(length + next.length, MAX_LENGTH));
+        return joined.prefix(length + next.length);
     }
 
     int sharedLength(Symbol other)

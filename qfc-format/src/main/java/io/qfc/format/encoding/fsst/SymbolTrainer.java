@@ -5,28 +5,26 @@ import org.jspecify.annotations.Nullable;
 
 import java.util.ArrayList;
 import java.util.Arrays;
-import java.util.Comparator;
-import java.util.HashMap;
 import java.util.List;
-import java.util.Map;
 import java.util.SplittableRandom;
 import java.util.stream.IntStream;
+import java.util.stream.LongStream;
 
 /// Grows a symbol table over some rounds. Each codes a fresh sample with the table so far, and keeps the
-/// symbols, and pairs of neighbouring symbols, that would save the most.
+/// symbols, and pairs of neighbouring symbols, that are used the most.
 public final class SymbolTrainer
 {
-    private static final int SAMPLE_BYTES = 192 << 10;
+    private static final int SAMPLE_BYTES = 256 << 10;
     /// Long strings are sampled in pieces.
     private static final int PIECE_BYTES = 512;
-    private static final int ROUNDS = 7;
-    private static final double ALPHA = 0.5;
-    private static final double PAIR = 0.7;
+    private static final int ROUNDS = 8;
+    /// A pair's uses overlap those of other pairs, so the uses of a symbol already in the table count for more.
+    private static final int PROVEN_WEIGHT = 2;
+    /// Marks a candidate that is one code rather than a pair.
+    private static final int ALONE = 1 << 30;
     private static final int CODE_BITS = Integer.numberOfTrailingZeros(SymbolTable.MAX_SYMBOLS);
     /// A symbol takes about as much room in the table as this many codes do.
-    private static final int MIN_USES = 3;
-
-    private record Candidate(Symbol symbol, double gain) {}
+    private static final int MIN_USES = 4;
 
     private final BinaryArray text;
     private final int textBytes;
@@ -49,7 +47,8 @@ public final class SymbolTrainer
     public static TextCoder train(BinaryArray text, @Nullable TextCoder earlier, double bytesPerCode)
     {
         boolean[] seen = new boolean[256];
-        for (int i = text.offsets()[0]; i < text.offsets()[text.length()]; i++) {
+        int end = text.offsets()[text.length()];
+        for (int i = text.offsets()[0]; i < end; i++) {
             seen[Byte.toUnsignedInt(text.data()[i])] = true;
         }
         if (earlier != null) {
@@ -64,7 +63,7 @@ public final class SymbolTrainer
         TextCoder coder = new TextCoder(new SymbolTrie(alphabet, capacity));
         for (int round = 0; round < ROUNDS; round++) {
             // The early rounds find short, frequent symbols, which small samples show.
-            coder = improve(coder, sample(SAMPLE_BYTES >> Math.max(0, 4 - round)), capacity);
+            coder = improve(coder, sample(SAMPLE_BYTES >> Math.clamp(ROUNDS - 2 - round, 0, 4)), capacity);
         }
 
         // Fewer symbols make a smaller table and narrower codes.
@@ -106,32 +105,43 @@ public final class SymbolTrainer
             uses[code]++;
         }
 
-        Map<Symbol, Double> gains = new HashMap<>();
+        // A candidate is `gain << 32 | what`. Since matches are the longest, no two candidates spell the same bytes.
+        LongStream.Builder candidates = LongStream.builder();
         double minUses = MIN_USES / scale(sample);
         for (int code = 0; code < uses.length; code++) {
             if (uses[code] >= minUses && symbols.get(code).length() > 1) {
-                gains.put(symbols.get(code), (double) uses[code]);
+                candidates.add((long) uses[code] * PROVEN_WEIGHT << 32 | ALONE | code);
             }
         }
         Arrays.sort(pairs, 0, pairCount);
         int first = 0;
         for (int i = 1; i <= pairCount; i++) {
             if (i == pairCount || pairs[i] != pairs[first]) {
-                Symbol left = symbols.get(pairs[first] >>> CODE_BITS);
-                Symbol right = symbols.get(pairs[first] & (SymbolTable.MAX_SYMBOLS - 1));
-                if (i - first >= Math.max(2, minUses) && left.length() + right.length() <= Symbol.MAX_LENGTH) {
-                    gains.merge(left.concat(right), PAIR * (i - first), Double::sum);
+                if (i - first >= Math.max(2, minUses)) {
+                    candidates.add((long) (i - first) << 32 | pairs[first]);
                 }
                 first = i;
             }
         }
+        return new TextCoder(new SymbolTrie(rank(candidates.build().toArray(), symbols), capacity));
+    }
 
+    /// The alphabet, and then the candidates by falling gain.
+    private List<Symbol> rank(long[] candidates, List<Symbol> symbols)
+    {
+        Arrays.sort(candidates);
         List<Symbol> ranked = new ArrayList<>(alphabet);
-        gains.entrySet().stream()
-                .map(entry -> new Candidate(entry.getKey(), entry.getValue() * Math.pow(entry.getKey().length(), ALPHA)))
-                .sorted(Comparator.comparingDouble(Candidate::gain).reversed().thenComparing(Candidate::symbol))
-                .forEach(candidate -> ranked.add(candidate.symbol()));
-        return new TextCoder(new SymbolTrie(ranked, capacity));
+        for (int i = candidates.length - 1; i >= 0; i--) {
+            int what = (int) candidates[i];
+            Symbol last = symbols.get(what & (SymbolTable.MAX_SYMBOLS - 1));
+            if ((what & ALONE) != 0) {
+                ranked.add(last);
+            }
+            else if (symbols.get(what >>> CODE_BITS).length() + last.length() <= Symbol.MAX_LENGTH) {
+                ranked.add(symbols.get(what >>> CODE_BITS).concat(last));
+            }
+        }
+        return ranked;
     }
 
     /// How many bytes of the text each byte of the sample stands for.

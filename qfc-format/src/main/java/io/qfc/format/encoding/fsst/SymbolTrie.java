@@ -20,7 +20,7 @@ import static io.airlift.slice.SizeOf.sizeOf;
 final class SymbolTrie
 {
     /// Matching reads up to this many bytes from the place on.
-    static final int LOOKAHEAD = 16;
+    static final int LOOKAHEAD = 24;
     /// The code of a byte that begins no symbol.
     static final int NO_SYMBOL = 0x8000;
 
@@ -31,11 +31,10 @@ final class SymbolTrie
     private static final long FREE = -1;
     private static final int ROOT = 0;
 
-    private final int hashShift;
     /// Edges of eight bytes, which leave only the root: their bytes, and their nodes.
     private final long[] longEdges;
     private final char[] longEdgeNodes;
-    /// Edges of four, two and one bytes: `parent << 48 | bytes << 16 | node`.
+    /// Edges of four, two and one bytes: `parent << 48 | bytes << 16 | node - parent`.
     private final long[] fours;
     private final long[] twos;
     private final long[] ones;
@@ -47,7 +46,6 @@ final class SymbolTrie
     SymbolTrie(List<Symbol> candidates, int capacity)
     {
         int slots = Math.max(MIN_SLOTS, Integer.highestOneBit(Math.min(capacity, candidates.size()) * 2 - 1) * SLOTS_PER_SYMBOL);
-        hashShift = Long.numberOfLeadingZeros(slots - 1L);
         longEdges = new long[slots];
         longEdgeNodes = new char[slots];
         fours = freeTable(slots);
@@ -82,7 +80,7 @@ final class SymbolTrie
         int node = ROOT;
         int depth = symbol.length() & Long.BYTES;
         if (depth > 0) {
-            int slot = slot(symbol.head());
+            int slot = slot(symbol.head(), longEdges);
             if (longEdgeNodes[slot] == ROOT) {
                 longEdges[slot] = symbol.head();
                 longEdgeNodes[slot] = (char) nodes.size();
@@ -97,32 +95,37 @@ final class SymbolTrie
             if ((symbol.length() & span) != 0) {
                 long[] edges = span == 4 ? fours : span == 2 ? twos : ones;
                 long key = key(node, symbol.bytesFrom(depth), span);
-                int slot = slot(key);
+                int slot = slot(key, edges);
                 depth += span;
                 if (edges[slot] == FREE) {
-                    edges[slot] = key << 16 | nodes.size();
+                    edges[slot] = key << 16 | (nodes.size() - node);
                     nodes.add(symbol.prefix(depth));
                 }
                 if (edges[slot] >>> 16 != key) {
                     return ROOT;
                 }
-                node = (char) edges[slot];
+                node += (char) edges[slot];
             }
         }
         return node;
     }
 
-    /// A node that is no symbol matches what its text less the last byte does. Shorter nodes are settled first.
+    /// A node that is no symbol matches what its text less the last byte does, so shorter nodes are settled first.
     private void resolveInnerNodes(List<Symbol> nodes)
     {
         int[] inner = IntStream.range(0, nodes.size()).filter(node -> matches[node] == 0).map(node -> nodes.get(node).length() << 16 | node).toArray();
         Arrays.sort(inner);
         byte[] text = new byte[LOOKAHEAD];
+        int[] start = new int[1];
+        int[] end = new int[1];
+        long[] found = new long[1];
         for (int entry : inner) {
             Symbol prefix = nodes.get((char) entry);
             LONGS.set(text, 0, prefix.head());
             LONGS.set(text, Long.BYTES, prefix.tail());
-            matches[(char) entry] = match(text, 0, prefix.length() - 1);
+            end[0] = prefix.length() - 1;
+            search(text, start, end, 1, found);
+            matches[(char) entry] = match(found[0]);
         }
     }
 
@@ -132,39 +135,43 @@ final class SymbolTrie
         return symbols;
     }
 
-    /// `length << 16 | code` of the longest symbol within the `available` bytes from `position` on.
-    /// If there is none, the length is one and the code is [#NO_SYMBOL].
-    int match(byte[] text, int position, int available)
+    /// Walks the trie for `count` stretches of text, leaving in `walks` what [#match] takes.
+    /// Each probe waits for the one before it, so all walks take a step before any takes the next.
+    void search(byte[] text, int[] starts, int[] ends, int count, long[] walks)
     {
-        long bytes = (long) LONGS.get(text, position);
-        int slot = slot(bytes);
-        long difference = longEdges[slot] ^ bytes;
-        int node = longEdgeNodes[slot] & (int) (((difference - 1) & ~difference) >> 63) & ((7 - available) >> 31);
-        int depth = Long.BYTES & (-node >> 31);
-        bytes = (long) LONGS.get(text, position + depth);
-        int left = available - depth;
-
-        int next = follow(fours, node, bytes, 4, left);
-        int span = 4 & (-next >> 31);
-        node = Math.max(node, next);
-        bytes >>>= span * Byte.SIZE;
-        left -= span;
-
-        next = follow(twos, node, bytes, 2, left);
-        span = 2 & (-next >> 31);
-        node = Math.max(node, next);
-        bytes >>>= span * Byte.SIZE;
-        left -= span;
-
-        return matches[Math.max(node, follow(ones, node, bytes, 1, left))];
+        long[] edges = longEdges;
+        char[] nodes = longEdgeNodes;
+        for (int i = 0; i < count; i++) {
+            int start = starts[i];
+            long bytes = (long) LONGS.get(text, start);
+            int slot = slot(bytes, edges);
+            long difference = edges[slot] ^ bytes;
+            long node = nodes[slot] & (((difference - 1) & ~difference) >> 63) & ((start + 7 - ends[i]) >> 31);
+            walks[i] = node << 32 | (start + (Long.BYTES & (-node >> 63)));
+        }
+        step(fours, 4, text, ends, count, walks);
+        step(twos, 2, text, ends, count, walks);
+        step(ones, 1, text, ends, count, walks);
     }
 
-    /// The node across an edge, which is always numbered above its parent, or the root if there is no such edge.
-    private int follow(long[] edges, int node, long bytes, int span, int available)
+    /// Takes each walk, which is `node << 32 | position`, across an edge if one fits.
+    private static void step(long[] edges, int span, byte[] text, int[] ends, int count, long[] walks)
     {
-        long key = key(node, bytes, span);
-        long edge = edges[slot(key)];
-        return (char) edge & (int) ((((edge >>> 16) ^ key) - 1) >> 63) & ((span - 1 - available) >> 31);
+        long spanMask = ~(-1L << (span * Byte.SIZE));
+        for (int i = 0; i < count; i++) {
+            long walk = walks[i];
+            int position = (int) walk;
+            long key = (walk - position) | ((long) LONGS.get(text, position) & spanMask);
+            long edge = edges[slot(key, edges)];
+            long fits = ((((edge >>> 16) ^ key) - 1) & (position + span - 1 - ends[i])) >> 63;
+            walks[i] = walk + (((edge & 0xFFFF) << 32 | span) & fits);
+        }
+    }
+
+    /// `length << 16 | code` of the longest symbol that a walk passed. If there is none, the length is one and the code is [#NO_SYMBOL].
+    int match(long walk)
+    {
+        return matches[(int) (walk >>> 32)];
     }
 
     private static long key(int node, long bytes, int span)
@@ -172,9 +179,9 @@ final class SymbolTrie
         return (long) node << 32 | (bytes & ~(-1L << (span * Byte.SIZE)));
     }
 
-    private int slot(long key)
+    private static int slot(long key, long[] edges)
     {
-        return (int) ((key * 0x9E37_79B9_7F4A_7C15L) >>> hashShift);
+        return (int) ((key * 0x9E37_79B9_7F4A_7C15L) >>> Long.numberOfLeadingZeros(edges.length - 1L)) & (edges.length - 1);
     }
 
     long retainedBytes()
