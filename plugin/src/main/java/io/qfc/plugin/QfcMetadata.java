@@ -3,10 +3,11 @@ package io.qfc.plugin;
 import com.google.inject.Inject;
 import io.airlift.slice.Slice;
 import io.qfc.plugin.catalog.CatalogTransaction;
+import io.qfc.plugin.handle.OptimizeHandle;
 import io.qfc.plugin.handle.QfcColumnHandle;
 import io.qfc.plugin.handle.QfcMergeHandle;
-import io.qfc.plugin.handle.QfcTableHandle;
 import io.qfc.plugin.handle.QfcWriteHandle;
+import io.qfc.plugin.procedure.Optimize;
 import io.qfc.plugin.procedure.TableProcedures;
 import io.qfc.plugin.pushdown.FilterPushdown;
 import io.qfc.plugin.pushdown.LimitPushdown;
@@ -18,6 +19,7 @@ import io.qfc.plugin.table.Listings;
 import io.qfc.plugin.table.Namespace;
 import io.qfc.plugin.write.RowChanges;
 import io.qfc.plugin.write.Writes;
+import io.trino.spi.connector.BeginTableExecuteResult;
 import io.trino.spi.connector.ColumnHandle;
 import io.trino.spi.connector.ColumnMetadata;
 import io.trino.spi.connector.ColumnPosition;
@@ -58,6 +60,7 @@ import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.OptionalLong;
 import java.util.Set;
 import java.util.function.UnaryOperator;
 
@@ -77,6 +80,9 @@ final class QfcMetadata
     private final Writes writes;
     private final RowChanges rowChanges;
     private final TableProcedures procedures;
+    private final Optimize optimize;
+
+    private volatile boolean optimizing;
 
     @Inject
     QfcMetadata(
@@ -88,7 +94,8 @@ final class QfcMetadata
             TableEstimates estimates,
             Writes writes,
             RowChanges rowChanges,
-            TableProcedures procedures)
+            TableProcedures procedures,
+            Optimize optimize)
     {
         this.transaction = transaction;
         this.namespace = namespace;
@@ -99,6 +106,7 @@ final class QfcMetadata
         this.writes = writes;
         this.rowChanges = rowChanges;
         this.procedures = procedures;
+        this.optimize = optimize;
     }
 
     void rollback()
@@ -295,19 +303,22 @@ final class QfcMetadata
     @Override
     public ConnectorTableProperties getTableProperties(ConnectorSession session, ConnectorTableHandle table)
     {
-        return new ConnectorTableProperties(((QfcTableHandle) table).pushdown().domain().transformKeys(ColumnHandle.class::cast), Optional.empty(), Optional.empty(), List.of());
+        return new ConnectorTableProperties((readable(table)).pushdown().domain().transformKeys(ColumnHandle.class::cast), Optional.empty(), Optional.empty(), List.of());
     }
 
     @Override
     public TableStatistics getTableStatistics(ConnectorSession session, ConnectorTableHandle table)
     {
-        return estimates.get(session, (QfcTableHandle) table);
+        return estimates.get(session, readable(table));
     }
 
     @Override
     public Optional<ConstraintApplicationResult<ConnectorTableHandle>> applyFilter(ConnectorSession session, ConnectorTableHandle table, Constraint constraint)
     {
-        return FilterPushdown.apply(session, (QfcTableHandle) table, constraint);
+        if (optimizing) {
+            Optimize.checkFilter(constraint);
+        }
+        return FilterPushdown.apply(session, readable(table), constraint);
     }
 
     @Override
@@ -317,13 +328,13 @@ final class QfcMetadata
             List<ConnectorExpression> projections,
             Map<String, ColumnHandle> assignments)
     {
-        return ProjectionPushdown.apply(session, (QfcTableHandle) table, projections, assignments);
+        return ProjectionPushdown.apply(session, readable(table), projections, assignments);
     }
 
     @Override
     public Optional<LimitApplicationResult<ConnectorTableHandle>> applyLimit(ConnectorSession session, ConnectorTableHandle table, long limit)
     {
-        return LimitPushdown.apply(session, (QfcTableHandle) table, limit);
+        return LimitPushdown.apply(session, readable(table), limit);
     }
 
     @Override
@@ -389,6 +400,18 @@ final class QfcMetadata
     }
 
     @Override
+    public Optional<ConnectorTableHandle> applyDelete(ConnectorSession session, ConnectorTableHandle table)
+    {
+        return rowChanges.applyDelete(readable(table));
+    }
+
+    @Override
+    public OptionalLong executeDelete(ConnectorSession session, ConnectorTableHandle table)
+    {
+        return OptionalLong.of(rowChanges.deleteFiles(readable(table)));
+    }
+
+    @Override
     public void truncateTable(ConnectorSession session, ConnectorTableHandle table)
     {
         rowChanges.truncate(readable(table));
@@ -397,7 +420,21 @@ final class QfcMetadata
     @Override
     public Optional<ConnectorTableExecuteHandle> getTableHandleForExecute(ConnectorSession session, ConnectorAccessControl accessControl, ConnectorTableHandle table, String name, Map<String, Object> arguments, RetryMode retryMode)
     {
-        return Optional.of(procedures.plan(session, accessControl, readable(table), name, arguments));
+        ConnectorTableExecuteHandle call = procedures.plan(session, accessControl, readable(table), name, arguments);
+        optimizing = call instanceof OptimizeHandle;
+        return Optional.of(call);
+    }
+
+    @Override
+    public BeginTableExecuteResult<ConnectorTableExecuteHandle, ConnectorTableHandle> beginTableExecute(ConnectorSession session, ConnectorTableExecuteHandle call, ConnectorTableHandle table)
+    {
+        return optimize.begin((OptimizeHandle) call, readable(table));
+    }
+
+    @Override
+    public Map<String, Long> finishTableExecute(ConnectorSession session, ConnectorTableExecuteHandle call, Collection<Slice> fragments, List<Object> scanned)
+    {
+        return optimize.finish((OptimizeHandle) call, fragments, scanned);
     }
 
     @Override

@@ -20,6 +20,7 @@ import io.qfc.plugin.table.Namespace;
 import io.qfc.plugin.type.Literals;
 import io.qfc.plugin.type.TypeMapping;
 import io.qfc.plugin.write.BatchWriters;
+import io.qfc.plugin.write.MatchingFiles;
 import io.qfc.plugin.write.QfcPageSinkProvider;
 import io.qfc.plugin.write.RowChanges;
 import io.qfc.plugin.write.Writes;
@@ -57,6 +58,7 @@ final class QfcModule
         binder.bind(Listings.class).in(SINGLETON);
         binder.bind(Evolution.class).in(SINGLETON);
         binder.bind(Writes.class).in(SINGLETON);
+        binder.bind(MatchingFiles.class).in(SINGLETON);
         binder.bind(RowChanges.class).in(SINGLETON);
         binder.bind(BatchWriters.class).in(SINGLETON);
         binder.bind(ConnectorPageSinkProvider.class).to(QfcPageSinkProvider.class).in(SINGLETON);

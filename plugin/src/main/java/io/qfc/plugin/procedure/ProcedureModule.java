@@ -23,6 +23,8 @@ public final class ProcedureModule
         newSetBinder(binder, SessionPropertiesProvider.class).addBinding().to(Retentions.class).in(SINGLETON);
 
         binder.bind(TableProcedures.class).in(SINGLETON);
+        binder.bind(Optimize.class).in(SINGLETON);
+        tableProcedureBinder(binder).addBinding().to(Optimize.class);
         tableProcedureBinder(binder).addBinding().to(ExpireSnapshots.class).in(SINGLETON);
         tableProcedureBinder(binder).addBinding().to(RemoveOrphanFiles.class).in(SINGLETON);
         tableProcedureBinder(binder).addBinding().to(RollbackToSnapshot.class).in(SINGLETON);

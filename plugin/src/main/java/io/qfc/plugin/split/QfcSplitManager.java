@@ -1,6 +1,7 @@
 package io.qfc.plugin.split;
 
 import com.google.inject.Inject;
+import io.qfc.metastore.manifest.DataFile;
 import io.qfc.metastore.table.Snapshot;
 import io.qfc.plugin.catalog.Snapshots;
 import io.qfc.plugin.error.Failures;
@@ -17,6 +18,7 @@ import io.trino.spi.connector.ConnectorTransactionHandle;
 import io.trino.spi.connector.Constraint;
 import jakarta.annotation.PreDestroy;
 
+import java.util.List;
 import java.util.Set;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
@@ -54,7 +56,8 @@ public final class QfcSplitManager
             // Workers are taken to have as many cores as the coordinator
             long wantedSplits = (long) SPLITS_PER_CORE * Runtime.getRuntime().availableProcessors() * Math.max(1, nodes.getWorkerNodes().size());
             FileSplitter splitter = new FileSplitter(scan, snapshot.rowCount() / wantedSplits);
-            return new QfcSplitSource(scan, snapshot.files(scan.filter()), snapshot.totals().fileCount(), splitter, executor);
+            List<DataFile> rewritten = table.rewrittenFiles();
+            return new QfcSplitSource(scan, rewritten == null ? snapshot.files(scan.filter()) : rewritten.iterator(), snapshot.totals().fileCount(), splitter, executor);
         });
     }
 

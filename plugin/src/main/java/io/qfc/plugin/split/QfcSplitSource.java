@@ -24,6 +24,7 @@ import io.trino.spi.predicate.Domain;
 import java.util.ArrayList;
 import java.util.Iterator;
 import java.util.List;
+import java.util.Optional;
 import java.util.Queue;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentLinkedQueue;
@@ -165,6 +166,12 @@ final class QfcSplitSource
     public long getRequestedDynamicFilterWaitTimeoutMillis()
     {
         return ScanSessionProperties.isDynamicFilterPushdownEnabled(scan.session()) ? ScanSessionProperties.dynamicFilteringWaitTimeout(scan.session()).toMillis() : 0;
+    }
+
+    @Override
+    public Optional<List<Object>> getTableExecuteSplitsInfo()
+    {
+        return Optional.ofNullable(scan.table().rewrittenFiles()).map(List::copyOf);
     }
 
     @Override

@@ -2,6 +2,7 @@ package io.qfc.plugin.write;
 
 import com.google.inject.Inject;
 import io.qfc.plugin.error.Failures;
+import io.qfc.plugin.handle.OptimizeHandle;
 import io.qfc.plugin.handle.QfcMergeHandle;
 import io.qfc.plugin.handle.QfcWriteHandle;
 import io.trino.spi.connector.ConnectorInsertTableHandle;
@@ -13,6 +14,7 @@ import io.trino.spi.connector.ConnectorPageSinkId;
 import io.trino.spi.connector.ConnectorPageSinkProvider;
 import io.trino.spi.connector.ConnectorSession;
 import io.trino.spi.connector.ConnectorTableCredentials;
+import io.trino.spi.connector.ConnectorTableExecuteHandle;
 import io.trino.spi.connector.ConnectorTransactionHandle;
 
 import java.util.Optional;
@@ -40,6 +42,12 @@ public final class QfcPageSinkProvider
     public ConnectorPageSink createPageSink(ConnectorTransactionHandle transaction, ConnectorSession session, ConnectorInsertTableHandle table, Optional<ConnectorTableCredentials> credentials, ConnectorPageSinkId id)
     {
         return createSink(session, (QfcWriteHandle) table);
+    }
+
+    @Override
+    public ConnectorPageSink createPageSink(ConnectorTransactionHandle transaction, ConnectorSession session, ConnectorTableExecuteHandle call, Optional<ConnectorTableCredentials> credentials, ConnectorPageSinkId id)
+    {
+        return createSink(session, ((OptimizeHandle) call).write());
     }
 
     @Override

@@ -2,15 +2,19 @@ package io.qfc.plugin.write;
 
 import com.google.inject.Inject;
 import io.airlift.slice.Slice;
+import io.qfc.metastore.manifest.DataFile;
 import io.qfc.metastore.table.Operation;
 import io.qfc.metastore.table.Transaction;
 import io.qfc.plugin.error.Failures;
 import io.qfc.plugin.handle.QfcMergeHandle;
 import io.qfc.plugin.handle.QfcTableHandle;
+import io.trino.spi.connector.ConnectorTableHandle;
 
 import java.util.ArrayList;
 import java.util.Collection;
+import java.util.Iterator;
 import java.util.List;
+import java.util.Optional;
 
 import static java.util.Objects.requireNonNull;
 
@@ -19,11 +23,13 @@ import static java.util.Objects.requireNonNull;
 public final class RowChanges
 {
     private final Writes writes;
+    private final MatchingFiles matchingFiles;
 
     @Inject
-    public RowChanges(Writes writes)
+    public RowChanges(Writes writes, MatchingFiles matchingFiles)
     {
         this.writes = requireNonNull(writes, "writes is null");
+        this.matchingFiles = requireNonNull(matchingFiles, "matchingFiles is null");
     }
 
     public QfcMergeHandle beginMerge(QfcTableHandle table)
@@ -45,6 +51,28 @@ public final class RowChanges
                 result.deleted().forEach(transaction::deleteRows);
             }
             transaction.commit();
+        });
+    }
+
+    /// Empty unless the rows can be deleted by dropping files, without reading any.
+    public Optional<ConnectorTableHandle> applyDelete(QfcTableHandle table)
+    {
+        return matchingFiles.coversWholeFiles(table) ? Optional.of(table) : Optional.empty();
+    }
+
+    /// @return the number of rows deleted
+    public long deleteFiles(QfcTableHandle table)
+    {
+        return Failures.call("delete from table " + table.name(), () -> {
+            Transaction transaction = writes.begin(writes.beginInsert(table), Operation.DELETE);
+            long rows = 0;
+            for (Iterator<DataFile> files = matchingFiles.list(table); files.hasNext(); ) {
+                DataFile file = files.next();
+                transaction.remove(file.name());
+                rows += file.liveRowCount();
+            }
+            transaction.commit();
+            return rows;
         });
     }
 

@@ -1,0 +1,107 @@
+package io.qfc.plugin.procedure;
+
+import com.google.common.collect.ImmutableMap;
+import com.google.common.collect.Lists;
+import com.google.inject.Inject;
+import io.airlift.slice.Slice;
+import io.airlift.units.DataSize;
+import io.qfc.metastore.manifest.DataFile;
+import io.qfc.metastore.manifest.FileBatch;
+import io.qfc.metastore.table.Operation;
+import io.qfc.metastore.table.Transaction;
+import io.qfc.plugin.error.Failures;
+import io.qfc.plugin.handle.OptimizeHandle;
+import io.qfc.plugin.handle.QfcTableHandle;
+import io.qfc.plugin.write.MatchingFiles;
+import io.qfc.plugin.write.Writes;
+import io.trino.spi.TrinoException;
+import io.trino.spi.connector.BeginTableExecuteResult;
+import io.trino.spi.connector.ConnectorAccessControl;
+import io.trino.spi.connector.ConnectorSession;
+import io.trino.spi.connector.ConnectorTableExecuteHandle;
+import io.trino.spi.connector.ConnectorTableHandle;
+import io.trino.spi.connector.Constraint;
+import io.trino.spi.connector.TableProcedureMetadata;
+import io.trino.spi.expression.Call;
+
+import java.util.Collection;
+import java.util.List;
+import java.util.Map;
+
+import static io.airlift.units.DataSize.Unit.MEGABYTE;
+import static io.trino.plugin.base.expression.ConnectorExpressions.extractConjuncts;
+import static io.trino.plugin.base.session.PropertyMetadataUtil.dataSizeProperty;
+import static io.trino.spi.StandardErrorCode.NOT_SUPPORTED;
+import static io.trino.spi.connector.TableProcedureExecutionMode.distributedWithFilteringAndRepartitioning;
+import static java.util.Objects.requireNonNull;
+
+/// Scans chosen files whole, writes their live rows as the table now asks, and swaps the files in one commit.
+public final class Optimize
+        implements TableProcedure<OptimizeHandle>
+{
+    private static final String FILE_SIZE_THRESHOLD = "file_size_threshold";
+    private static final DataSize DEFAULT_THRESHOLD = DataSize.of(100, MEGABYTE);
+
+    private final MatchingFiles matchingFiles;
+    private final Writes writes;
+
+    @Inject
+    public Optimize(MatchingFiles matchingFiles, Writes writes)
+    {
+        this.matchingFiles = requireNonNull(matchingFiles, "matchingFiles is null");
+        this.writes = requireNonNull(writes, "writes is null");
+    }
+
+    @Override
+    public TableProcedureMetadata metadata()
+    {
+        return new TableProcedureMetadata(
+                "OPTIMIZE",
+                distributedWithFilteringAndRepartitioning(),
+                List.of(dataSizeProperty(FILE_SIZE_THRESHOLD, "Merge the files that are smaller than this", DEFAULT_THRESHOLD, false)));
+    }
+
+    @Override
+    public Class<OptimizeHandle> handleType()
+    {
+        return OptimizeHandle.class;
+    }
+
+    @Override
+    public OptimizeHandle plan(ConnectorSession session, ConnectorAccessControl accessControl, QfcTableHandle table, Map<String, Object> arguments)
+    {
+        return new OptimizeHandle(writes.beginInsert(table), ((DataSize) arguments.getOrDefault(FILE_SIZE_THRESHOLD, DEFAULT_THRESHOLD)).toBytes());
+    }
+
+    /// The engine's last offer of a filter restates, as an opaque expression, what the connector has not taken.
+    /// For `optimize` it would then fail with an internal error, so this fails first with a useful one.
+    public static void checkFilter(Constraint offered)
+    {
+        if (extractConjuncts(offered.getExpression()).stream().anyMatch(conjunct -> conjunct instanceof Call call && call.getFunctionName().getName().equals("$engine_expression"))) {
+            throw new TrinoException(NOT_SUPPORTED, "The WHERE clause of optimize must be one that the connector can evaluate, such as a comparison of a column with a constant");
+        }
+    }
+
+    /// The filter only chooses files. The scan drops it, or the rows that fail it would be lost.
+    public BeginTableExecuteResult<ConnectorTableExecuteHandle, ConnectorTableHandle> begin(OptimizeHandle call, QfcTableHandle filtered)
+    {
+        List<DataFile> files = Compaction.choose(matchingFiles.list(filtered), filtered.definition(), call.smallFileBytes());
+        return new BeginTableExecuteResult<>(call, filtered.rewriting(files));
+    }
+
+    /// @param scanned the files that the split source handed out
+    public Map<String, Long> finish(OptimizeHandle call, Collection<Slice> fragments, List<Object> scanned)
+    {
+        List<DataFile> removed = Lists.transform(scanned, DataFile.class::cast);
+        FileBatch added = Writes.writtenFiles(fragments);
+        Failures.run("optimize table " + call.write().name(), () -> {
+            Transaction transaction = writes.begin(call.write(), Operation.OPTIMIZE).add(added);
+            removed.forEach(file -> transaction.remove(file.name()));
+            transaction.commit();
+        });
+        return ImmutableMap.of(
+                "rewritten_data_files_count", (long) removed.size(),
+                "removed_delete_files_count", removed.stream().filter(file -> file.deletionVector().isPresent()).count(),
+                "added_data_files_count", (long) added.files().size());
+    }
+}

@@ -1,0 +1,133 @@
+package io.qfc.plugin;
+
+import com.google.common.reflect.Reflection;
+import io.qfc.metastore.store.Store;
+import io.qfc.plugin.storage.StorageModule;
+import io.trino.testing.AbstractTestQueryFramework;
+import io.trino.testing.DistributedQueryRunner;
+import io.trino.testing.QueryRunner;
+import io.trino.testing.TestingNames;
+import org.jspecify.annotations.Nullable;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.parallel.Execution;
+
+import java.lang.reflect.InvocationTargetException;
+import java.util.Map;
+import java.util.Optional;
+import java.util.concurrent.atomic.AtomicReference;
+
+import static com.google.inject.multibindings.OptionalBinder.newOptionalBinder;
+import static io.trino.spi.StandardErrorCode.TABLE_NOT_FOUND;
+import static io.trino.spi.StandardErrorCode.TRANSACTION_CONFLICT;
+import static java.util.Objects.requireNonNull;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.junit.jupiter.api.parallel.ExecutionMode.SAME_THREAD;
+
+/// Each race is staged: just before a statement publishes its commit, a second catalog on the same warehouse commits another.
+@Execution(SAME_THREAD)
+final class TestConcurrentChanges
+        extends AbstractTestQueryFramework
+{
+    private static final String OPTIMIZE = "ALTER TABLE %s EXECUTE optimize";
+
+    private final AtomicReference<@Nullable Runnable> beforeCommit = new AtomicReference<>();
+
+    @Override
+    protected QueryRunner createQueryRunner()
+            throws Exception
+    {
+        DistributedQueryRunner runner = QfcQueryRunner.builder()
+                .setConnectorExtension(binder -> newOptionalBinder(binder, StorageModule.STORE_DECORATOR).setBinding().toInstance(this::interrupted))
+                .build();
+        runner.createCatalog("other", "qfc", Map.of("qfc.warehouse", QfcQueryRunner.warehouse(runner).toString()));
+        return runner;
+    }
+
+    private Store interrupted(Store store)
+    {
+        return Reflection.newProxy(Store.class, (_, method, arguments) -> {
+            if (method.getName().equals("createIfAbsent")) {
+                Optional.ofNullable(beforeCommit.getAndSet(null)).ifPresent(Runnable::run);
+            }
+            try {
+                return method.invoke(store, arguments);
+            }
+            catch (InvocationTargetException e) {
+                throw requireNonNull(e.getCause());
+            }
+        });
+    }
+
+    @Test
+    void testInsertsSurviveEverything()
+    {
+        String insert = "INSERT INTO %s VALUES 5";
+        assertBothCommit(insert, "INSERT INTO %s VALUES 6", "1, 2, 11, 12, 5, 6");
+        assertBothCommit(insert, OPTIMIZE, "1, 2, 11, 12, 5");
+        assertBothCommit(OPTIMIZE, insert, "1, 2, 11, 12, 5");
+        assertBothCommit(insert, "ALTER TABLE %s ALTER COLUMN x SET DATA TYPE bigint", "1, 2, 11, 12, 5");
+        assertBothCommit(insert, "ALTER TABLE %s ADD COLUMN y date", "1, 2, 11, 12, 5");
+        assertBothCommit(insert, "TRUNCATE TABLE %s", "5");
+        assertBothCommit("DELETE FROM %s WHERE x < 12", insert, "12, 5");
+        assertBothCommit("DELETE FROM %s", insert, "5");
+    }
+
+    @Test
+    void testChangesToDifferentFiles()
+    {
+        assertBothCommit("DELETE FROM %s WHERE x = 1", "DELETE FROM %s WHERE x = 11", "2, 12");
+        assertBothCommit("UPDATE %s SET x = 3 WHERE x = 1", "UPDATE %s SET x = 13 WHERE x = 11", "3, 2, 13, 12");
+        assertBothCommit(
+                "MERGE INTO %s USING (VALUES 2, 7) s(k) ON x = k WHEN MATCHED THEN DELETE WHEN NOT MATCHED THEN INSERT VALUES (k)",
+                "DELETE FROM %s WHERE x > 10",
+                "1, 7");
+    }
+
+    @Test
+    void testConflictsChangeNothing()
+    {
+        assertConflict("UPDATE %s SET x = x + 100 WHERE x = 1", "UPDATE %s SET x = x + 200 WHERE x = 1", "201, 2, 11, 12");
+        assertConflict("UPDATE %s SET x = 3 WHERE x = 1", "DELETE FROM %s WHERE x < 10", "11, 12");
+        assertConflict("DELETE FROM %s WHERE x < 10", OPTIMIZE, "1, 2, 11, 12");
+        assertConflict(OPTIMIZE, "DELETE FROM %s WHERE x = 2", "1, 11, 12");
+        assertConflict("INSERT INTO %s VALUES 5", "CREATE OR REPLACE TABLE %s AS SELECT 9 x", "9");
+    }
+
+    @Test
+    void testInsertDoesNotReviveDroppedTable()
+    {
+        String table = stage("DROP TABLE %s");
+        assertUpdate("INSERT INTO %s VALUES 5".formatted(table), 1);
+        assertThat(query("TABLE " + table)).failure().hasErrorCode(TABLE_NOT_FOUND).hasMessageContaining(table);
+    }
+
+    private void assertBothCommit(String statement, String intruder, String expected)
+    {
+        String table = stage(intruder);
+        computeActual(statement.formatted(table));
+        assertRows(table, expected);
+    }
+
+    private void assertConflict(String statement, String intruder, String expected)
+    {
+        String table = stage(intruder);
+        assertThat(query(statement.formatted(table))).failure().hasErrorCode(TRANSACTION_CONFLICT).hasMessageContaining(table);
+        assertRows(table, expected);
+    }
+
+    /// A table of two files, whose next commit `intruder` will overtake.
+    private String stage(String intruder)
+    {
+        String table = "race_" + TestingNames.randomNameSuffix();
+        assertUpdate("CREATE TABLE %s (x) AS VALUES 1, 2".formatted(table), 2);
+        assertUpdate("INSERT INTO %s VALUES 11, 12".formatted(table), 2);
+        beforeCommit.set(() -> computeActual(intruder.formatted("other.tpch." + table)));
+        return table;
+    }
+
+    private void assertRows(String table, String expected)
+    {
+        assertThat(beforeCommit.get()).as("the intruder that has yet to run").isNull();
+        assertThat(query("SELECT CAST(x AS integer) FROM " + table)).matches("VALUES " + expected);
+    }
+}
