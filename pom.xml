@@ -35,6 +35,7 @@
         <!-- The build also works from an archive of the sources, outside a Git checkout -->
         <maven.gitcommitid.skip>true</maven.gitcommitid.skip>
 
+        <failIfNoTests>true</failIfNoTests>
         <air.test.jvmsize>3g</air.test.jvmsize>
         <air.test.jvm.additional-arguments>--add-modules=jdk.incubator.vector
             --enable-native-access=ALL-UNNAMED
@@ -231,6 +232,7 @@
                     <groupId>org.apache.maven.plugins</groupId>
                     <artifactId>maven-surefire-plugin</artifactId>
                     <configuration>
+                        <failIfNoTests>${failIfNoTests}</failIfNoTests>
                         <systemPropertyVariables>
                             <jqwik.reporting.onlyfailures>true</jqwik.reporting.onlyfailures>
                             <qfc.home>${maven.multiModuleProjectDirectory}</qfc.home>

@@ -6,7 +6,9 @@ import org.jspecify.annotations.Nullable;
 /// gains its place (segment, column, file) on the way up.
 public abstract sealed class FormatException
         extends RuntimeException
-        permits CorruptDataException, LimitExceededException, UnsupportedFormatException
+        permits CorruptDataException,
+                LimitExceededException,
+                UnsupportedFormatException
 {
     FormatException(String message, @Nullable Throwable cause)
     {
