@@ -2,6 +2,7 @@ package io.qfc.plugin;
 
 import com.google.inject.Inject;
 import io.airlift.slice.Slice;
+import io.qfc.plugin.arrange.WriteLayouts;
 import io.qfc.plugin.catalog.CatalogTransaction;
 import io.qfc.plugin.handle.OptimizeHandle;
 import io.qfc.plugin.handle.QfcColumnHandle;
@@ -335,6 +336,24 @@ final class QfcMetadata
     public Optional<LimitApplicationResult<ConnectorTableHandle>> applyLimit(ConnectorSession session, ConnectorTableHandle table, long limit)
     {
         return LimitPushdown.apply(session, readable(table), limit);
+    }
+
+    @Override
+    public Optional<ConnectorTableLayout> getLayoutForTableExecute(ConnectorSession session, ConnectorTableExecuteHandle call)
+    {
+        return call instanceof OptimizeHandle rewrite ? WriteLayouts.of(rewrite.write().definition()) : Optional.empty();
+    }
+
+    @Override
+    public Optional<ConnectorTableLayout> getNewTableLayout(ConnectorSession session, ConnectorTableMetadata table)
+    {
+        return WriteLayouts.of(definitions.define(table));
+    }
+
+    @Override
+    public Optional<ConnectorTableLayout> getInsertLayout(ConnectorSession session, ConnectorTableHandle table)
+    {
+        return WriteLayouts.of(readable(table).definition());
     }
 
     @Override

@@ -3,6 +3,7 @@ package io.qfc.plugin;
 import com.google.inject.Binder;
 import com.google.inject.multibindings.Multibinder;
 import io.airlift.configuration.AbstractConfigurationAwareModule;
+import io.qfc.plugin.arrange.ArrangeModule;
 import io.qfc.plugin.catalog.CatalogTransaction;
 import io.qfc.plugin.catalog.Snapshots;
 import io.qfc.plugin.config.FileProperties;
@@ -17,6 +18,7 @@ import io.qfc.plugin.table.Definitions;
 import io.qfc.plugin.table.Evolution;
 import io.qfc.plugin.table.Listings;
 import io.qfc.plugin.table.Namespace;
+import io.qfc.plugin.type.EngineOrders;
 import io.qfc.plugin.type.Literals;
 import io.qfc.plugin.type.TypeMapping;
 import io.qfc.plugin.write.BatchWriters;
@@ -39,6 +41,7 @@ final class QfcModule
     {
         configBinder(binder).bindConfig(QfcConfig.class);
         install(new StorageModule());
+        install(new ArrangeModule());
         install(new ScanModule());
         install(new ProcedureModule());
 
@@ -50,6 +53,7 @@ final class QfcModule
 
         binder.bind(QfcConnector.class).in(SINGLETON);
         binder.bind(TypeMapping.class).in(SINGLETON);
+        binder.bind(EngineOrders.class).in(SINGLETON);
         binder.bind(Literals.class).in(SINGLETON);
         binder.bind(Snapshots.class).in(SINGLETON);
         binder.bind(TableProperties.class).in(SINGLETON);

@@ -1,13 +1,28 @@
 package io.qfc.plugin.write;
 
+import com.google.common.collect.Lists;
 import com.google.inject.Inject;
+import io.qfc.format.compute.sort.ExternalSort;
+import io.qfc.format.compute.sort.OpaqueOrders;
+import io.qfc.format.compute.sort.RowOrder;
+import io.qfc.format.compute.sort.SortKey;
+import io.qfc.format.file.WriterOptions;
 import io.qfc.metastore.catalog.Catalog;
+import io.qfc.metastore.definition.FileSchema;
+import io.qfc.metastore.definition.SortField;
 import io.qfc.metastore.definition.TableDefinition;
 import io.qfc.metastore.manifest.Partition;
 import io.qfc.metastore.manifest.TableId;
+import io.qfc.plugin.arrange.ArrangeConfig;
+import io.qfc.plugin.arrange.Partitioner;
 import io.qfc.plugin.config.FileProperties;
+import io.qfc.plugin.type.EngineOrders;
 import io.trino.spi.connector.ConnectorSession;
 
+import java.util.List;
+import java.util.stream.Stream;
+
+import static com.google.common.collect.ImmutableSet.toImmutableSet;
 import static io.qfc.plugin.config.QfcSessionProperties.targetMaxFileSize;
 import static java.util.Objects.requireNonNull;
 
@@ -15,16 +30,46 @@ import static java.util.Objects.requireNonNull;
 public final class BatchWriters
 {
     private final Catalog catalog;
+    private final ArrangeConfig config;
+    private final EngineOrders orders;
 
     @Inject
-    public BatchWriters(Catalog catalog)
+    public BatchWriters(Catalog catalog, ArrangeConfig config, EngineOrders orders)
     {
         this.catalog = requireNonNull(catalog, "catalog is null");
+        this.config = requireNonNull(config, "config is null");
+        this.orders = requireNonNull(orders, "orders is null");
     }
 
     public BatchWriter create(ConnectorSession session, TableId tableId, TableDefinition definition)
     {
-        WriteTarget target = new WriteTarget(catalog.directory(tableId), definition, FileProperties.writerOptions(definition).build(), targetMaxFileSize(session).toBytes());
-        return new RollingWriter(target, Partition.NONE);
+        WriterOptions options = FileProperties.writerOptions(definition)
+                .bloomFilters(definition.bloomFields().stream().map(id -> definition.fileSchema().field(id).path()).collect(toImmutableSet()))
+                .build();
+        return create(new WriteTarget(catalog.directory(tableId), definition, options, targetMaxFileSize(session).toBytes()), config, orders);
+    }
+
+    static BatchWriter create(WriteTarget target, ArrangeConfig config, OpaqueOrders orders)
+    {
+        Partitioner partitioner = new Partitioner(target.definition());
+        List<SortKey> sortKeys = sortKeys(target.definition());
+        if (sortKeys.isEmpty() && partitioner.keys().isEmpty()) {
+            return new RollingWriter(target, Partition.NONE);
+        }
+        long memoryBytes = config.getWriterMemory().toBytes();
+        RowOrder order = new RowOrder(Stream.concat(partitioner.keys().stream(), sortKeys.stream()).toList(), orders);
+        ExternalSort sort = new ExternalSort(partitioner.keyedTypes(), order, sortKeys.isEmpty() ? memoryBytes / 2 : memoryBytes, config.getSortSpillDirectory());
+        SortingWriter sorting = new SortingWriter(target, partitioner, sort, config.getMaxSortSpillSize().toBytes());
+        return sortKeys.isEmpty() ? new PartitioningWriter(target, partitioner, sorting, memoryBytes, config.getMaxOpenPartitions()) : sorting;
+    }
+
+    /// The table's sort order, or else its time index.
+    private static List<SortKey> sortKeys(TableDefinition table)
+    {
+        List<SortField> fields = table.sortOrder().isEmpty() ? table.timeIndex().stream().mapToObj(id -> new SortField(id, true, true)).toList() : table.sortOrder();
+        return Lists.transform(fields, field -> {
+            FileSchema.Located source = table.fileSchema().field(field.fieldId());
+            return new SortKey(source.path(), source.type(), field.ascending(), field.nullsFirst());
+        });
     }
 }

@@ -38,6 +38,9 @@ final class BloomLayout
     /// Reads the same nodes as if they had no filters.
     static final BloomLayout IGNORED = new BloomLayout(false);
 
+    /// With more values than this, the whole filter is read and too many zones match by chance.
+    private static final int MAX_PROBES = 256;
+
     private final boolean consulted;
 
     private BloomLayout(boolean consulted)
@@ -107,7 +110,7 @@ final class BloomLayout
         public Verdict prune(ValuePredicate predicate, RowRange rows)
         {
             Verdict verdict = super.prune(predicate, rows);
-            if (verdict != Verdict.SOME || predicate.candidateHashes().isEmpty()) {
+            if (verdict != Verdict.SOME || predicate.candidateHashes().filter(hashes -> hashes.size() <= MAX_PROBES).isEmpty()) {
                 return verdict;
             }
             Map<Integer, Long> matches = probed.computeIfAbsent(predicate, _ -> new HashMap<>());

@@ -181,6 +181,11 @@ public final class RangeScan
         long rowsSkipped = 0;
         long windowBytes = 0;
         while (position < end && window.size() < windowZones && windowBytes < MAX_WINDOW_BYTES) {
+            long included = Math.min(end, request.exclusions().skipFrom(position));
+            if (included > position) {
+                position = included;
+                continue;
+            }
             RowRange rows = nextRows();
             Optional<List<Conjunct>> toTest = conjunctsToTest(rows);
             if (toTest.isEmpty()) {

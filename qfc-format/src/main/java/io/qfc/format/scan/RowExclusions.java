@@ -10,4 +10,10 @@ public interface RowExclusions
 
     /// Removes the excluded rows from a mask over the rows from `firstRow` on.
     void removeFrom(long firstRow, RowMask mask);
+
+    /// A row from `row` on such that all rows between the two are excluded.
+    default long skipFrom(long row)
+    {
+        return row;
+    }
 }

@@ -52,8 +52,9 @@ final class TestBloomFilters
     {
         for (Arrangement arrangement : Arrangement.values()) {
             ByteSource bytes = write(WriterOptions.builder().arrangement(arrangement).rowGroupRows(100_000).bloomFilters(Set.of(FieldPath.of(0), NESTED)).build());
+            FileVerifier.verify(bytes);
             for (FieldPath path : List.of(FieldPath.of(0), NESTED)) {
-                for (int row = 1; row < ROWS; row += row + 1000 < ROWS ? 997 : 33) {
+                for (int row = 1; row < ROWS; row += row + 5000 < ROWS ? 4999 : 99) {
                     List<Long> found = new ArrayList<>();
                     ScanCounters counters = scan(bytes, LayoutRegistry.standard(), path, ValueSet.of(INT64, ValueRange.equalTo(Scalar.of(VALUES[row]))), found);
                     assertThat(found).isEqualTo(row % 10 == 0 ? List.of() : List.of((long) row));

@@ -5,7 +5,6 @@ import io.qfc.format.array.RecordBatch;
 import io.qfc.format.compute.sort.RowOrder;
 import io.qfc.format.compute.sort.TopN;
 import io.qfc.format.expression.RowPredicate;
-import io.qfc.format.scan.RangeScan;
 import io.qfc.format.schema.FieldPath;
 
 import java.util.List;
@@ -18,6 +17,9 @@ import static com.google.common.base.Preconditions.checkArgument;
 /// of them, so all profit from what one finds. It is thread-safe.
 public final class Leaders
 {
+    /// So few rows are sorted after every batch, which keeps the cutoff tight.
+    private static final int MAX_EAGER_LIMIT = 1024;
+
     private final RowOrder order;
     private final int limit;
     private final TopN keys;
@@ -58,8 +60,7 @@ public final class Leaders
     synchronized void offer(RecordBatch batch)
     {
         keys.add(new RecordBatch(batch.rowCount(), Lists.transform(keyColumns, batch::column)));
-        if (limit <= RangeScan.BATCH_ROWS) {
-            // Sorting so few costs less than a batch that a stale cutoff lets through
+        if (limit <= MAX_EAGER_LIMIT) {
             keys.settle();
         }
         Optional<RecordBatch> last = keys.boundary();

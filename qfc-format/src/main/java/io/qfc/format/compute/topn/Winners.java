@@ -28,9 +28,21 @@ public final class Winners
     public void removeFrom(long firstRow, RowMask mask)
     {
         mask.clear();
-        int found = Arrays.binarySearch(positions, firstRow);
-        for (int i = found < 0 ? -found - 1 : found; i < positions.length && positions[i] < firstRow + mask.length(); i++) {
+        for (int i = indexFrom(firstRow); i < positions.length && positions[i] < firstRow + mask.length(); i++) {
             mask.add((int) (positions[i] - firstRow));
         }
+    }
+
+    @Override
+    public long skipFrom(long row)
+    {
+        int index = indexFrom(row);
+        return index < positions.length ? positions[index] : Long.MAX_VALUE;
+    }
+
+    private int indexFrom(long row)
+    {
+        int found = Arrays.binarySearch(positions, row);
+        return found < 0 ? -found - 1 : found;
     }
 }
