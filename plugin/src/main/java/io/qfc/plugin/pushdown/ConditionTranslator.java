@@ -25,6 +25,7 @@ import java.util.Optional;
 import java.util.stream.IntStream;
 
 import static io.trino.spi.type.BooleanType.BOOLEAN;
+import static io.trino.spi.type.RealType.REAL;
 import static io.trino.spi.type.TypeUtils.isFloatingPointNaN;
 import static io.trino.spi.type.TypeUtils.readNativeValue;
 
@@ -62,7 +63,7 @@ final class ConditionTranslator
                             compare(SqlComparison.LESS_THAN_OR_EQUAL, arguments.get(1), arguments.get(0), outcome),
                             compare(SqlComparison.LESS_THAN_OR_EQUAL, arguments.get(0), arguments.get(2), outcome)),
                     outcome);
-            case "$in" -> terms.translate(arguments.get(0)).flatMap(term -> constants(arguments.get(1)).map(values -> in(term, values, outcome)));
+            case "$in" -> terms.translate(arguments.get(0)).flatMap(term -> constants(arguments.get(1)).filter(values -> !isMatchedByBits(values)).map(values -> in(term, values, outcome)));
             case "$like" -> terms.translate(arguments.get(0)).flatMap(term -> like(term, arguments.subList(1, arguments.size()), outcome));
             default -> Optional.empty();
         };
@@ -120,6 +121,16 @@ final class ConditionTranslator
                 .map(NullableValue::getValue)
                 .toList());
         return new Condition.In(term, Domain.create(outcome ? listed : listed.complement(), false), !outcome);
+    }
+
+    /// The engine matches a short list of reals by their bits, so there, unlike anywhere else, its zeros
+    /// differ and its NaN matches. Such a list stays with the engine, or pushdown would change results.
+    static boolean isMatchedByBits(List<NullableValue> list)
+    {
+        return list.size() > 1 && list.stream()
+                .filter(constant -> constant.getType().equals(REAL) && !constant.isNull())
+                .map(constant -> Float.intBitsToFloat(((Long) constant.getValue()).intValue()))
+                .anyMatch(value -> value == 0 || value.isNaN());
     }
 
     private static Optional<List<NullableValue>> constants(ConnectorExpression array)

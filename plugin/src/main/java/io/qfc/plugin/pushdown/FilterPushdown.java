@@ -13,11 +13,16 @@ import io.trino.spi.connector.ConnectorTableHandle;
 import io.trino.spi.connector.Constraint;
 import io.trino.spi.connector.ConstraintApplicationResult;
 import io.trino.spi.expression.ConnectorExpression;
+import io.trino.spi.predicate.Domain;
+import io.trino.spi.predicate.NullableValue;
+import io.trino.spi.predicate.Range;
 import io.trino.spi.predicate.TupleDomain;
 
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+
+import static io.trino.spi.type.RealType.REAL;
 
 /// Takes the predicates that a scan can enforce exactly, and hands the others back.
 public final class FilterPushdown
@@ -40,11 +45,22 @@ public final class FilterPushdown
             condition.ifPresentOrElse(conditions::add, () -> remaining.add(conjunct));
         }
 
-        Pushdown pushdown = table.pushdown().withFilter(summary.filter((column, _) -> Domains.isEnforceable(column.type())), conditions);
-        TupleDomain<ColumnHandle> unenforced = summary.filter((column, _) -> !Domains.isEnforceable(column.type())).transformKeys(ColumnHandle.class::cast);
+        Pushdown pushdown = table.pushdown().withFilter(summary.filter((_, domain) -> isEnforceable(domain)), conditions);
+        TupleDomain<ColumnHandle> unenforced = summary.filter((_, domain) -> !isEnforceable(domain)).transformKeys(ColumnHandle.class::cast);
         if (pushdown.equals(table.pushdown()) && conditions.isEmpty()) {
             return Optional.empty();
         }
         return Optional.of(new ConstraintApplicationResult<>(table.withPushdown(pushdown), unenforced, ConnectorExpressions.and(remaining), false));
+    }
+
+    private static boolean isEnforceable(Domain domain)
+    {
+        if (!Domains.isEnforceable(domain.getType())) {
+            return false;
+        }
+        return !domain.getType().equals(REAL) || !ConditionTranslator.isMatchedByBits(domain.getValues().getRanges().getOrderedRanges().stream()
+                .filter(Range::isSingleValue)
+                .map(range -> NullableValue.of(REAL, range.getSingleValue()))
+                .toList());
     }
 }

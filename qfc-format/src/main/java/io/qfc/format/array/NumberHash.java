@@ -7,6 +7,7 @@ import java.util.stream.LongStream;
 /// Hashes a number by its mathematical value. A whole number that fits a long is mixed as it is.
 /// Any other is a fraction, and is first reduced modulo the prime 2^61 - 1, where division by a
 /// power of two or ten is a multiplication; so 7.5 reduces alike as a double and as a decimal.
+/// The low 64 bits of its whole part are mixed in as well, to part numbers with equal residues.
 final class NumberHash
 {
     private static final int PRIME_BITS = 61;
@@ -42,15 +43,18 @@ final class NumberHash
         }
         int exponent = Math.max(Math.getExponent(value), Double.MIN_EXPONENT) - (Double.PRECISION - 1);
         long significand = (long) Math.scalb(value, -exponent);
-        return ofFraction(Math.floorMod(significand, PRIME), 1L << Math.floorMod(exponent, PRIME_BITS));
+        long wholePart = exponent < 0 ? (long) value : exponent < Long.SIZE ? significand << exponent : 0;
+        return ofFraction(Math.floorMod(significand, PRIME), 1L << Math.floorMod(exponent, PRIME_BITS), wholePart);
     }
 
     static long ofDecimal(long unscaled, int scale)
     {
-        if (scale < POWERS_OF_TEN.length ? unscaled % POWERS_OF_TEN[scale] == 0 : unscaled == 0) {
-            return mix(unscaled == 0 ? 0 : unscaled / POWERS_OF_TEN[scale]);
+        long power = scale < POWERS_OF_TEN.length ? POWERS_OF_TEN[scale] : 0;
+        long wholePart = power == 0 ? 0 : unscaled / power;
+        if (wholePart * power == unscaled) {
+            return mix(wholePart);
         }
-        return ofFraction(Math.floorMod(unscaled, PRIME), INVERSE_POWERS_OF_TEN[scale]);
+        return ofFraction(Math.floorMod(unscaled, PRIME), INVERSE_POWERS_OF_TEN[scale], wholePart);
     }
 
     static long ofDecimal(long high, long low, int scale)
@@ -63,15 +67,15 @@ final class NumberHash
         if (division[1].signum() == 0 && division[0].bitLength() < Long.SIZE) {
             return mix(division[0].longValueExact());
         }
-        return ofFraction(unscaled.mod(BIG_PRIME).longValueExact(), INVERSE_POWERS_OF_TEN[scale]);
+        return ofFraction(unscaled.mod(BIG_PRIME).longValueExact(), INVERSE_POWERS_OF_TEN[scale], division[0].longValue());
     }
 
-    /// Hashes the product of two residues.
-    private static long ofFraction(long numerator, long inverseDenominator)
+    /// The first two arguments are residues.
+    private static long ofFraction(long numerator, long inverseDenominator, long wholePart)
     {
         long low = numerator * inverseDenominator;
         long high = Math.multiplyHigh(numerator, inverseDenominator);
         long residue = (low & PRIME) + (high << (Long.SIZE - PRIME_BITS) | low >>> PRIME_BITS);
-        return mix(RESIDUE_TAG | (residue >= PRIME ? residue - PRIME : residue));
+        return mix(mix(RESIDUE_TAG | (residue >= PRIME ? residue - PRIME : residue)) + wholePart);
     }
 }

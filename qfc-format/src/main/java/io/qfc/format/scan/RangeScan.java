@@ -52,8 +52,8 @@ public final class RangeScan
     private long position;
     private long end;
     private long rowsAllowed;
-    /// Starts small, so that the order of conjuncts is learnt early and a limit reads little.
-    private int windowZones = 1;
+    /// Zero until the first window.
+    private int windowZones;
     private ScanCounters counters = ScanCounters.ZERO;
 
     RangeScan(FieldReaders fields, ScanRequest request, RowRange rows)
@@ -67,13 +67,14 @@ public final class RangeScan
         moveTo(rows);
     }
 
-    /// Adds a condition, which holds from the next window on.
+    /// Adds a condition, which holds from the next batch on.
     public void addFilter(RowPredicate predicate, Enforcement enforcement)
     {
         for (RowPredicate term : predicate.conjuncts()) {
             Conjunct conjunct = new Conjunct(term, fields, enforcement);
             conjuncts.add(conjunct);
             involved.addAll(conjunct.readers());
+            ready.removeIf(stretch -> !catchUp(conjunct, stretch));
         }
     }
 
@@ -84,6 +85,22 @@ public final class RangeScan
         int others = conjuncts.size();
         addFilter(predicate, Enforcement.EXACT);
         cutoff = List.copyOf(conjuncts.subList(others, conjuncts.size()));
+    }
+
+    /// Applies a new conjunct to a stretch that has passed the others, and says whether any row is left.
+    private boolean catchUp(Conjunct conjunct, Stretch stretch)
+    {
+        int candidates = stretch.mask().count();
+        Verdict verdict = conjunct.prune(stretch.rows());
+        if (verdict == Verdict.NONE) {
+            counters = counters.plus(new ScanCounters(1, candidates, 0, 0));
+            return false;
+        }
+        if (verdict == Verdict.SOME && conjunct.testsRows()) {
+            conjunct.filter(stretch.rows().start(), stretch.mask());
+            counters = counters.plus(new ScanCounters(0, 0, candidates - stretch.mask().count(), 0));
+        }
+        return !stretch.mask().isEmpty();
     }
 
     /// Drops what is left of the current range and goes on with another, anywhere in the file.
@@ -147,6 +164,9 @@ public final class RangeScan
 
     private void scanWindow()
     {
+        // Windows start small where that helps: to learn the order of conjuncts early, or to read little under a limit
+        boolean cautious = conjuncts.size() > 1 || request.limit() < Long.MAX_VALUE;
+        windowZones = cautious ? Math.clamp(4L * windowZones, 1, MAX_WINDOW_ZONES) : MAX_WINDOW_ZONES;
         Map<Conjunct, List<Stretch>> undecided = new HashMap<>();
         List<Stretch> window = pruneWindow(undecided);
         fields.context().retainOnly(Stretch.segments(window, involved));
@@ -168,7 +188,6 @@ public final class RangeScan
 
         window.stream().filter(stretch -> !stretch.mask().isEmpty()).forEach(ready::add);
         fields.expect(Stretch.segments(ready, projected));
-        windowZones = Math.min(4 * windowZones, MAX_WINDOW_ZONES);
     }
 
     /// Moves on until the window is full, and returns the stretches that may have matches.

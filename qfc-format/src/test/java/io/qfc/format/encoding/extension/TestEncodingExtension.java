@@ -59,7 +59,7 @@ final class TestEncodingExtension
         assertThatThrownBy(() -> EncodingRegistry.standard().with(new Cubes(2000)).with(new Cubes(2000))).hasMessageContaining("already registered");
     }
 
-    private record Cubes(int id)
+    record Cubes(int id)
             implements Encoding
     {
         @Override
