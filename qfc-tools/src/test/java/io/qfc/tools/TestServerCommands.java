@@ -30,7 +30,7 @@ final class TestServerCommands
 
             for (int tour = 0; tour < 2; tour++) {
                 QfcProcess demo = QfcProcess.run("demo", "--var", varDirectory);
-                assertThat(demo.output()).contains("600572 | 1992-01-03").doesNotContain("Starting Trino");
+                assertThat(demo.output()).contains("600572 |    1992-01-03 |   1998-12-01", "scans, statistics, commits").doesNotContain("Starting Trino");
                 assertThat(demo.exitCode()).isZero();
             }
 
