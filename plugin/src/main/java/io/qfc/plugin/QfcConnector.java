@@ -1,5 +1,6 @@
 package io.qfc.plugin;
 
+import io.trino.spi.function.table.ConnectorTableFunction;
 import com.google.common.collect.ImmutableSet;
 import com.google.inject.Inject;
 import com.google.inject.Provider;
@@ -58,6 +59,7 @@ final class QfcConnector
     private final TableProperties tableProperties;
     private final TableProcedures tableProcedures;
     private final Set<Procedure> procedures;
+    private final Set<ConnectorTableFunction> tableFunctions;
 
     @Inject
     QfcConnector(
@@ -68,6 +70,7 @@ final class QfcConnector
             ConnectorPageSinkProvider pageSinkProvider,
             Set<SessionPropertiesProvider> sessionProperties,
             TableProperties tableProperties,
+            Set<ConnectorTableFunction> tableFunctions,
             TableProcedures tableProcedures,
             Set<Procedure> procedures)
     {
@@ -80,6 +83,7 @@ final class QfcConnector
         this.tableProperties = tableProperties;
         this.tableProcedures = tableProcedures;
         this.procedures = procedures;
+        this.tableFunctions = tableFunctions;
     }
 
     /// A transaction either writes in one statement or only reads, each table at one snapshot, so the level changes nothing.
@@ -152,6 +156,12 @@ final class QfcConnector
     public Set<TableProcedureMetadata> getTableProcedures()
     {
         return tableProcedures.metadata();
+    }
+
+    @Override
+    public Set<ConnectorTableFunction> getTableFunctions()
+    {
+        return tableFunctions;
     }
 
     @Override

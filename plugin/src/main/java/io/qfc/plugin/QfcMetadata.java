@@ -1,5 +1,8 @@
 package io.qfc.plugin;
 
+import io.qfc.plugin.outside.ReadFiles;
+import io.trino.spi.connector.TableFunctionApplicationResult;
+import io.trino.spi.function.table.ConnectorTableFunctionHandle;
 import com.google.inject.Inject;
 import io.airlift.slice.Slice;
 import io.qfc.plugin.arrange.WriteLayouts;
@@ -305,6 +308,12 @@ final class QfcMetadata
     public ConnectorTableProperties getTableProperties(ConnectorSession session, ConnectorTableHandle table)
     {
         return new ConnectorTableProperties((readable(table)).pushdown().domain().transformKeys(ColumnHandle.class::cast), Optional.empty(), Optional.empty(), List.of());
+    }
+
+    @Override
+    public Optional<TableFunctionApplicationResult<ConnectorTableHandle>> applyTableFunction(ConnectorSession session, ConnectorTableFunctionHandle call)
+    {
+        return Optional.of(((ReadFiles.Call) call).toScan(transaction));
     }
 
     @Override

@@ -1,5 +1,6 @@
 package io.qfc.plugin;
 
+import io.qfc.plugin.outside.OutsideModule;
 import com.google.inject.Binder;
 import com.google.inject.multibindings.Multibinder;
 import io.airlift.configuration.AbstractConfigurationAwareModule;
@@ -44,6 +45,7 @@ final class QfcModule
         install(new ArrangeModule());
         install(new ScanModule());
         install(new ProcedureModule());
+        install(new OutsideModule());
 
         newSetBinder(binder, SessionPropertiesProvider.class).addBinding().to(QfcSessionProperties.class).in(SINGLETON);
 

@@ -1,5 +1,7 @@
 package io.qfc.plugin.catalog;
 
+import java.util.concurrent.ConcurrentLinkedQueue;
+import java.util.Queue;
 import com.google.inject.Inject;
 import io.qfc.metastore.catalog.Catalog;
 import io.qfc.metastore.catalog.Relation;
@@ -29,6 +31,7 @@ public final class CatalogTransaction
     private final Map<TableId, Snapshot> latest = new ConcurrentHashMap<>();
     /// Keeps past snapshots available to [Snapshots].
     private final Set<Snapshot> past = ConcurrentHashMap.newKeySet();
+    private final Queue<OutsideTable> outside = new ConcurrentLinkedQueue<>();
     private final Set<TableId> unnamedTables = ConcurrentHashMap.newKeySet();
 
     @Inject
@@ -60,6 +63,13 @@ public final class CatalogTransaction
         Snapshot snapshot = snapshots.share(TimeTravel.find(session, catalog.table(tableId), version));
         past.add(snapshot);
         return snapshot;
+    }
+
+    /// Keeps outside files available to [Snapshots] until the transaction ends.
+    public void hold(OutsideTable table)
+    {
+        outside.add(table);
+        snapshots.share(table);
     }
 
     /// An id for a table to be created. A rollback deletes its files, unless [#handOver] came first.

@@ -1,5 +1,7 @@
 package io.qfc.plugin.catalog;
 
+import io.qfc.metastore.manifest.TableDirectory;
+import io.qfc.metastore.manifest.DataFile;
 import com.google.common.collect.MapMaker;
 import com.google.inject.Inject;
 import io.qfc.metastore.catalog.Catalog;
@@ -17,6 +19,7 @@ public final class Snapshots
 {
     private final Catalog catalog;
     private final ConcurrentMap<Key, Snapshot> held = new MapMaker().weakValues().makeMap();
+    private final ConcurrentMap<TableId, OutsideTable> outside = new MapMaker().weakValues().makeMap();
 
     @Inject
     public Snapshots(Catalog catalog)
@@ -33,6 +36,23 @@ public final class Snapshots
     {
         Snapshot snapshot = held.get(new Key(tableId, version));
         return snapshot != null ? snapshot : share(catalog.table(tableId).snapshot(version));
+    }
+
+    /// Where a data file of the table is. For outside files, only the coordinator knows.
+    public String location(QfcTableHandle table, DataFile file)
+    {
+        if (table.isOutside()) {
+            return requireNonNull(requireNonNull(outside.get(table.tableId()), "the transaction has ended").locations().get(file.name()));
+        }
+        TableDirectory directory = catalog.directory(table.tableId());
+        return directory.warehouse().store().location(directory.path(file.name()));
+    }
+
+    /// Makes outside files known for as long as the caller holds them.
+    void share(OutsideTable table)
+    {
+        share(table.snapshot());
+        outside.put(table.snapshot().tableId(), table);
     }
 
     /// The instance that [#get] gives for as long as the caller holds it.

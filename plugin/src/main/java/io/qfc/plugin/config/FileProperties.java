@@ -1,5 +1,8 @@
 package io.qfc.plugin.config;
 
+import static io.trino.spi.StandardErrorCode.NOT_SUPPORTED;
+import io.qfc.metastore.definition.Column;
+import io.qfc.format.qfc1.Qfc1Type;
 import com.google.common.collect.ImmutableList;
 import io.qfc.format.bytes.Limit;
 import io.qfc.format.bytes.UnsupportedFormatException;
@@ -28,7 +31,7 @@ public final class FileProperties
     private static final Stored<Integer> FORMAT_VERSION = new Stored<>(
             integerProperty("format_version", "Version of the file format: 1, or 2 by default", null, number -> checkRange("format_version", number, 2), false),
             Integer::valueOf,
-            _ -> {});
+            FileProperties::checkTypes);
     private static final Stored<Arrangement> LAYOUT = new Stored<>(
             enumProperty("layout", "How a file arranges its columns; STRUCT_OF_CHUNKS by default", Arrangement.class, null, false),
             Arrangement::valueOf,
@@ -77,6 +80,15 @@ public final class FileProperties
     {
         if (value < 1 || value > maximum) {
             throw new TrinoException(INVALID_TABLE_PROPERTY, "%s must be from 1 to %s, but is %s".formatted(name, maximum, value));
+        }
+    }
+
+    private static void checkTypes(TableDefinition table)
+    {
+        for (Column column : table.columns()) {
+            if (formatVersion(table) == FormatVersion.V1 && Qfc1Type.of(column.storageType()).isEmpty()) {
+                throw new TrinoException(NOT_SUPPORTED, "format_version 1 cannot hold column '%s' of type %s: it has only boolean, bigint, double and varchar".formatted(column.name(), column.field().type()));
+            }
         }
     }
 

@@ -52,6 +52,13 @@ public record QfcTableHandle(
         return new QfcTableHandle(name, tableId, version, serializedDefinition, Pushdown.NONE, ImmutableList.copyOf(files));
     }
 
+    /// Whether this is a call of `read_files`, behind which the catalog has no table.
+    @JsonIgnore
+    public boolean isOutside()
+    {
+        return version == Snapshot.DETACHED_VERSION;
+    }
+
     public TableDefinition definition()
     {
         return serializedDefinition.definition();
@@ -60,6 +67,6 @@ public record QfcTableHandle(
     @Override
     public String toString()
     {
-        return name + "@" + version + pushdown;
+        return name + (isOutside() ? "" : "@" + version) + pushdown;
     }
 }

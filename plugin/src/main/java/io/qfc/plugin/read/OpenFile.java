@@ -1,5 +1,6 @@
 package io.qfc.plugin.read;
 
+import io.qfc.format.container.FormatVersion;
 import io.qfc.format.array.Scalar;
 import io.qfc.format.expression.Expression;
 import io.qfc.format.expression.RowPredicate;
@@ -89,7 +90,9 @@ public final class OpenFile
     private void checkType(FieldPath path)
     {
         DataType recorded = shared.schema().columns().get(path.column()).type();
-        if (path.column() >= footer().columnCount() || !footer().column(path.column()).storageType().equals(recorded)) {
+        // Version 1 does not store a limit on the length of text
+        DataType stored = footer().version() == FormatVersion.V1 && recorded instanceof DataType.Utf8 ? DataType.Utf8.UNBOUNDED : recorded;
+        if (path.column() >= footer().columnCount() || !footer().column(path.column()).storageType().equals(stored)) {
             throw corrupt("column %s is not of type %s, as the table recorded", path.column() + 1, recorded).in(file.location());
         }
     }

@@ -1,5 +1,6 @@
 package io.qfc.plugin.read;
 
+import io.qfc.plugin.catalog.Snapshots;
 import com.google.common.base.Suppliers;
 import com.google.common.collect.MapMaker;
 import io.qfc.format.expression.RowPredicate;
@@ -38,6 +39,7 @@ public final class TableScan
     private final ConnectorSession session;
     private final QfcTableHandle table;
     private final TableDirectory directory;
+    private final Snapshots snapshots;
     private final ByteSources sources;
     private final FileCache cache;
     private final TableExpressions expressions;
@@ -46,11 +48,12 @@ public final class TableScan
     /// By the identity of the domain, which may have tens of thousands of values.
     private final ConcurrentMap<Domain, ConcurrentMap<QfcColumnHandle, RowPredicate>> dynamicFilters = new MapMaker().weakKeys().makeMap();
 
-    TableScan(ConnectorSession session, QfcTableHandle table, TableDirectory directory, ByteSources sources, FileCache cache)
+    TableScan(ConnectorSession session, QfcTableHandle table, TableDirectory directory, Snapshots snapshots, ByteSources sources, FileCache cache)
     {
         this.session = session;
         this.table = table;
         this.directory = directory;
+        this.snapshots = snapshots;
         this.sources = sources;
         this.cache = cache;
         this.expressions = new TableExpressions(table.definition());
@@ -87,7 +90,7 @@ public final class TableScan
 
     public SplitFile describe(DataFile file)
     {
-        return SplitFile.of(file, directory.warehouse().store().location(directory.path(file.name())), table.definition());
+        return SplitFile.of(file, snapshots.location(table, file), table.definition());
     }
 
     /// Opens a file for one thread. The caller closes it.
@@ -99,7 +102,8 @@ public final class TableScan
             if (shared == null) {
                 shared = share(file, cache.footer(file, () -> readFooter(file, source)));
             }
-            SegmentCache segments = ScanSessionProperties.isSegmentCacheEnabled(session) ? cache.segmentsOf(file) : SegmentCache.NONE;
+            // An outside file may change, so no later query could use its segments
+            SegmentCache segments = ScanSessionProperties.isSegmentCacheEnabled(session) && !table.isOutside() ? cache.segmentsOf(file) : SegmentCache.NONE;
             return new OpenFile(this, file, shared, source, segments);
         }
         catch (RuntimeException e) {

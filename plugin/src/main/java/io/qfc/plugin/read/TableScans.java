@@ -1,5 +1,6 @@
 package io.qfc.plugin.read;
 
+import io.qfc.plugin.catalog.Snapshots;
 import com.google.inject.Inject;
 import io.qfc.metastore.catalog.Catalog;
 import io.qfc.plugin.handle.QfcTableHandle;
@@ -12,19 +13,21 @@ import static java.util.Objects.requireNonNull;
 public final class TableScans
 {
     private final Catalog catalog;
+    private final Snapshots snapshots;
     private final ByteSources sources;
     private final FileCache cache;
 
     @Inject
-    public TableScans(Catalog catalog, ByteSources sources, FileCache cache)
+    public TableScans(Catalog catalog, Snapshots snapshots, ByteSources sources, FileCache cache)
     {
         this.catalog = requireNonNull(catalog, "catalog is null");
+        this.snapshots = requireNonNull(snapshots, "snapshots is null");
         this.sources = requireNonNull(sources, "sources is null");
         this.cache = requireNonNull(cache, "cache is null");
     }
 
     public TableScan start(ConnectorSession session, QfcTableHandle table)
     {
-        return new TableScan(session, table, catalog.directory(table.tableId()), sources, cache);
+        return new TableScan(session, table, catalog.directory(table.tableId()), snapshots, sources, cache);
     }
 }

@@ -1,5 +1,16 @@
 package io.qfc.plugin.statistics;
 
+import java.util.List;
+import java.util.ArrayList;
+import java.io.UncheckedIOException;
+import java.io.IOException;
+import io.qfc.plugin.read.TableScan;
+import io.qfc.plugin.read.OpenFile;
+import io.qfc.metastore.manifest.DataFile;
+import io.qfc.metastore.definition.FileSchema;
+import io.qfc.format.statistics.DistinctSketch;
+import io.qfc.format.expression.RowPredicate;
+import com.google.common.collect.ImmutableList;
 import io.qfc.format.array.NarrowOrder;
 import io.qfc.format.array.Scalar;
 import io.qfc.format.array.ValueOrder;
@@ -16,12 +27,17 @@ import java.util.Optional;
 /// The distribution of any expression over all the rows of a snapshot.
 final class SnapshotDistributions
 {
+    /// The most footers that planning reads for the sake of files without sketches in the metastore.
+    private static final int MAX_FOOTERS = 8;
+
     private final Snapshot snapshot;
+    private final TableScan scan;
     private final Map<Expression, ValueDistribution> known = new HashMap<>();
 
-    SnapshotDistributions(Snapshot snapshot)
+    SnapshotDistributions(Snapshot snapshot, TableScan scan)
     {
         this.snapshot = snapshot;
+        this.scan = scan;
     }
 
     ValueDistribution of(Expression expression)
@@ -36,8 +52,34 @@ final class SnapshotDistributions
     private double distinct(Expression expression)
     {
         return expression.fields().stream()
-                .mapToDouble(path -> snapshot.distinctCount(idAt(path)).orElse(Double.NaN))
+                .mapToDouble(path -> snapshot.distinctCount(idAt(path)).orElseGet(() -> distinctByFooters(idAt(path))))
                 .reduce(1, (left, right) -> left * right);
+    }
+
+    /// Only an upper bound where there are version 1 files, whose counts cannot be merged and so are added up.
+    private double distinctByFooters(int fieldId)
+    {
+        if (snapshot.totals().unsketchedFileCount() == 0 || snapshot.totals().fileCount() > MAX_FOOTERS) {
+            return Double.NaN;
+        }
+        List<DistinctSketch> sketches = new ArrayList<>();
+        double bounds = 0;
+        for (DataFile file : ImmutableList.copyOf(snapshot.files(RowPredicate.TRUE))) {
+            FieldPath path = file.schema().find(fieldId).map(FileSchema.Located::path).orElse(null);
+            if (path == null) {
+                bounds += file.statistics(snapshot.definition(), fieldId).isAllNull() ? 0 : 1;
+                continue;
+            }
+            try (OpenFile open = scan.open(scan.describe(file))) {
+                Optional<DistinctSketch> sketch = open.footer().distinctSketch(path);
+                sketch.ifPresent(sketches::add);
+                bounds += sketch.isPresent() ? 0 : open.footer().distinctUpperBound(path).stream().asDoubleStream().findFirst().orElse(Double.NaN);
+            }
+            catch (IOException e) {
+                throw new UncheckedIOException(e);
+            }
+        }
+        return bounds + (sketches.isEmpty() ? 0 : DistinctSketch.union(sketches).estimate());
     }
 
     /// There are no more distinct values than rows, nor than integers between the bounds.

@@ -56,7 +56,7 @@ public final class TableEstimates
     {
         QfcTableHandle table = scan.table();
         Snapshot snapshot = snapshots.get(table);
-        SnapshotDistributions distributions = new SnapshotDistributions(snapshot);
+        SnapshotDistributions distributions = new SnapshotDistributions(snapshot, scan);
         double rowCount = new RowCountEstimator(snapshot, scan, distributions).estimate();
 
         Map<Expression, ValueSet> domains = new HashMap<>();

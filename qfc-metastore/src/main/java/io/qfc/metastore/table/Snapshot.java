@@ -1,5 +1,8 @@
 package io.qfc.metastore.table;
 
+import io.qfc.metastore.manifest.InlineManifest;
+import com.fasterxml.jackson.databind.node.MissingNode;
+import java.time.Instant;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.google.common.collect.ImmutableList;
 import com.google.common.collect.Iterators;
@@ -36,6 +39,8 @@ import static com.google.common.collect.ImmutableSet.toImmutableSet;
 /// Field paths in predicates are positions in [#definition()].
 public final class Snapshot
 {
+    public static final long DETACHED_VERSION = 0;
+
     private final TableId tableId;
     private final Lineage lineage;
     private final TableDefinition definition;
@@ -60,6 +65,13 @@ public final class Snapshot
         this.sketches = ImmutableList.copyOf(sketches);
         this.checkpoint = checkpoint;
         this.totals = this.manifests.stream().map(Manifest::totals).reduce(FileTotals.ZERO, FileTotals::plus);
+    }
+
+    /// A snapshot of files that no log records, for reading alone. Its version is [#DETACHED_VERSION].
+    public static Snapshot detached(TableId tableId, TableDefinition definition, List<DataFile> files)
+    {
+        Commit commit = new Commit(DETACHED_VERSION, 0, Instant.EPOCH, Operation.CREATE.toString(), Map.of());
+        return new Snapshot(tableId, new Lineage(commit, commit, 0, 0), definition, List.of(new InlineManifest(definition, files)), List.of(), MissingNode.getInstance());
     }
 
     public TableId tableId()

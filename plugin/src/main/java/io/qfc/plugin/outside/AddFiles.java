@@ -1,0 +1,119 @@
+package io.qfc.plugin.outside;
+
+import com.google.common.collect.ImmutableMap;
+import com.google.inject.Inject;
+import io.qfc.metastore.catalog.Catalog;
+import io.qfc.metastore.definition.DefinitionBuilder;
+import io.qfc.metastore.definition.TableDefinition;
+import io.qfc.metastore.manifest.FileBatch;
+import io.qfc.metastore.manifest.TableId;
+import io.qfc.metastore.table.Operation;
+import io.qfc.metastore.table.Snapshot;
+import io.qfc.metastore.table.Table;
+import io.qfc.plugin.config.TableProperties;
+import io.qfc.plugin.error.Failures;
+import io.qfc.plugin.handle.QfcTableHandle;
+import io.qfc.plugin.procedure.TableProcedure;
+import io.trino.spi.TrinoException;
+import io.trino.spi.connector.ConnectorAccessControl;
+import io.trino.spi.connector.ConnectorSession;
+import io.trino.spi.connector.ConnectorTableExecuteHandle;
+import io.trino.spi.connector.SchemaTableName;
+import io.trino.spi.connector.TableProcedureMetadata;
+
+import java.util.List;
+import java.util.Map;
+import java.util.UUID;
+
+import static io.trino.spi.StandardErrorCode.INVALID_PROCEDURE_ARGUMENT;
+import static io.trino.spi.connector.TableProcedureExecutionMode.coordinatorOnly;
+import static io.trino.spi.session.PropertyMetadata.stringProperty;
+import static java.util.Objects.requireNonNull;
+
+/// `add_files(location)` appends copies of outside files to a table, all in one commit. A closed table
+/// refuses a file with columns that it does not list, and an open one takes those columns in.
+final class AddFiles
+        implements TableProcedure.Local<AddFiles.Call>
+{
+    private static final String LOCATION = "location";
+
+    private final OutsideFiles files;
+    private final Catalog catalog;
+    private final TableProperties properties;
+
+    /// @param addsColumns whether the files had columns for the table to take in, which the user may add
+    public record Call(SchemaTableName name, TableId tableId, String location, boolean addsColumns)
+            implements ConnectorTableExecuteHandle {}
+
+    @Inject
+    AddFiles(OutsideFiles files, Catalog catalog, TableProperties properties)
+    {
+        this.files = requireNonNull(files, "files is null");
+        this.catalog = requireNonNull(catalog, "catalog is null");
+        this.properties = requireNonNull(properties, "properties is null");
+    }
+
+    @Override
+    public TableProcedureMetadata metadata()
+    {
+        return new TableProcedureMetadata("ADD_FILES", coordinatorOnly(), List.of(stringProperty(LOCATION, "The file, or the folder of files, to copy into the table", null, false)));
+    }
+
+    @Override
+    public Class<Call> handleType()
+    {
+        return Call.class;
+    }
+
+    @Override
+    public Call plan(ConnectorSession session, ConnectorAccessControl accessControl, QfcTableHandle table, Map<String, Object> arguments)
+    {
+        if (!(arguments.get(LOCATION) instanceof String location)) {
+            throw new TrinoException(INVALID_PROCEDURE_ARGUMENT, "add_files needs a location");
+        }
+        AccessChecks.checkCanInsert(accessControl, table.name());
+        boolean addsColumns = !table.definition().closed()
+                && !ColumnMatching.unlisted(Failures.call(activity(table.name()), () -> files.find(session, location)), table.definition().columns()).isEmpty();
+        if (addsColumns) {
+            AccessChecks.checkCanAddColumn(accessControl, table.name());
+        }
+        return new Call(table.name(), table.tableId(), location, addsColumns);
+    }
+
+    @Override
+    public Map<String, Long> execute(ConnectorSession session, Call call)
+    {
+        return Failures.call(activity(call.name()), () -> {
+            Table table = catalog.table(call.tableId());
+            List<OutsideFile> found = files.find(session, call.location());
+            // Refuses what it can before copying anything
+            TableDefinition expected = takeIn(call, found, table.snapshot().definition());
+            found.forEach(file -> ColumnMatching.match(file, expected));
+
+            // The columns are added last, in a commit of their own, so that a damaged file leaves the table as it was
+            Append append = files.copy(session, found, table.directory(), copies -> {
+                Snapshot base = table.alter(definition -> takeIn(call, found, definition));
+                return new Append(base, OutsideFile.asDataFiles(copies, base.definition()));
+            });
+            table.begin(append.base(), Operation.APPEND, UUID.randomUUID().toString()).add(append.files()).commit();
+            return ImmutableMap.of("added_data_files", (long) append.files().files().size(), "added_records", append.files().rowCount());
+        });
+    }
+
+    private TableDefinition takeIn(Call call, List<OutsideFile> found, TableDefinition definition)
+    {
+        if (definition.closed() || !call.addsColumns()) {
+            return definition;
+        }
+        DefinitionBuilder builder = definition.toBuilder();
+        ColumnMatching.unlisted(found, definition.columns()).forEach(builder::addColumn);
+        return properties.build(builder);
+    }
+
+    private static String activity(SchemaTableName table)
+    {
+        return "add files to table " + table;
+    }
+
+    private record Append(Snapshot base, FileBatch files) {}
+}

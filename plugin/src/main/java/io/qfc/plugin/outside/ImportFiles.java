@@ -1,0 +1,80 @@
+package io.qfc.plugin.outside;
+
+import com.google.inject.Inject;
+import io.qfc.metastore.catalog.Catalog;
+import io.qfc.metastore.definition.TableDefinition;
+import io.qfc.metastore.manifest.FileBatch;
+import io.qfc.metastore.manifest.TableId;
+import io.qfc.metastore.store.Warehouse;
+import io.qfc.plugin.error.Failures;
+import io.trino.spi.TrinoException;
+import io.trino.spi.classloader.ThreadContextClassLoader;
+import io.trino.spi.connector.ConnectorAccessControl;
+import io.trino.spi.connector.ConnectorSession;
+import io.trino.spi.connector.SchemaTableName;
+import io.trino.spi.procedure.Procedure;
+import org.jspecify.annotations.Nullable;
+
+import java.io.IOException;
+import java.lang.invoke.MethodHandles;
+import java.util.List;
+import java.util.stream.Stream;
+
+import static io.qfc.plugin.catalog.Names.toRelationName;
+import static io.trino.spi.StandardErrorCode.INVALID_PROCEDURE_ARGUMENT;
+import static io.trino.spi.type.VarcharType.VARCHAR;
+import static java.lang.invoke.MethodType.methodType;
+import static java.util.Objects.requireNonNull;
+
+/// `import_files(schema_name, table_name, location)` makes a table of copies of outside files.
+final class ImportFiles
+{
+    private final OutsideFiles files;
+    private final Catalog catalog;
+
+    @Inject
+    ImportFiles(OutsideFiles files, Catalog catalog)
+    {
+        this.files = requireNonNull(files, "files is null");
+        this.catalog = requireNonNull(catalog, "catalog is null");
+    }
+
+    Procedure procedure()
+    {
+        List<Procedure.Argument> arguments = Stream.of("SCHEMA_NAME", "TABLE_NAME", "LOCATION").map(name -> new Procedure.Argument(name, VARCHAR)).toList();
+        try {
+            return new Procedure("system", "import_files", arguments, MethodHandles.lookup()
+                    .bind(this, "execute", methodType(void.class, ConnectorSession.class, ConnectorAccessControl.class, String.class, String.class, String.class)));
+        }
+        catch (ReflectiveOperationException e) {
+            throw new LinkageError(e.getMessage(), e);
+        }
+    }
+
+    public void execute(ConnectorSession session, ConnectorAccessControl accessControl, @Nullable String schemaName, @Nullable String tableName, @Nullable String location)
+    {
+        if (schemaName == null || schemaName.isEmpty() || tableName == null || tableName.isEmpty()) {
+            throw new TrinoException(INVALID_PROCEDURE_ARGUMENT, "import_files needs a schema_name and a table_name");
+        }
+        SchemaTableName name = new SchemaTableName(schemaName, tableName);
+        AccessChecks.checkCanCreate(accessControl, name);
+        try (var _ = new ThreadContextClassLoader(getClass().getClassLoader())) {
+            Failures.run("import files into table " + name, () -> {
+                catalog.checkAvailable(toRelationName(name));
+                List<OutsideFile> found = files.find(session, location);
+                TableDefinition definition = ColumnMatching.define(found);
+                found.forEach(file -> ColumnMatching.match(file, definition));
+                TableId tableId = catalog.newTableId();
+                FileBatch copies;
+                try {
+                    copies = files.copy(session, found, catalog.directory(tableId), named -> OutsideFile.asDataFiles(named, definition));
+                }
+                catch (IOException | RuntimeException e) {
+                    Warehouse.bestEffort(() -> catalog.abandon(tableId));
+                    throw e;
+                }
+                catalog.createTable(toRelationName(name), tableId, definition, copies);
+            });
+        }
+    }
+}

@@ -1,0 +1,103 @@
+package io.qfc.plugin.outside;
+
+import com.google.inject.Inject;
+import io.airlift.slice.Slice;
+import io.qfc.metastore.catalog.Catalog;
+import io.qfc.metastore.definition.TableDefinition;
+import io.qfc.metastore.manifest.DataFile;
+import io.qfc.metastore.manifest.TableDirectory;
+import io.qfc.metastore.table.Snapshot;
+import io.qfc.plugin.catalog.CatalogTransaction;
+import io.qfc.plugin.catalog.OutsideTable;
+import io.qfc.plugin.error.Failures;
+import io.qfc.plugin.handle.QfcColumnHandle;
+import io.qfc.plugin.handle.QfcTableHandle;
+import io.qfc.plugin.table.Definitions;
+import io.trino.spi.classloader.ThreadContextClassLoader;
+import io.trino.spi.connector.ConnectorAccessControl;
+import io.trino.spi.connector.ConnectorSession;
+import io.trino.spi.connector.ConnectorTableHandle;
+import io.trino.spi.connector.ConnectorTransactionHandle;
+import io.trino.spi.connector.SchemaTableName;
+import io.trino.spi.connector.TableFunctionApplicationResult;
+import io.trino.spi.function.table.AbstractConnectorTableFunction;
+import io.trino.spi.function.table.Argument;
+import io.trino.spi.function.table.ConnectorTableFunctionHandle;
+import io.trino.spi.function.table.Descriptor;
+import io.trino.spi.function.table.ScalarArgument;
+import io.trino.spi.function.table.ScalarArgumentSpecification;
+import io.trino.spi.function.table.TableFunctionAnalysis;
+
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+
+import static io.trino.spi.function.table.ReturnTypeSpecification.GenericTable.GENERIC_TABLE;
+import static io.trino.spi.type.VarcharType.VARCHAR;
+import static java.util.Objects.requireNonNull;
+
+/// `read_files(location)` presents outside files as the snapshot of a table that the catalog does not
+/// have, so they are planned, split and read as any table is, with all of its pushdown.
+public final class ReadFiles
+        extends AbstractConnectorTableFunction
+{
+    private static final String LOCATION = "LOCATION";
+
+    private final OutsideFiles files;
+    private final Catalog catalog;
+    private final Definitions definitions;
+
+    @Inject
+    ReadFiles(OutsideFiles files, Catalog catalog, Definitions definitions)
+    {
+        super("system", "read_files", List.of(ScalarArgumentSpecification.builder().name(LOCATION).type(VARCHAR).build()), GENERIC_TABLE);
+        this.files = requireNonNull(files, "files is null");
+        this.catalog = requireNonNull(catalog, "catalog is null");
+        this.definitions = requireNonNull(definitions, "definitions is null");
+    }
+
+    /// The engine has checked that the user may execute this function.
+    @Override
+    public TableFunctionAnalysis analyze(ConnectorSession session, ConnectorTransactionHandle transaction, Map<String, Argument> arguments, ConnectorAccessControl accessControl)
+    {
+        String location = ((ScalarArgument) requireNonNull(arguments.get(LOCATION))).getValue() instanceof Slice text ? text.toStringUtf8() : null;
+        try (var _ = new ThreadContextClassLoader(getClass().getClassLoader())) {
+            OutsideTable table = Failures.call("read files", () -> present(files.find(session, location)));
+            List<QfcColumnHandle> columns = table.snapshot().definition().columns().stream().map(definitions::toHandle).toList();
+            return TableFunctionAnalysis.builder()
+                    .returnedType(new Descriptor(columns.stream().map(column -> new Descriptor.Field(column.name(), Optional.of(column.type()))).toList()))
+                    .handle(new Call(table, columns))
+                    .build();
+        }
+    }
+
+    private OutsideTable present(List<OutsideFile> found)
+    {
+        TableDefinition definition = ColumnMatching.define(found);
+        TableDirectory directory = catalog.directory(catalog.newTableId());
+        Map<String, String> locations = new HashMap<>();
+        List<DataFile> dataFiles = new ArrayList<>();
+        for (OutsideFile file : found) {
+            if (file.rowCount() > 0) {
+                // Caches go by name, so with a new one in each query a file that is overwritten is never read stale
+                String name = directory.newDataFileName();
+                locations.put(name, file.location());
+                dataFiles.addAll(file.asDataFile(name, definition).files());
+            }
+        }
+        return new OutsideTable(Snapshot.detached(directory.id(), definition, dataFiles), locations);
+    }
+
+    /// The planner always replaces the call with a scan, so this never leaves the coordinator.
+    public record Call(OutsideTable table, List<QfcColumnHandle> columns)
+            implements ConnectorTableFunctionHandle
+    {
+        public TableFunctionApplicationResult<ConnectorTableHandle> toScan(CatalogTransaction transaction)
+        {
+            transaction.hold(table);
+            return new TableFunctionApplicationResult<>(QfcTableHandle.of(new SchemaTableName("system", "read_files"), table.snapshot()), List.copyOf(columns));
+        }
+    }
+}
