@@ -38,6 +38,8 @@ final class TestDocumentation
             throws Exception
     {
         server = LocalServer.start(ServerSettings.singleNode(Checkout.current(), varDirectory, OptionalInt.of(0)));
+        // What the page on outside files has its reader do first
+        Files.copy(Checkout.current().root().resolve("test-resources/qfc1/encodings.qfc"), Files.createDirectories(varDirectory.resolve("files/drop")).resolve("encodings.qfc"));
     }
 
     @AfterAll

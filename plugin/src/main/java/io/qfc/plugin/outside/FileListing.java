@@ -8,7 +8,7 @@ import io.trino.filesystem.FileEntry;
 import io.trino.filesystem.FileIterator;
 import io.trino.filesystem.Location;
 import io.trino.filesystem.TrinoFileSystem;
-import io.trino.filesystem.TrinoInputFile;
+import java.io.FileNotFoundException;
 import io.trino.spi.TrinoException;
 
 import java.io.IOException;
@@ -78,10 +78,12 @@ final class FileListing
             throws IOException
     {
         if (!location.path().isEmpty() && !location.path().endsWith("/")) {
-            TrinoInputFile file = fileSystem.newInputFile(location);
-            if (file.exists()) {
-                add(location.toString(), file.length());
+            try {
+                add(location.toString(), fileSystem.newInputFile(location).length());
                 return;
+            }
+            catch (FileNotFoundException _) {
+                // It may be a folder, which an object store knows only by the files in it
             }
         }
         for (FileIterator files = fileSystem.listFiles(location); files.hasNext(); ) {

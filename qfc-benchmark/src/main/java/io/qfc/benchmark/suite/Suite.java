@@ -19,6 +19,7 @@ public interface Suite
                 new QuerySuite("tpch", TpchQueries.read(), true),
                 new RollupSuite(),
                 new DecodeSuite(),
+                new Version1Suite(),
                 new ChangeSuite(),
                 new SizeSuite(),
                 new LoadSuite());
