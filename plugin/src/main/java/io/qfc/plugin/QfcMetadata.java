@@ -1,8 +1,5 @@
 package io.qfc.plugin;
 
-import io.qfc.plugin.outside.ReadFiles;
-import io.trino.spi.connector.TableFunctionApplicationResult;
-import io.trino.spi.function.table.ConnectorTableFunctionHandle;
 import com.google.inject.Inject;
 import io.airlift.slice.Slice;
 import io.qfc.plugin.arrange.WriteLayouts;
@@ -11,6 +8,7 @@ import io.qfc.plugin.handle.OptimizeHandle;
 import io.qfc.plugin.handle.QfcColumnHandle;
 import io.qfc.plugin.handle.QfcMergeHandle;
 import io.qfc.plugin.handle.QfcWriteHandle;
+import io.qfc.plugin.outside.ReadFiles;
 import io.qfc.plugin.procedure.Optimize;
 import io.qfc.plugin.procedure.TableProcedures;
 import io.qfc.plugin.pushdown.FilterPushdown;
@@ -51,8 +49,10 @@ import io.trino.spi.connector.RetryMode;
 import io.trino.spi.connector.RowChangeParadigm;
 import io.trino.spi.connector.SaveMode;
 import io.trino.spi.connector.SchemaTableName;
+import io.trino.spi.connector.TableFunctionApplicationResult;
 import io.trino.spi.connector.WriterScalingOptions;
 import io.trino.spi.expression.ConnectorExpression;
+import io.trino.spi.function.table.ConnectorTableFunctionHandle;
 import io.trino.spi.security.TrinoPrincipal;
 import io.trino.spi.statistics.ComputedStatistics;
 import io.trino.spi.statistics.TableStatistics;

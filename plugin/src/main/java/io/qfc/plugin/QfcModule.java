@@ -1,6 +1,5 @@
 package io.qfc.plugin;
 
-import io.qfc.plugin.outside.OutsideModule;
 import com.google.inject.Binder;
 import com.google.inject.multibindings.Multibinder;
 import io.airlift.configuration.AbstractConfigurationAwareModule;
@@ -13,6 +12,7 @@ import io.qfc.plugin.config.QfcSessionProperties;
 import io.qfc.plugin.config.SchemaProperties;
 import io.qfc.plugin.config.TableProperties;
 import io.qfc.plugin.config.TableProperty;
+import io.qfc.plugin.outside.OutsideModule;
 import io.qfc.plugin.procedure.ProcedureModule;
 import io.qfc.plugin.storage.StorageModule;
 import io.qfc.plugin.table.Definitions;

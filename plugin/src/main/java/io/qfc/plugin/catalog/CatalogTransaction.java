@@ -1,7 +1,5 @@
 package io.qfc.plugin.catalog;
 
-import java.util.concurrent.ConcurrentLinkedQueue;
-import java.util.Queue;
 import com.google.inject.Inject;
 import io.qfc.metastore.catalog.Catalog;
 import io.qfc.metastore.catalog.Relation;
@@ -14,8 +12,10 @@ import io.trino.spi.connector.SchemaTableName;
 
 import java.util.Map;
 import java.util.Optional;
+import java.util.Queue;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.ConcurrentLinkedQueue;
 
 import static io.qfc.plugin.catalog.Names.toRelationName;
 import static java.util.Objects.requireNonNull;

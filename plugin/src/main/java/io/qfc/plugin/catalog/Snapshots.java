@@ -1,10 +1,10 @@
 package io.qfc.plugin.catalog;
 
-import io.qfc.metastore.manifest.TableDirectory;
-import io.qfc.metastore.manifest.DataFile;
 import com.google.common.collect.MapMaker;
 import com.google.inject.Inject;
 import io.qfc.metastore.catalog.Catalog;
+import io.qfc.metastore.manifest.DataFile;
+import io.qfc.metastore.manifest.TableDirectory;
 import io.qfc.metastore.manifest.TableId;
 import io.qfc.metastore.table.Snapshot;
 import io.qfc.plugin.handle.QfcTableHandle;

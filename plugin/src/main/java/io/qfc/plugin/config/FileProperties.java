@@ -1,8 +1,5 @@
 package io.qfc.plugin.config;
 
-import static io.trino.spi.StandardErrorCode.NOT_SUPPORTED;
-import io.qfc.metastore.definition.Column;
-import io.qfc.format.qfc1.Qfc1Type;
 import com.google.common.collect.ImmutableList;
 import io.qfc.format.bytes.Limit;
 import io.qfc.format.bytes.UnsupportedFormatException;
@@ -10,6 +7,8 @@ import io.qfc.format.container.FormatVersion;
 import io.qfc.format.file.Arrangement;
 import io.qfc.format.file.Compression;
 import io.qfc.format.file.WriterOptions;
+import io.qfc.format.qfc1.Qfc1Type;
+import io.qfc.metastore.definition.Column;
 import io.qfc.metastore.definition.DefinitionBuilder;
 import io.qfc.metastore.definition.TableDefinition;
 import io.trino.spi.TrinoException;
@@ -22,6 +21,7 @@ import java.util.function.Function;
 
 import static io.qfc.plugin.error.QfcErrorCode.QFC_UNSUPPORTED_FORMAT;
 import static io.trino.spi.StandardErrorCode.INVALID_TABLE_PROPERTY;
+import static io.trino.spi.StandardErrorCode.NOT_SUPPORTED;
 import static io.trino.spi.session.PropertyMetadata.enumProperty;
 import static io.trino.spi.session.PropertyMetadata.integerProperty;
 

@@ -1,8 +1,7 @@
 package io.qfc.plugin.outside;
+import com.google.common.collect.Lists;
 import com.google.common.collect.Maps;
 import com.google.common.collect.Multimaps;
-
-import com.google.common.collect.Lists;
 import io.qfc.format.schema.DataType;
 import io.qfc.format.schema.Field;
 import io.qfc.format.schema.FieldPath;

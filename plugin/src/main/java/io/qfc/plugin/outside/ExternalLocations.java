@@ -1,7 +1,5 @@
 package io.qfc.plugin.outside;
 import com.google.common.base.Splitter;
-import java.net.URI;
-
 import com.google.inject.Inject;
 import io.qfc.plugin.storage.StorageLocation;
 import io.trino.filesystem.Location;

@@ -1,22 +1,21 @@
 package io.qfc.plugin.outside;
-import com.google.common.io.MoreFiles;
-import java.util.SortedMap;
 import com.google.common.base.Splitter;
-
+import com.google.common.io.MoreFiles;
 import io.qfc.plugin.storage.StorageLocation;
 import io.trino.filesystem.FileEntry;
 import io.trino.filesystem.FileIterator;
 import io.trino.filesystem.Location;
 import io.trino.filesystem.TrinoFileSystem;
-import java.io.FileNotFoundException;
 import io.trino.spi.TrinoException;
 
+import java.io.FileNotFoundException;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.HashSet;
 import java.util.Locale;
 import java.util.Set;
+import java.util.SortedMap;
 import java.util.TreeMap;
 import java.util.function.Supplier;
 

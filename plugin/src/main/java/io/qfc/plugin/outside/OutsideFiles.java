@@ -1,6 +1,4 @@
 package io.qfc.plugin.outside;
-import java.util.SortedMap;
-
 import com.google.inject.Inject;
 import io.airlift.slice.Slice;
 import io.qfc.format.file.FileVerifier;
@@ -23,6 +21,7 @@ import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.SortedMap;
 import java.util.function.Function;
 import java.util.stream.Gatherers;
 

@@ -1,7 +1,7 @@
 package io.qfc.plugin.read;
 
-import io.qfc.format.container.FormatVersion;
 import io.qfc.format.array.Scalar;
+import io.qfc.format.container.FormatVersion;
 import io.qfc.format.expression.Expression;
 import io.qfc.format.expression.RowPredicate;
 import io.qfc.format.file.QfcFile;

@@ -1,6 +1,5 @@
 package io.qfc.plugin.read;
 
-import io.qfc.plugin.catalog.Snapshots;
 import com.google.common.base.Suppliers;
 import com.google.common.collect.MapMaker;
 import io.qfc.format.expression.RowPredicate;
@@ -9,6 +8,7 @@ import io.qfc.format.segment.ByteSource;
 import io.qfc.format.segment.SegmentCache;
 import io.qfc.metastore.manifest.DataFile;
 import io.qfc.metastore.manifest.TableDirectory;
+import io.qfc.plugin.catalog.Snapshots;
 import io.qfc.plugin.config.ScanSessionProperties;
 import io.qfc.plugin.expression.TableExpressions;
 import io.qfc.plugin.handle.QfcColumnHandle;

@@ -1,8 +1,8 @@
 package io.qfc.plugin.read;
 
-import io.qfc.plugin.catalog.Snapshots;
 import com.google.inject.Inject;
 import io.qfc.metastore.catalog.Catalog;
+import io.qfc.plugin.catalog.Snapshots;
 import io.qfc.plugin.handle.QfcTableHandle;
 import io.qfc.plugin.storage.ByteSources;
 import io.trino.spi.connector.ConnectorSession;

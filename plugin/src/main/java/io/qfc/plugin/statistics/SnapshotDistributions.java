@@ -1,26 +1,26 @@
 package io.qfc.plugin.statistics;
 
-import java.util.List;
-import java.util.ArrayList;
-import java.io.UncheckedIOException;
-import java.io.IOException;
-import io.qfc.plugin.read.TableScan;
-import io.qfc.plugin.read.OpenFile;
-import io.qfc.metastore.manifest.DataFile;
-import io.qfc.metastore.definition.FileSchema;
-import io.qfc.format.statistics.DistinctSketch;
-import io.qfc.format.expression.RowPredicate;
 import com.google.common.collect.ImmutableList;
 import io.qfc.format.array.NarrowOrder;
 import io.qfc.format.array.Scalar;
 import io.qfc.format.array.ValueOrder;
 import io.qfc.format.expression.Expression;
+import io.qfc.format.expression.RowPredicate;
 import io.qfc.format.schema.DataType;
 import io.qfc.format.schema.FieldPath;
 import io.qfc.format.statistics.ColumnStatistics;
+import io.qfc.format.statistics.DistinctSketch;
+import io.qfc.metastore.definition.FileSchema;
+import io.qfc.metastore.manifest.DataFile;
 import io.qfc.metastore.table.Snapshot;
+import io.qfc.plugin.read.OpenFile;
+import io.qfc.plugin.read.TableScan;
 
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 

@@ -1,6 +1,5 @@
 package io.qfc.plugin.outside;
 import com.google.common.io.MoreFiles;
-
 import io.qfc.format.array.LongArray;
 import io.qfc.format.array.RecordBatch;
 import io.qfc.format.container.FormatVersion;
@@ -88,6 +87,24 @@ final class TestOutsideFiles
         assertUpdate(importFiles("mixed", "mixed/"));
         assertQuery(rows + "mixed", expected);
         assertQuery("SELECT count(*) FROM mixed JOIN " + readFiles("mixed") + " USING (id)", "VALUES 3");
+    }
+
+    @Test
+    void testVersion2FileOfManyTypesAndZones()
+            throws IOException
+    {
+        String rows =
+                """
+                SELECT orderkey, orderdate, CAST(totalprice AS decimal(30, 2)) AS price, IF(custkey % 3 = 0, nan(), totalprice) AS ratio, comment || comment AS text,
+                    CAST(clerk AS char(80)) AS clerk, IF(custkey % 5 > 0, CAST(ROW(custkey, ARRAY[orderstatus, NULL]) AS row(id bigint, tags array(varchar)))) AS customer,
+                    MAP(ARRAY[orderpriority], ARRAY[shippriority]) AS priorities, with_timezone(CAST(orderdate AS timestamp(9)), 'Asia/Tokyo') AS placed
+                FROM tpch.tiny.orders""";
+        export("typed.qfc", rows);
+        assertUpdate(importFiles("typed", "typed.qfc"));
+        String checksum = "SELECT checksum(ROW(orderkey, orderdate, price, ratio, text, clerk, customer, priorities, placed)) FROM ";
+        assertThat(query(checksum + "typed")).matches(checksum + "(" + rows + ")");
+        assertThat(query(checksum + readFiles("typed.qfc"))).matches(checksum + "(" + rows + ")");
+        assertThat(computeActual("SHOW STATS FOR typed").getMaterializedRows()).isEqualTo(computeActual("SHOW STATS FOR exported").getMaterializedRows());
     }
 
     @Test

@@ -1,6 +1,5 @@
 package io.qfc.plugin.outside;
 import com.google.common.collect.ImmutableMultiset;
-
 import com.google.common.collect.Lists;
 import io.qfc.format.qfc1.Qfc1Sample;
 import io.qfc.plugin.QfcQueryRunner;
@@ -120,7 +119,8 @@ final class TestVersion1Files
     void testTableWritesTheBytesOfQueryforge()
             throws IOException
     {
-        assertUpdate("""
+        assertUpdate(
+                """
                 CREATE TABLE rewritten (id bigint NOT NULL, flag boolean, price double, name varchar, colour varchar(4), size bigint, day bigint, stage varchar, nothing double)
                 WITH (format_version = 1, row_group_rows = 70)""");
         // The rows of one array reach one writer in order

@@ -47,8 +47,14 @@ public final class S3Server
             int port = freePort();
             Path log = directory.resolve("log");
             Process process = new ProcessBuilder(
-                    Path.of(System.getProperty("java.home"), "bin", "java").toString(), "-Xmx512m", "-XX:TieredStopAtLevel=1", "-XX:+UseSerialGC",
-                    "-jar", jar().toString(), "--properties", configure(directory, port).toString())
+                    Path.of(System.getProperty("java.home"), "bin", "java").toString(),
+                    "-Xmx512m",
+                    "-XX:TieredStopAtLevel=1",
+                    "-XX:+UseSerialGC",
+                    "-jar",
+                    jar().toString(),
+                    "--properties",
+                    configure(directory, port).toString())
                     .redirectErrorStream(true)
                     .redirectOutput(log.toFile())
                     .start();

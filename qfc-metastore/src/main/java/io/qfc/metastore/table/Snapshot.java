@@ -1,9 +1,7 @@
 package io.qfc.metastore.table;
 
-import io.qfc.metastore.manifest.InlineManifest;
-import com.fasterxml.jackson.databind.node.MissingNode;
-import java.time.Instant;
 import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.MissingNode;
 import com.google.common.collect.ImmutableList;
 import com.google.common.collect.Iterators;
 import io.qfc.format.expression.RowPredicate;
@@ -14,11 +12,13 @@ import io.qfc.format.statistics.DistinctSketch;
 import io.qfc.metastore.definition.TableDefinition;
 import io.qfc.metastore.manifest.DataFile;
 import io.qfc.metastore.manifest.FileTotals;
+import io.qfc.metastore.manifest.InlineManifest;
 import io.qfc.metastore.manifest.Manifest;
 import io.qfc.metastore.manifest.Sketches;
 import io.qfc.metastore.manifest.StoredManifest;
 import io.qfc.metastore.manifest.TableId;
 
+import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.HashMap;
