@@ -149,6 +149,23 @@ final class TestOutsideFiles
     }
 
     @Test
+    void testFilesAddedToAnArrangedTable()
+            throws IOException
+    {
+        export("unarranged.qfc", "SELECT * FROM (VALUES (3, 'a'), (1, 'b'), (2, 'a')) t(id, kind)");
+        assertUpdate("CREATE TABLE arranged (id bigint, kind varchar) WITH (partitioning = ARRAY['kind', 'bucket(id, 2)'], sorted_by = ARRAY['id'], bloom_filter_columns = ARRAY['id'])");
+        assertUpdate("INSERT INTO arranged VALUES (4, 'a'), (5, 'b')", 2);
+        computeActual(addFiles("arranged", "unarranged.qfc"));
+        for (int round = 0; round < 2; round++) {
+            assertQuery("SELECT kind, count(*), min(id) FROM arranged GROUP BY kind", "VALUES ('a', 3, 2), ('b', 2, 1)");
+            assertQuery("SELECT kind FROM arranged WHERE id = 1", "VALUES 'b'");
+            assertQueryOrdered("SELECT id FROM arranged ORDER BY id LIMIT 2", "VALUES 1, 2");
+            assertQuery("SELECT count(*) FROM arranged a JOIN arranged b USING (id, kind)", "VALUES 5");
+            computeActual("ALTER TABLE arranged EXECUTE optimize");
+        }
+    }
+
+    @Test
     void testFilesThatDoNotFit()
             throws IOException
     {

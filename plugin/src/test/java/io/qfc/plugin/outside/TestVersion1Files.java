@@ -90,6 +90,21 @@ final class TestVersion1Files
     }
 
     @Test
+    void testAggregatesAndOrderingsMatchTheEngine()
+    {
+        String files = readFiles(Qfc1Sample.golden("extremes").path());
+        // Nothing is pushed past a filter that is not deterministic
+        String plain = "(SELECT * FROM %s WHERE random() >= 0)".formatted(files);
+        for (String sql : List.of(
+                "SELECT count(*), count(f), min(f), max(f), min(s), max(s), sum(id), count(\"not null\") FROM %s",
+                "SELECT s, count(*), max(f) FROM %s GROUP BY s",
+                "SELECT id FROM %s ORDER BY f DESC NULLS LAST, id LIMIT 4",
+                "SELECT id FROM %s ORDER BY s NULLS FIRST, id LIMIT 5")) {
+            assertThat(computeActual(sql.formatted(files)).getMaterializedRows()).as(sql).containsExactlyInAnyOrderElementsOf(computeActual(sql.formatted(plain)).getMaterializedRows());
+        }
+    }
+
+    @Test
     void testReadFilesHasTheTablesPushdown()
     {
         String sql = "SELECT name FROM %s WHERE day = 7".formatted(readFiles(GOLDEN));

@@ -1,6 +1,4 @@
 package io.qfc.tools.file;
-import java.util.UUID;
-
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.json.JsonMapper;
 import com.google.common.collect.ImmutableMap;
@@ -56,12 +54,33 @@ final class TestTrinoValues
             throws Exception
     {
         List<String> values = List.of(
-                "true", "TINYINT '-8'", "BIGINT '-9223372036854775808'", "DECIMAL '-0.050'", "DECIMAL '-12345678901234567890.123456789'",
-                "NUMBER '-1.25'", "NUMBER '1e40'", "NUMBER '0'", "NUMBER 'NaN'", "NUMBER '-Infinity'", "CAST('é' AS char(3))",
-                "DATE '-0001-02-03'", "DATE '2024-02-29'", "TIME '01:02:00'", "TIME '23:59:59.000000000001'", "TIME '01:02:03.456-05:30'", "TIME '01:02:03.0123456789+14:00'",
-                "TIMESTAMP '1969-12-31 23:59:59.999'", "TIMESTAMP '1500-01-01 00:00:00.000000000012'", "TIMESTAMP '1969-07-20 20:17:40 America/Chicago'", "TIMESTAMP '2024-01-01 00:00:00.0012345 -00:01'",
-                "INTERVAL '-3' MONTH", "INTERVAL '2-11' YEAR TO MONTH", "INTERVAL '-1 02:03:04.005' DAY TO SECOND",
-                "UUID '12151fd2-7586-11e9-8f9e-2a86e4085a59'", "IPADDRESS '10.0.0.1'", "IPADDRESS '2001:db8::1'");
+                "true",
+                "TINYINT '-8'",
+                "BIGINT '-9223372036854775808'",
+                "DECIMAL '-0.050'",
+                "DECIMAL '-12345678901234567890.123456789'",
+                "NUMBER '-1.25'",
+                "NUMBER '1e40'",
+                "NUMBER '0'",
+                "NUMBER 'NaN'",
+                "NUMBER '-Infinity'",
+                "CAST('é' AS char(3))",
+                "DATE '-0001-02-03'",
+                "DATE '2024-02-29'",
+                "TIME '01:02:00'",
+                "TIME '23:59:59.000000000001'",
+                "TIME '01:02:03.456-05:30'",
+                "TIME '01:02:03.0123456789+14:00'",
+                "TIMESTAMP '1969-12-31 23:59:59.999'",
+                "TIMESTAMP '1500-01-01 00:00:00.000000000012'",
+                "TIMESTAMP '1969-07-20 20:17:40 America/Chicago'",
+                "TIMESTAMP '2024-01-01 00:00:00.0012345 -00:01'",
+                "INTERVAL '-3' MONTH",
+                "INTERVAL '2-11' YEAR TO MONTH",
+                "INTERVAL '-1 02:03:04.005' DAY TO SECOND",
+                "UUID '12151fd2-7586-11e9-8f9e-2a86e4085a59'",
+                "IPADDRESS '10.0.0.1'",
+                "IPADDRESS '2001:db8::1'");
         JsonNode row = storeAndPrint("casts", "SELECT " + columns(values.stream().flatMap(value -> Stream.of(value, "CAST(%s AS varchar)".formatted(value))).toList())).getFirst();
         for (int value = 0; value < values.size(); value++) {
             assertThat(row.get("c" + 2 * value).asText()).as(values.get(value)).isEqualTo(row.get("c" + (2 * value + 1)).asText());
