@@ -43,6 +43,8 @@
             -XX:G1HeapRegionSize=32M
             -Dairlift.quiet=true</air.test.jvm.additional-arguments>
 
+        <excludedGroups>long</excludedGroups>
+
         <provisio.fallbackTargetFileNameMode>GA</provisio.fallbackTargetFileNameMode>
 
         <dep.jqwik.version>1.9.3</dep.jqwik.version>
@@ -297,6 +299,14 @@
                     </plugin>
                 </plugins>
             </build>
+        </profile>
+
+        <profile>
+            <!-- Also runs the tests tagged "long" -->
+            <id>long</id>
+            <properties>
+                <excludedGroups />
+            </properties>
         </profile>
     </profiles>
 </project>

@@ -1,7 +1,6 @@
 package io.qfc.metastore.catalog;
 
 import com.google.common.base.Splitter;
-import io.qfc.metastore.codec.Json;
 import io.qfc.metastore.definition.TableDefinition;
 import io.qfc.metastore.error.MetastoreException;
 import io.qfc.metastore.log.Draft;
@@ -66,7 +65,7 @@ public final class Catalog
     /// Empty if there is no such schema.
     public Optional<Map<String, String>> schemaProperties(String schema)
     {
-        return state().findSchema(schema).map(json -> Json.textMap(json, "properties"));
+        return state().findSchema(schema).map(CatalogState.StoredSchema::properties);
     }
 
     public void createSchema(String schema, Map<String, String> properties)

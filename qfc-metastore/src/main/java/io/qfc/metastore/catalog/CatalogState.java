@@ -12,6 +12,7 @@ import io.qfc.metastore.manifest.TableId;
 
 import java.util.Arrays;
 import java.util.List;
+import java.util.Map;
 import java.util.NavigableMap;
 import java.util.Optional;
 import java.util.Set;
@@ -40,14 +41,16 @@ final class CatalogState
         }
     };
 
-    private final NavigableMap<String, ObjectNode> schemas;
+    private final NavigableMap<String, StoredSchema> schemas;
     private final NavigableMap<RelationName, Stored> relations;
     private final JsonNode checkpoint;
     private final Supplier<Set<TableId>> tableIds;
 
     record Stored(Relation relation, ObjectNode json) {}
 
-    private CatalogState(NavigableMap<String, ObjectNode> schemas, NavigableMap<RelationName, Stored> relations, JsonNode checkpoint)
+    record StoredSchema(Map<String, String> properties, ObjectNode json) {}
+
+    private CatalogState(NavigableMap<String, StoredSchema> schemas, NavigableMap<RelationName, Stored> relations, JsonNode checkpoint)
     {
         this.schemas = schemas;
         this.relations = relations;
@@ -60,7 +63,7 @@ final class CatalogState
         return ImmutableList.copyOf(schemas.keySet());
     }
 
-    Optional<ObjectNode> findSchema(String name)
+    Optional<StoredSchema> findSchema(String name)
     {
         return Optional.ofNullable(schemas.get(name));
     }
@@ -83,11 +86,11 @@ final class CatalogState
     /// Removals come first, so that one entry can both free a name and take it.
     CatalogState apply(JsonNode change)
     {
-        NavigableMap<String, ObjectNode> newSchemas = new TreeMap<>(schemas);
+        NavigableMap<String, StoredSchema> newSchemas = new TreeMap<>(schemas);
         NavigableMap<RelationName, Stored> newRelations = new TreeMap<>(relations);
         listed(change, "removed_schemas").forEach(json -> newSchemas.remove(Json.text(json, "name")));
         listed(change, "removed_relations").forEach(json -> newRelations.remove(readName(json)));
-        listed(change, "schemas").forEach(json -> newSchemas.put(Json.text(json, "name"), json));
+        listed(change, "schemas").forEach(json -> newSchemas.put(Json.text(json, "name"), new StoredSchema(Json.textMap(json, "properties"), json)));
         listed(change, "relations").forEach(json -> newRelations.put(readName(json), new Stored(readRelation(json), json)));
         return new CatalogState(newSchemas, newRelations, checkpoint);
     }
@@ -95,7 +98,7 @@ final class CatalogState
     ObjectNode toCheckpoint()
     {
         ObjectNode json = Json.newObject();
-        json.set("schemas", Json.array(schemas.values(), schema -> schema));
+        json.set("schemas", Json.array(schemas.values(), StoredSchema::json));
         json.set("relations", Json.array(relations.values(), Stored::json));
         return Json.keepUnknown(checkpoint, json);
     }

@@ -118,7 +118,7 @@ public final class Json
 
     public static int smallCount(JsonNode json, String key)
     {
-        return get(json, key, "a count", value -> value.isInt() && value.intValue() >= 0).intValue();
+        return get(json, key, "a count", value -> value.isIntegralNumber() && value.canConvertToInt() && value.intValue() >= 0).intValue();
     }
 
     public static Slice bytes(JsonNode json, String key)

@@ -1,5 +1,6 @@
 package io.qfc.metastore.log;
 
+import java.time.InstantSource;
 import java.util.List;
 import java.util.Optional;
 
@@ -18,6 +19,12 @@ public record Head<S>(LogEntry entry, Optional<S> state, List<String> recentOper
     public long version()
     {
         return entry.version();
+    }
+
+    /// Times rise strictly along a log, whatever the writers' clocks say.
+    public long nextTimestampMillis(InstantSource clock)
+    {
+        return Math.max(entry.timestampMillis() + 1, clock.millis());
     }
 
     public long entriesSinceCheckpoint()

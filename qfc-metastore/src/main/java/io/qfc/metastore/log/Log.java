@@ -89,6 +89,12 @@ public final class Log<S>
         });
     }
 
+    /// Whether an expiry has been committed after `head`, and so may explain why a file that `head` reaches is gone.
+    public boolean hasExpiredSince(Head<S> head)
+    {
+        return latest().entry().oldestVersion() > head.entry().oldestVersion();
+    }
+
     /// Reads the versions from `first` to `last` from storage, and shows each to `visitor`.
     public void replay(long first, long last, Consumer<Head<S>> visitor)
     {

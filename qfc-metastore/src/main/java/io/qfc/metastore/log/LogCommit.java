@@ -6,7 +6,7 @@ import io.qfc.metastore.store.Store;
 import io.qfc.metastore.store.Warehouse;
 
 import java.io.IOException;
-import java.util.List;
+import java.util.Iterator;
 import java.util.Optional;
 import java.util.concurrent.ThreadLocalRandom;
 import java.util.concurrent.locks.Lock;
@@ -41,11 +41,20 @@ final class LogCommit<S>
             long searchedVersion = sinceVersion;
             for (int losses = 0; ; losses++) {
                 Head<S> head = log.latest();
-                if (includesOperation(head, searchedVersion)) {
-                    return head;
+                Optional<Draft> draft;
+                try {
+                    if (includesOperation(head, searchedVersion)) {
+                        return head;
+                    }
+                    searchedVersion = head.version();
+                    draft = proposal.apply(head);
                 }
-                searchedVersion = head.version();
-                Optional<Draft> draft = proposal.apply(head);
+                catch (MetastoreException.Corrupt e) {
+                    if (log.hasExpiredSince(head)) {
+                        continue;
+                    }
+                    throw e;
+                }
                 if (draft.isEmpty()) {
                     return head;
                 }
@@ -111,7 +120,7 @@ final class LogCommit<S>
         long version = previous.version() + 1;
         return new LogEntry(
                 version,
-                Math.max(previous.timestampMillis(), warehouse.clock().millis()),
+                head.nextTimestampMillis(warehouse.clock()),
                 draft.checkpoint() ? version : previous.checkpoint(),
                 Math.max(previous.oldestVersion(), draft.oldestVersion()),
                 Math.max(previous.fenceMillis(), draft.fenceMillis()),
@@ -143,13 +152,16 @@ final class LogCommit<S>
     /// Whether an entry after `sinceVersion` is this operation's. If so, it is durable on return.
     private boolean includesOperation(Head<S> head, long sinceVersion)
     {
-        List<String> recent = head.recentOperations().reversed();
+        // Each entry that is read also names operations before its own, and a checkpoint many
+        Iterator<String> operations = head.recentOperations().reversed().iterator();
         for (long version = head.version(); version > sinceVersion; version--) {
-            long age = head.version() - version;
-            if (age >= recent.size() && version < head.entry().oldestVersion()) {
-                throw new MetastoreException.Conflict("The history since this operation began has expired, so it cannot be committed safely");
+            if (!operations.hasNext()) {
+                if (version < head.entry().oldestVersion()) {
+                    throw new MetastoreException.Conflict("The history since this operation began has expired, so it cannot be committed safely");
+                }
+                operations = log.entry(version).operations().reversed().iterator();
             }
-            if (operationId.equals(age < recent.size() ? recent.get((int) age) : log.entry(version).operationId())) {
+            if (operationId.equals(operations.next())) {
                 makeDurable(log.path(version));
                 return true;
             }

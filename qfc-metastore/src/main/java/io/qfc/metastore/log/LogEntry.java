@@ -5,7 +5,7 @@ import com.fasterxml.jackson.databind.node.TextNode;
 import com.google.common.collect.ImmutableList;
 import io.airlift.slice.Slice;
 import io.qfc.format.bytes.UnsupportedFormatException;
-import io.qfc.metastore.codec.Checksums;
+import io.qfc.metastore.codec.Frames;
 import io.qfc.metastore.codec.Json;
 
 import java.util.List;
@@ -14,7 +14,7 @@ import static com.google.common.base.Preconditions.checkArgument;
 
 /// One entry. A checkpoint's body is the whole state; any other's is a change to the state before it.
 ///
-/// @param timestampMillis never less than that of the entry before
+/// @param timestampMillis greater than that of the entry before
 /// @param checkpoint the version of the latest checkpoint, which may be this one
 /// @param oldestVersion versions before it have expired
 /// @param fenceMillis clean-up may delete unreferenced things named at or before this time, so no later entry may adopt one
@@ -73,12 +73,12 @@ public record LogEntry(
         json.set("writer_features", Json.array(writerFeatures, TextNode::valueOf));
         json.set("operations", Json.array(operations, TextNode::valueOf));
         json.set("body", body);
-        return Checksums.frameJson(Json.print(json));
+        return Frames.frameJson(Json.print(json));
     }
 
     static LogEntry fromBytes(String log, long version, Slice bytes)
     {
-        ObjectNode json = Json.parse(Checksums.unframeJson(bytes));
+        ObjectNode json = Json.parse(Frames.unframeJson(bytes));
         List<String> readerFeatures = Json.list(json, "reader_features", Json::asText);
         if (!readerFeatures.isEmpty()) {
             throw UnsupportedFormatException.unknown("reader feature", readerFeatures.getFirst());

@@ -3,7 +3,7 @@ package io.qfc.metastore.log;
 import com.google.common.base.Strings;
 import io.airlift.slice.Slices;
 import io.qfc.format.bytes.CorruptDataException;
-import io.qfc.metastore.codec.Checksums;
+import io.qfc.metastore.codec.Frames;
 import io.qfc.metastore.codec.Json;
 import io.qfc.metastore.store.Store;
 import io.qfc.metastore.store.Warehouse;
@@ -39,7 +39,7 @@ final class LogFiles
 
     void writeHint(long version)
     {
-        warehouse.overwrite(hintPath(), Checksums.frameJson(Json.print(Json.newObject().put("version", version))));
+        warehouse.overwrite(hintPath(), Frames.frameJson(Json.print(Json.newObject().put("version", version))));
     }
 
     /// Zero if there are no entries. Entries are listed, not probed, so that a gap cannot pass for the end.
@@ -73,7 +73,7 @@ final class LogFiles
     private long readHint()
     {
         try {
-            return warehouse.find(hintPath()).map(bytes -> Json.count(Json.parse(Checksums.unframeJson(bytes)), "version")).orElse(0L);
+            return warehouse.find(hintPath()).map(bytes -> Json.count(Json.parse(Frames.unframeJson(bytes)), "version")).orElse(0L);
         }
         catch (CorruptDataException _) {
             return 0;

@@ -86,7 +86,9 @@ public record DataFile(
     private ColumnStatistics afterDeletes(DataType type, ColumnStatistics all)
     {
         Optional<Scalar> min = all.min().exactValue();
-        boolean constant = min.isPresent() && all.min().equals(all.max()) && !all.mayHaveNulls() && !all.mayHaveNaN();
+        // Equal instants may still differ in their zones
+        boolean zoned = (type instanceof DataType.Timestamp timestamp && timestamp.zoned()) || (type instanceof DataType.Time time && time.zoned());
+        boolean constant = !zoned && min.isPresent() && all.min().equals(all.max()) && !all.mayHaveNulls() && !all.mayHaveNaN();
         return constant ? ColumnStatistics.constant(type, min.orElseThrow(), liveRowCount()) : all.subset(liveRowCount());
     }
 

@@ -6,6 +6,8 @@ import io.qfc.metastore.codec.Json;
 
 import java.util.Collection;
 
+import static com.google.common.base.Preconditions.checkArgument;
+
 /// Counts over a set of data files.
 ///
 /// @param rowCount live rows
@@ -38,6 +40,8 @@ public record FileTotals(long fileCount, long rowCount, long deletedRowCount, lo
 
     static FileTotals readFrom(JsonNode json)
     {
-        return new FileTotals(Json.count(json, "files"), Json.count(json, "rows"), Json.count(json, "deleted_rows"), Json.count(json, "data_bytes"), Json.count(json, "unsketched_files"));
+        FileTotals totals = new FileTotals(Json.smallCount(json, "files"), Json.count(json, "rows"), Json.count(json, "deleted_rows"), Json.count(json, "data_bytes"), Json.smallCount(json, "unsketched_files"));
+        checkArgument(totals.fileCount > 0 && totals.rowCount >= totals.fileCount && totals.rowCount <= totals.fileCount * DataFile.MAX_ROWS, "%s files cannot have %s rows", totals.fileCount, totals.rowCount);
+        return totals;
     }
 }

@@ -57,6 +57,8 @@ public record Sketches(Map<Integer, DistinctSketch> byFieldId)
         for (ByteReader in = new ByteReader(bytes); in.remaining() > 0; ) {
             sketches.put(in.readCount("a field id", Integer.MAX_VALUE), DistinctSketch.fromBytes(in.readBlob()));
         }
+        // A sketch is checked by its first use, and here the caller can still name the file
+        sketches.values().forEach(DistinctSketch::estimate);
         return new Sketches(sketches);
     }
 }

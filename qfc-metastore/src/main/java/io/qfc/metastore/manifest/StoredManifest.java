@@ -9,7 +9,7 @@ import com.google.common.collect.Lists;
 import io.airlift.slice.Slice;
 import io.qfc.format.bytes.FormatException;
 import io.qfc.format.statistics.ColumnStatistics;
-import io.qfc.metastore.codec.Checksums;
+import io.qfc.metastore.codec.Frames;
 import io.qfc.metastore.codec.Json;
 import io.qfc.metastore.definition.PartitionField;
 import io.qfc.metastore.definition.TableDefinition;
@@ -72,7 +72,7 @@ public final class StoredManifest
     {
         Slice body = FileListCodec.write(files, Optional.empty());
         FileListCodec.read(body, Optional.empty());
-        Slice bytes = Checksums.frame(MAGIC, body);
+        Slice bytes = Frames.frame(MAGIC, body);
         String name = FileKind.MANIFEST.newName(directory.warehouse().clock());
         List<String> names = Lists.transform(files, DataFile::name);
         Manifest summary = new InlineManifest(definition, files);
@@ -80,7 +80,7 @@ public final class StoredManifest
         ObjectNode descriptor = Json.newObject()
                 .put("name", name)
                 .put("bytes", bytes.length())
-                .put("crc32c", Integer.toUnsignedLong(Checksums.checksumOf(bytes)))
+                .put("crc32c", Integer.toUnsignedLong(Frames.checksumOf(bytes)))
                 .put("min_name", Collections.min(names))
                 .put("max_name", Collections.max(names))
                 .put("statistics", encodeStatistics(definition, summary::statistics));
@@ -186,7 +186,7 @@ public final class StoredManifest
         String path = directory.path(name);
         Slice bytes = directory.warehouse().read(path);
         return directory.warehouse().parse(path, () -> {
-            List<DataFile> files = FileListCodec.read(Checksums.unframe(MAGIC, bytes, checksum), Optional.empty());
+            List<DataFile> files = FileListCodec.read(Frames.unframe(MAGIC, bytes, checksum), Optional.empty());
             checkArgument(FileTotals.of(files).equals(totals), "its files do not add up to its summary in the log");
             return files;
         });

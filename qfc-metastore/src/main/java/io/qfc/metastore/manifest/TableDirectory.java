@@ -3,7 +3,7 @@ package io.qfc.metastore.manifest;
 import io.airlift.slice.Slice;
 import io.airlift.slice.Slices;
 import io.qfc.format.bytes.CorruptDataException;
-import io.qfc.metastore.codec.Checksums;
+import io.qfc.metastore.codec.Frames;
 import io.qfc.metastore.store.Warehouse;
 import org.roaringbitmap.RoaringBitmap;
 
@@ -62,7 +62,7 @@ public final class TableDirectory
         String path = path(vector.name());
         Slice bytes = warehouse.read(path);
         return warehouse.parse(path, () -> {
-            RoaringBitmap rows = parseBitmap(Checksums.unframe(DELETION_VECTOR_MAGIC, bytes, vector.checksum()));
+            RoaringBitmap rows = parseBitmap(Frames.unframe(DELETION_VECTOR_MAGIC, bytes, vector.checksum()));
             checkArgument(rows.getLongCardinality() == vector.cardinality(), "it holds %s rows instead of %s", rows.getLongCardinality(), vector.cardinality());
             return rows;
         });
@@ -87,10 +87,10 @@ public final class TableDirectory
         rows.runOptimize();
         byte[] body = new byte[rows.serializedSizeInBytes()];
         rows.serialize(ByteBuffer.wrap(body));
-        Slice bytes = Checksums.frame(DELETION_VECTOR_MAGIC, Slices.wrappedBuffer(body));
+        Slice bytes = Frames.frame(DELETION_VECTOR_MAGIC, Slices.wrappedBuffer(body));
         String name = FileKind.DELETION_VECTOR.newName(warehouse.clock());
         warehouse.write(path(name), bytes);
-        return new DeletionVector(name, rows.getLongCardinality(), Checksums.checksumOf(bytes));
+        return new DeletionVector(name, rows.getLongCardinality(), Frames.checksumOf(bytes));
     }
 
     /// Deletes files that no commit has adopted or ever will. Those that cannot be deleted are left as orphans.

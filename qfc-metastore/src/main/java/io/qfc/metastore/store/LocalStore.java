@@ -157,8 +157,12 @@ public final class LocalStore
     public List<Listed> list(String directory)
             throws IOException
     {
+        Path start = resolve(directory);
+        if (Files.isRegularFile(start)) {
+            throw new IOException("it is not a directory");
+        }
         List<Listed> files = new ArrayList<>();
-        Files.walkFileTree(resolve(directory), Set.of(FileVisitOption.FOLLOW_LINKS), Integer.MAX_VALUE, new TolerantVisitor()
+        Files.walkFileTree(start, Set.of(FileVisitOption.FOLLOW_LINKS), Integer.MAX_VALUE, new TolerantVisitor()
         {
             @Override
             public FileVisitResult visitFile(Path file, BasicFileAttributes attributes)

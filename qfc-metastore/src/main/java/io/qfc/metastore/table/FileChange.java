@@ -33,6 +33,11 @@ record FileChange(
         return Sets.union(removed, deletedRows.keySet());
     }
 
+    boolean readsBase()
+    {
+        return !touched().isEmpty() || readRows.isPresent();
+    }
+
     boolean removesRows()
     {
         return removesAll || !touched().isEmpty();
@@ -73,8 +78,7 @@ record FileChange(
         if (current.lineage().replacedVersion() != base.lineage().replacedVersion()) {
             throw new MetastoreException.Conflict("The table was replaced by a concurrent commit");
         }
-        boolean needsSameColumns = !touched().isEmpty() || readRows.isPresent();
-        if ((needsSameColumns && !current.definition().fileSchema().equals(base.definition().fileSchema()))
+        if ((readsBase() && !current.definition().fileSchema().equals(base.definition().fileSchema()))
                 || (replacement.isPresent() && current.definition().nextFieldId() != base.definition().nextFieldId())
                 || SchemaChecks.findUnreadable(added.files(), replacement.orElse(current.definition())).isPresent()) {
             throw new MetastoreException.Conflict("A concurrent commit changed the table's columns");

@@ -85,7 +85,7 @@ final class FileCommit
             throw e;
         }
         catch (MetastoreException.Corrupt e) {
-            if (change.base().version() >= table.log().latest().entry().oldestVersion()) {
+            if (!change.readsBase() || change.base().version() >= writer.head().entry().oldestVersion()) {
                 throw e;
             }
             throw new MetastoreException.Conflict("Snapshot %s, which this %s read, has expired", change.base().version(), change.operation());

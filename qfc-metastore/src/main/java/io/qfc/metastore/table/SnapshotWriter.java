@@ -91,7 +91,7 @@ final class SnapshotWriter
 
     private Commit newCommit(Operation operation, Map<String, String> summary)
     {
-        Instant timestamp = Instant.ofEpochMilli(Math.max(head.entry().timestampMillis(), directory.warehouse().clock().millis()));
+        Instant timestamp = Instant.ofEpochMilli(head.nextTimestampMillis(directory.warehouse().clock()));
         return new Commit(head.version() + 1, head.state().map(Snapshot::version).orElse(0L), timestamp, operation.toString(), summary);
     }
 

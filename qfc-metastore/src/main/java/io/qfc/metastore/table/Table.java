@@ -196,7 +196,7 @@ public final class Table
                     return reader.apply(head);
                 }
                 catch (MetastoreException.Corrupt e) {
-                    if (log.latest().entry().oldestVersion() == head.entry().oldestVersion()) {
+                    if (!log.hasExpiredSince(head)) {
                         throw e;
                     }
                 }
@@ -230,7 +230,7 @@ public final class Table
     }
 
     /// Files that are missing because the table was dropped are no damage.
-    <T> T unlessDropped(Supplier<T> action)
+    private <T> T unlessDropped(Supplier<T> action)
     {
         try {
             return action.get();

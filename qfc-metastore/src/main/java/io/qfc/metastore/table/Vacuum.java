@@ -16,11 +16,15 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
+import java.util.regex.Pattern;
 
 /// Expiry and the removal of orphans. Each first commits an entry after which no commit can come to depend on what it will
 /// delete, then reads from storage all that the retained snapshots reach, and deletes only if all of that could be read.
 final class Vacuum
 {
+    /// Where writers leave files. Any other directory is not ours, and may be a link that leads out of the warehouse.
+    private static final Pattern REMOVABLE = Pattern.compile("((data|deletes|manifests)/)?[^/]+|log/(\\d+/)?\\p{XDigit}+\\.tmp");
+
     private final Table table;
     private final TableDirectory directory;
     private final Warehouse warehouse;
@@ -59,7 +63,7 @@ final class Vacuum
         List<Store.Listed> files = warehouse.list(directory.path());
         Set<String> reached = table.readHistory(this::reachable);
         List<Store.Listed> candidates = files.stream()
-                .filter(file -> !reached.contains(nameOf(file)) && (!nameOf(file).startsWith("log/") || file.path().endsWith(".tmp")))
+                .filter(file -> !reached.contains(nameOf(file)) && REMOVABLE.matcher(nameOf(file)).matches())
                 .filter(file -> Math.max(file.modified().toEpochMilli(), createdMillis(file)) <= cutoffMillis)
                 .toList();
         long fenceMillis = candidates.stream().mapToLong(Vacuum::createdMillis).max().orElse(0);

@@ -5,9 +5,9 @@ import io.airlift.slice.Slices;
 import io.qfc.format.bytes.ByteWriter;
 
 import java.util.HexFormat;
-import java.util.zip.CRC32C;
 
 import static io.qfc.format.bytes.CorruptDataException.corrupt;
+import static io.qfc.format.segment.Checksums.crc32c;
 
 /// The two checksummed frames. Each CRC32C covers the bytes of the body, exactly as stored.
 ///
@@ -15,11 +15,11 @@ import static io.qfc.format.bytes.CorruptDataException.corrupt;
 /// JSON   = {"crc32c":"<8 lower-case hexadecimal digits>","entry":<body>}
 /// binary = 4 bytes of magic | body | u32 crc32c
 /// ```
-public final class Checksums
+public final class Frames
 {
     private static final int JSON_PREFIX_BYTES = jsonPrefix(Slices.EMPTY_SLICE).length();
 
-    private Checksums() {}
+    private Frames() {}
 
     public static Slice frameJson(Slice body)
     {
@@ -65,13 +65,6 @@ public final class Checksums
     private static Slice jsonPrefix(Slice body)
     {
         return Slices.utf8Slice("{\"crc32c\":\"" + HexFormat.of().toHexDigits(crc32c(body)) + "\",\"entry\":");
-    }
-
-    private static int crc32c(Slice bytes)
-    {
-        CRC32C crc = new CRC32C();
-        crc.update(bytes.toByteBuffer());
-        return (int) crc.getValue();
     }
 
     private static void checkLength(Slice file, int minimum)
