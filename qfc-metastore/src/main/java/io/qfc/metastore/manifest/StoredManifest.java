@@ -187,7 +187,7 @@ public final class StoredManifest
         Slice bytes = directory.warehouse().read(path);
         return directory.warehouse().parse(path, () -> {
             List<DataFile> files = FileListCodec.read(Frames.unframe(MAGIC, bytes, checksum), Optional.empty());
-            checkArgument(FileTotals.of(files).equals(totals), "its files do not add up to its summary in the log");
+            checkArgument(bytes.length() == sizeBytes && FileTotals.of(files).equals(totals), "it does not agree with its summary in the log");
             return files;
         });
     }
