@@ -132,7 +132,7 @@ final class CatalogEdit
 
     private ObjectNode getSchema(String name)
     {
-        return state.findSchema(name).map(CatalogState.StoredSchema::json).orElseThrow(() -> new MetastoreException.NotFound(MetastoreException.Subject.SCHEMA, "Schema '%s' does not exist".formatted(name)));
+        return state.findSchema(name).map(CatalogState.StoredSchema::json).orElseThrow(() -> new MetastoreException.NotFound(MetastoreException.Subject.SCHEMA, "Schema %s not found".formatted(name)));
     }
 
     private void move(CatalogState.Stored stored, RelationName to)

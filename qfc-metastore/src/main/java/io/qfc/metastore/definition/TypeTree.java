@@ -79,12 +79,11 @@ record TypeTree(DataType type, FieldIds ids)
         }
         else if (type.physicalType() == PhysicalType.LIST && type.getClass() == target.getClass()) {
             evolved.add(children.getFirst().evolve(target.children().getFirst(), nextId).ids());
-            checkKeysStayDistinct(target);
         }
         else if (!Widening.isAllowed(type, target)) {
             throw new MetastoreException.Invalid("Cannot change type from %s to %s", type, target);
         }
-        return new TypeTree(target, new FieldIds(ids.id(), evolved));
+        return becomes(target, evolved);
     }
 
     private static int findMatch(List<Member> members, String name, int position)
@@ -105,16 +104,21 @@ record TypeTree(DataType type, FieldIds ids)
             case DataType.Struct(List<Member> members) -> new DataType.Struct(Streams.zip(members.stream(), children.stream(), (member, child) -> retyped(member, child.type())).toList());
             default -> throw new MetastoreException.Invalid("Cannot change the fields of %s", type);
         };
-        checkKeysStayDistinct(edited);
-        return new TypeTree(edited, new FieldIds(ids.id(), Lists.transform(children, TypeTree::ids)));
+        return becomes(edited, Lists.transform(children, TypeTree::ids));
     }
 
-    /// Losing a member could make two keys of a stored map equal.
-    private void checkKeysStayDistinct(DataType target)
+    /// A map's keys may be widened but must keep their members: losing one could make two stored keys equal, and a new one would be null.
+    private TypeTree becomes(DataType target, List<FieldIds> children)
     {
-        if (type instanceof DataType.MapOf from && target instanceof DataType.MapOf to && !Widening.isAllowed(from.key(), to.key())) {
+        if (type instanceof DataType.MapOf from && target instanceof DataType.MapOf to && !keyIds(ids.children()).equals(keyIds(children))) {
             throw new MetastoreException.Invalid("Cannot change the keys of a map from %s to %s", from.key(), to.key());
         }
+        return new TypeTree(target, new FieldIds(ids.id(), children));
+    }
+
+    private static FieldIds keyIds(List<FieldIds> mapChildren)
+    {
+        return mapChildren.getFirst().children().getFirst();
     }
 
     private static Member retyped(Member member, DataType type)

@@ -40,7 +40,7 @@ final class TestCatalog
         catalog.createSchema("a", Map.of("owner", "x"));
         assertThatThrownBy(() -> second.catalog().createSchema("a", Map.of())).isInstanceOf(MetastoreException.AlreadyExists.class);
         assertThatThrownBy(() -> catalog.renameSchema("a", "s")).isInstanceOf(MetastoreException.AlreadyExists.class);
-        assertThatThrownBy(() -> catalog.dropSchema("b", false)).isInstanceOf(MetastoreException.NotFound.class).hasMessage("Schema 'b' does not exist");
+        assertThatThrownBy(() -> catalog.dropSchema("b", false)).isInstanceOf(MetastoreException.NotFound.class).hasMessage("Schema b not found");
         assertThatThrownBy(() -> catalog.dropSchema("s", false)).isInstanceOf(MetastoreException.SchemaNotEmpty.class);
 
         catalog.renameSchema("a", "b");
