@@ -10,6 +10,7 @@ import io.qfc.plugin.error.Failures;
 import io.qfc.plugin.handle.QfcTransactionHandle;
 import io.qfc.plugin.procedure.TableProcedures;
 import io.qfc.plugin.read.QfcPageSourceProvider;
+import io.qfc.plugin.security.DerivedTableAccessControl;
 import io.trino.plugin.base.classloader.ClassLoaderSafeConnectorMetadata;
 import io.trino.plugin.base.classloader.ClassLoaderSafeConnectorPageSinkProvider;
 import io.trino.plugin.base.classloader.ClassLoaderSafeConnectorPageSourceProvider;
@@ -18,6 +19,7 @@ import io.trino.plugin.base.classloader.ClassLoaderSafeNodePartitioningProvider;
 import io.trino.plugin.base.session.SessionPropertiesProvider;
 import io.trino.spi.classloader.ThreadContextClassLoader;
 import io.trino.spi.connector.Connector;
+import io.trino.spi.connector.ConnectorAccessControl;
 import io.trino.spi.connector.ConnectorCapabilities;
 import io.trino.spi.connector.ConnectorMetadata;
 import io.trino.spi.connector.ConnectorNodePartitioningProvider;
@@ -41,6 +43,8 @@ import java.util.concurrent.ConcurrentHashMap;
 
 import static com.google.common.collect.ImmutableList.toImmutableList;
 import static io.trino.spi.connector.ConnectorCapabilities.DEFAULT_COLUMN_VALUE;
+import static io.trino.spi.connector.ConnectorCapabilities.MATERIALIZED_VIEW_GRACE_PERIOD;
+import static io.trino.spi.connector.ConnectorCapabilities.MATERIALIZED_VIEW_WHEN_STALE_BEHAVIOR;
 import static io.trino.spi.connector.ConnectorCapabilities.NOT_NULL_COLUMN_CONSTRAINT;
 import static java.util.Objects.requireNonNull;
 
@@ -57,6 +61,7 @@ final class QfcConnector
     private final ConnectorPageSinkProvider pageSinkProvider;
     private final List<PropertyMetadata<?>> sessionProperties;
     private final TableProperties tableProperties;
+    private final Optional<ConnectorAccessControl> accessControl;
     private final TableProcedures tableProcedures;
     private final Set<Procedure> procedures;
     private final Set<ConnectorTableFunction> tableFunctions;
@@ -71,6 +76,7 @@ final class QfcConnector
             Set<SessionPropertiesProvider> sessionProperties,
             TableProperties tableProperties,
             Set<ConnectorTableFunction> tableFunctions,
+            Optional<ConnectorAccessControl> accessControl,
             TableProcedures tableProcedures,
             Set<Procedure> procedures)
     {
@@ -81,6 +87,7 @@ final class QfcConnector
         this.pageSinkProvider = new ClassLoaderSafeConnectorPageSinkProvider(pageSinkProvider, CLASS_LOADER);
         this.sessionProperties = sessionProperties.stream().flatMap(provider -> provider.getSessionProperties().stream()).collect(toImmutableList());
         this.tableProperties = tableProperties;
+        this.accessControl = accessControl.map(DerivedTableAccessControl::new);
         this.tableProcedures = tableProcedures;
         this.procedures = procedures;
         this.tableFunctions = tableFunctions;
@@ -153,6 +160,18 @@ final class QfcConnector
     }
 
     @Override
+    public List<PropertyMetadata<?>> getMaterializedViewProperties()
+    {
+        return tableProperties.metadata();
+    }
+
+    @Override
+    public ConnectorAccessControl getAccessControl()
+    {
+        return accessControl.orElseThrow(UnsupportedOperationException::new);
+    }
+
+    @Override
     public Set<TableProcedureMetadata> getTableProcedures()
     {
         return tableProcedures.metadata();
@@ -173,7 +192,7 @@ final class QfcConnector
     @Override
     public Set<ConnectorCapabilities> getCapabilities()
     {
-        return ImmutableSet.of(NOT_NULL_COLUMN_CONSTRAINT, DEFAULT_COLUMN_VALUE);
+        return ImmutableSet.of(NOT_NULL_COLUMN_CONSTRAINT, DEFAULT_COLUMN_VALUE, MATERIALIZED_VIEW_GRACE_PERIOD, MATERIALIZED_VIEW_WHEN_STALE_BEHAVIOR);
     }
 
     @Override

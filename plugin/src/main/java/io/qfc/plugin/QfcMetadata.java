@@ -4,6 +4,7 @@ import com.google.inject.Inject;
 import io.airlift.slice.Slice;
 import io.qfc.plugin.arrange.WriteLayouts;
 import io.qfc.plugin.catalog.CatalogTransaction;
+import io.qfc.plugin.catalog.ViewDocument;
 import io.qfc.plugin.handle.OptimizeHandle;
 import io.qfc.plugin.handle.QfcColumnHandle;
 import io.qfc.plugin.handle.QfcMergeHandle;
@@ -15,18 +16,24 @@ import io.qfc.plugin.pushdown.FilterPushdown;
 import io.qfc.plugin.pushdown.LimitPushdown;
 import io.qfc.plugin.pushdown.ProjectionPushdown;
 import io.qfc.plugin.statistics.TableEstimates;
+import io.qfc.plugin.system.SystemTables;
 import io.qfc.plugin.table.Definitions;
 import io.qfc.plugin.table.Evolution;
 import io.qfc.plugin.table.Listings;
 import io.qfc.plugin.table.Namespace;
+import io.qfc.plugin.view.Freshness;
+import io.qfc.plugin.view.Refreshes;
+import io.qfc.plugin.view.Views;
 import io.qfc.plugin.write.RowChanges;
 import io.qfc.plugin.write.Writes;
+import io.trino.spi.RefreshType;
 import io.trino.spi.connector.BeginTableExecuteResult;
 import io.trino.spi.connector.ColumnHandle;
 import io.trino.spi.connector.ColumnMetadata;
 import io.trino.spi.connector.ColumnPosition;
 import io.trino.spi.connector.ConnectorAccessControl;
 import io.trino.spi.connector.ConnectorInsertTableHandle;
+import io.trino.spi.connector.ConnectorMaterializedViewDefinition;
 import io.trino.spi.connector.ConnectorMergeTableHandle;
 import io.trino.spi.connector.ConnectorMetadata;
 import io.trino.spi.connector.ConnectorOutputMetadata;
@@ -38,9 +45,11 @@ import io.trino.spi.connector.ConnectorTableLayout;
 import io.trino.spi.connector.ConnectorTableMetadata;
 import io.trino.spi.connector.ConnectorTableProperties;
 import io.trino.spi.connector.ConnectorTableVersion;
+import io.trino.spi.connector.ConnectorViewDefinition;
 import io.trino.spi.connector.Constraint;
 import io.trino.spi.connector.ConstraintApplicationResult;
 import io.trino.spi.connector.LimitApplicationResult;
+import io.trino.spi.connector.MaterializedViewFreshness;
 import io.trino.spi.connector.ProjectionApplicationResult;
 import io.trino.spi.connector.RelationColumnsMetadata;
 import io.trino.spi.connector.RelationCommentMetadata;
@@ -49,6 +58,7 @@ import io.trino.spi.connector.RetryMode;
 import io.trino.spi.connector.RowChangeParadigm;
 import io.trino.spi.connector.SaveMode;
 import io.trino.spi.connector.SchemaTableName;
+import io.trino.spi.connector.SystemTable;
 import io.trino.spi.connector.TableFunctionApplicationResult;
 import io.trino.spi.connector.WriterScalingOptions;
 import io.trino.spi.expression.ConnectorExpression;
@@ -68,6 +78,9 @@ import java.util.OptionalLong;
 import java.util.Set;
 import java.util.function.UnaryOperator;
 
+import static io.qfc.metastore.catalog.Relation.Kind.MATERIALIZED_VIEW;
+import static io.qfc.metastore.catalog.Relation.Kind.TABLE;
+import static io.qfc.metastore.catalog.Relation.Kind.VIEW;
 import static io.qfc.plugin.handle.DamagedTableHandle.nameOf;
 import static io.qfc.plugin.handle.DamagedTableHandle.readable;
 
@@ -79,6 +92,10 @@ final class QfcMetadata
     private final Namespace namespace;
     private final Listings listings;
     private final Definitions definitions;
+    private final SystemTables systemTables;
+    private final Views views;
+    private final Freshness freshness;
+    private final Refreshes refreshes;
     private final Evolution evolution;
     private final TableEstimates estimates;
     private final Writes writes;
@@ -94,6 +111,10 @@ final class QfcMetadata
             Namespace namespace,
             Listings listings,
             Definitions definitions,
+            SystemTables systemTables,
+            Views views,
+            Freshness freshness,
+            Refreshes refreshes,
             Evolution evolution,
             TableEstimates estimates,
             Writes writes,
@@ -105,6 +126,10 @@ final class QfcMetadata
         this.namespace = namespace;
         this.listings = listings;
         this.definitions = definitions;
+        this.systemTables = systemTables;
+        this.views = views;
+        this.freshness = freshness;
+        this.refreshes = refreshes;
         this.evolution = evolution;
         this.estimates = estimates;
         this.writes = writes;
@@ -157,13 +182,13 @@ final class QfcMetadata
     @Override
     public void dropTable(ConnectorSession session, ConnectorTableHandle table)
     {
-        namespace.dropTable(nameOf(table));
+        namespace.drop(nameOf(table), TABLE);
     }
 
     @Override
     public void renameTable(ConnectorSession session, ConnectorTableHandle table, SchemaTableName to)
     {
-        namespace.renameTable(nameOf(table), to);
+        namespace.rename(nameOf(table), to, TABLE);
     }
 
     @Override
@@ -212,6 +237,161 @@ final class QfcMetadata
     public ColumnMetadata getColumnMetadata(ConnectorSession session, ConnectorTableHandle table, ColumnHandle column)
     {
         return definitions.columnMetadata(readable(table), (QfcColumnHandle) column);
+    }
+
+    @Override
+    public Optional<SystemTable> getSystemTable(ConnectorSession session, SchemaTableName name)
+    {
+        return systemTables.find(transaction, session, name);
+    }
+
+    @Override
+    public void createView(ConnectorSession session, SchemaTableName name, ConnectorViewDefinition view, Map<String, Object> properties, boolean replace)
+    {
+        views.createView(name, view, replace);
+    }
+
+    @Override
+    public Optional<ConnectorViewDefinition> getView(ConnectorSession session, SchemaTableName name)
+    {
+        return views.findView(transaction, name);
+    }
+
+    @Override
+    public List<SchemaTableName> listViews(ConnectorSession session, Optional<String> schema)
+    {
+        return views.names(schema, VIEW);
+    }
+
+    @Override
+    public Map<SchemaTableName, ConnectorViewDefinition> getViews(ConnectorSession session, Optional<String> schema)
+    {
+        return views.views(schema);
+    }
+
+    @Override
+    public void refreshView(ConnectorSession session, SchemaTableName name, ConnectorViewDefinition view)
+    {
+        views.edit(name, VIEW, _ -> ViewDocument.of(view));
+    }
+
+    @Override
+    public void setViewComment(ConnectorSession session, SchemaTableName name, Optional<String> comment)
+    {
+        views.edit(name, VIEW, view -> view.withComment(comment));
+    }
+
+    @Override
+    public void setViewColumnComment(ConnectorSession session, SchemaTableName name, String column, Optional<String> comment)
+    {
+        views.edit(name, VIEW, view -> view.withColumnComment(column, comment));
+    }
+
+    @Override
+    public void renameView(ConnectorSession session, SchemaTableName from, SchemaTableName to)
+    {
+        namespace.rename(from, to, VIEW);
+    }
+
+    @Override
+    public void dropView(ConnectorSession session, SchemaTableName name)
+    {
+        namespace.drop(name, VIEW);
+    }
+
+    @Override
+    public void createMaterializedView(ConnectorSession session, SchemaTableName name, ConnectorMaterializedViewDefinition view, Map<String, Object> properties, boolean replace, boolean ignoreExisting)
+    {
+        views.createMaterializedView(name, view, properties, replace, ignoreExisting);
+    }
+
+    @Override
+    public Optional<ConnectorMaterializedViewDefinition> getMaterializedView(ConnectorSession session, SchemaTableName name)
+    {
+        return views.findMaterializedView(transaction, name);
+    }
+
+    @Override
+    public List<SchemaTableName> listMaterializedViews(ConnectorSession session, Optional<String> schema)
+    {
+        return views.names(schema, MATERIALIZED_VIEW);
+    }
+
+    @Override
+    public Map<SchemaTableName, ConnectorMaterializedViewDefinition> getMaterializedViews(ConnectorSession session, Optional<String> schema)
+    {
+        return views.materializedViews(schema);
+    }
+
+    @Override
+    public Map<String, Object> getMaterializedViewProperties(ConnectorSession session, SchemaTableName name, ConnectorMaterializedViewDefinition view)
+    {
+        return definitions.tableMetadata(namespace.storageOf(transaction, name)).getProperties();
+    }
+
+    @Override
+    public void setMaterializedViewProperties(ConnectorSession session, SchemaTableName name, Map<String, Optional<Object>> properties)
+    {
+        evolution.setProperties(namespace.storageOf(transaction, name), properties);
+    }
+
+    @Override
+    public void setMaterializedViewColumnComment(ConnectorSession session, SchemaTableName name, String column, Optional<String> comment)
+    {
+        views.edit(name, MATERIALIZED_VIEW, view -> view.withColumnComment(column, comment));
+    }
+
+    @Override
+    public void renameMaterializedView(ConnectorSession session, SchemaTableName from, SchemaTableName to)
+    {
+        namespace.rename(from, to, MATERIALIZED_VIEW);
+    }
+
+    @Override
+    public void dropMaterializedView(ConnectorSession session, SchemaTableName name)
+    {
+        namespace.drop(name, MATERIALIZED_VIEW);
+    }
+
+    @Override
+    public MaterializedViewFreshness getMaterializedViewFreshness(ConnectorSession session, SchemaTableName name, boolean considerGracePeriod)
+    {
+        return freshness.of(transaction, session, name, considerGracePeriod);
+    }
+
+    @Override
+    @SuppressWarnings("deprecation") // The default refuses every refresh
+    public boolean delegateMaterializedViewRefreshToConnector(ConnectorSession session, SchemaTableName name)
+    {
+        return false;
+    }
+
+    @Override
+    public ConnectorInsertTableHandle beginRefreshMaterializedView(ConnectorSession session, ConnectorTableHandle storage, List<ConnectorTableHandle> sources, boolean hasForeignSources, RetryMode retryMode, RefreshType type)
+    {
+        return refreshes.begin(transaction, session, readable(storage), sources, hasForeignSources, type);
+    }
+
+    @Override
+    public Optional<ConnectorOutputMetadata> finishRefreshMaterializedView(
+            ConnectorSession session,
+            ConnectorTableHandle storage,
+            ConnectorInsertTableHandle write,
+            Collection<Slice> fragments,
+            Collection<ComputedStatistics> statistics,
+            List<ConnectorTableHandle> sources,
+            boolean hasForeignSources,
+            boolean hasTableFunctions,
+            boolean nonDeterministic)
+    {
+        refreshes.finish(transaction, session, readable(storage), (QfcWriteHandle) write, fragments, sources, !(hasForeignSources || hasTableFunctions || nonDeterministic));
+        return Optional.empty();
+    }
+
+    @Override
+    public void cleanupQuery(ConnectorSession session)
+    {
+        refreshes.cleanUp(session);
     }
 
     @Override

@@ -5,6 +5,7 @@ import com.google.inject.multibindings.Multibinder;
 import io.airlift.configuration.AbstractConfigurationAwareModule;
 import io.qfc.plugin.arrange.ArrangeModule;
 import io.qfc.plugin.catalog.CatalogTransaction;
+import io.qfc.plugin.catalog.IncrementalScans;
 import io.qfc.plugin.catalog.Snapshots;
 import io.qfc.plugin.config.FileProperties;
 import io.qfc.plugin.config.QfcConfig;
@@ -14,7 +15,9 @@ import io.qfc.plugin.config.TableProperties;
 import io.qfc.plugin.config.TableProperty;
 import io.qfc.plugin.outside.OutsideModule;
 import io.qfc.plugin.procedure.ProcedureModule;
+import io.qfc.plugin.security.SecurityModule;
 import io.qfc.plugin.storage.StorageModule;
+import io.qfc.plugin.system.SystemTables;
 import io.qfc.plugin.table.Definitions;
 import io.qfc.plugin.table.Evolution;
 import io.qfc.plugin.table.Listings;
@@ -22,6 +25,9 @@ import io.qfc.plugin.table.Namespace;
 import io.qfc.plugin.type.EngineOrders;
 import io.qfc.plugin.type.Literals;
 import io.qfc.plugin.type.TypeMapping;
+import io.qfc.plugin.view.Freshness;
+import io.qfc.plugin.view.Refreshes;
+import io.qfc.plugin.view.Views;
 import io.qfc.plugin.write.BatchWriters;
 import io.qfc.plugin.write.MatchingFiles;
 import io.qfc.plugin.write.QfcPageSinkProvider;
@@ -46,6 +52,7 @@ final class QfcModule
         install(new ScanModule());
         install(new ProcedureModule());
         install(new OutsideModule());
+        install(new SecurityModule());
 
         newSetBinder(binder, SessionPropertiesProvider.class).addBinding().to(QfcSessionProperties.class).in(SINGLETON);
 
@@ -66,6 +73,11 @@ final class QfcModule
         binder.bind(Writes.class).in(SINGLETON);
         binder.bind(MatchingFiles.class).in(SINGLETON);
         binder.bind(RowChanges.class).in(SINGLETON);
+        binder.bind(Views.class).in(SINGLETON);
+        binder.bind(Freshness.class).in(SINGLETON);
+        binder.bind(Refreshes.class).in(SINGLETON);
+        binder.bind(IncrementalScans.class).in(SINGLETON);
+        binder.bind(SystemTables.class).in(SINGLETON);
         binder.bind(BatchWriters.class).in(SINGLETON);
         binder.bind(ConnectorPageSinkProvider.class).to(QfcPageSinkProvider.class).in(SINGLETON);
 

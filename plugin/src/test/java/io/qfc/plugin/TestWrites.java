@@ -1,7 +1,11 @@
 package io.qfc.plugin;
 
+import io.qfc.metastore.manifest.TableDirectory;
+import io.qfc.metastore.store.LocalStore;
+import io.qfc.metastore.store.Store;
 import io.qfc.metastore.table.Snapshot;
 import io.qfc.metastore.table.Table;
+import io.qfc.plugin.error.Failures;
 import io.trino.Session;
 import io.trino.spi.ErrorCodeSupplier;
 import io.trino.testing.AbstractTestQueryFramework;
@@ -12,7 +16,9 @@ import org.junit.jupiter.api.io.TempDir;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.List;
 import java.util.Map;
+import java.util.concurrent.CompletableFuture;
 
 import static io.qfc.plugin.error.QfcErrorCode.QFC_STORAGE_ERROR;
 import static io.trino.spi.StandardErrorCode.CONSTRAINT_VIOLATION;
@@ -40,10 +46,11 @@ final class TestWrites
     @Test
     void testFilesRoll()
     {
-        assertUpdate(smallFiles(), "CREATE TABLE rolled AS SELECT * FROM tpch.tiny.orders", 15_000);
+        assertUpdate(smallFiles(), "CREATE TABLE rolled AS SELECT orderkey, comment FROM tpch.tiny.lineitem", 60_175);
         Snapshot snapshot = QfcQueryRunner.table(getDistributedQueryRunner(), "rolled").snapshot();
-        assertThat(snapshot.rowCount()).isEqualTo(15_000);
-        assertThat(snapshot.totals().fileCount()).isGreaterThan(1);
+        assertThat(snapshot.rowCount()).isEqualTo(60_175);
+        assertThat(snapshot.totals().fileCount()).isGreaterThan(2);
+        assertThat(query("TABLE rolled")).matches("SELECT orderkey, comment FROM tpch.tiny.lineitem");
     }
 
     @Test
@@ -62,6 +69,27 @@ final class TestWrites
     {
         assertThat(query(smallFiles(), "CREATE TABLE failed_create AS " + FAILING_QUERY)).failure().hasErrorCode(DIVISION_BY_ZERO);
         assertThat(getQueryRunner().tableExists(getSession(), "failed_create")).isFalse();
+    }
+
+    @Test
+    void testCancelledCreateLeavesNothing(@TempDir Path warehouse)
+    {
+        getQueryRunner().createCatalog("cancelled", "qfc", Map.of("qfc.warehouse", warehouse.toString(), "qfc.target-max-file-size", "1MB"));
+        assertUpdate("CREATE SCHEMA cancelled.web");
+        String endless = "CREATE TABLE cancelled.web.t AS SELECT a.orderkey FROM tpch.tiny.lineitem a, tpch.tiny.lineitem b";
+        CompletableFuture<?> create = CompletableFuture.runAsync(() -> computeActual(endless));
+        Store store = new LocalStore(warehouse);
+        assertEventually(() -> assertThat(files(store)).isNotEmpty());
+
+        assertUpdate("CALL system.runtime.kill_query('%s')".formatted(computeScalar("SELECT query_id FROM system.runtime.queries WHERE query = '%s'".formatted(endless))));
+        assertThatThrownBy(create::join).hasMessageContaining("Query killed");
+        assertQueryReturnsEmptyResult("SHOW TABLES FROM cancelled.web");
+        assertEventually(() -> assertThat(files(store)).isEmpty());
+    }
+
+    private static List<Store.Listed> files(Store store)
+    {
+        return Failures.call("list files", () -> store.list(TableDirectory.TABLES));
     }
 
     @Test
@@ -115,7 +143,7 @@ final class TestWrites
         getQueryRunner().createCatalog("second", "qfc", Map.of("qfc.warehouse", "file://" + directory + "/not yet/there"));
         assertUpdate("CREATE SCHEMA first.web");
         assertUpdate("CREATE TABLE first.web.t AS SELECT 1 x", 1);
-        assertThat(query("SHOW TABLES FROM second.web")).skippingTypesCheck().matches("VALUES 't'");
+        assertThat(query("TABLE second.web.t")).matches("VALUES 1");
     }
 
     private void assertRefused(String definition, ErrorCodeSupplier code, String message)

@@ -10,6 +10,8 @@ import io.trino.spi.connector.ConnectorSession;
 import io.trino.spi.connector.ConnectorTableVersion;
 import io.trino.spi.connector.SchemaTableName;
 
+import java.util.Comparator;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Queue;
@@ -46,10 +48,28 @@ public final class CatalogTransaction
         return relations.computeIfAbsent(name, _ -> catalog.find(toRelationName(name)));
     }
 
-    /// Empty if the name is unknown, or a view's.
+    public Optional<Relation> findRelation(SchemaTableName name, Relation.Kind kind)
+    {
+        return findRelation(name).filter(relation -> relation.kind() == kind);
+    }
+
+    /// The views and materialized views that have been looked up, by name.
+    public List<Relation> viewsSeen()
+    {
+        return relations.values().stream()
+                .flatMap(Optional::stream)
+                .filter(relation -> relation.kind() != Relation.Kind.TABLE)
+                .sorted(Comparator.comparing(Relation::name))
+                .toList();
+    }
+
+    /// A table, or a materialized view's storage.
     public Optional<TableId> findTable(SchemaTableName name)
     {
-        return findRelation(name).filter(relation -> relation.kind() == Relation.Kind.TABLE).flatMap(Relation::tableId);
+        return DerivedName.viewStoredIn(name)
+                .map(view -> findRelation(view, Relation.Kind.MATERIALIZED_VIEW))
+                .orElseGet(() -> findRelation(name, Relation.Kind.TABLE))
+                .flatMap(Relation::tableId);
     }
 
     /// The snapshot that was the latest when this transaction first asked.

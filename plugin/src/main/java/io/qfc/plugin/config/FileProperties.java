@@ -1,6 +1,7 @@
 package io.qfc.plugin.config;
 
 import com.google.common.collect.ImmutableList;
+import com.google.common.collect.ImmutableMap;
 import io.qfc.format.bytes.Limit;
 import io.qfc.format.bytes.UnsupportedFormatException;
 import io.qfc.format.container.FormatVersion;
@@ -15,6 +16,7 @@ import io.trino.spi.TrinoException;
 import io.trino.spi.session.PropertyMetadata;
 
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.function.Consumer;
 import java.util.function.Function;
@@ -65,6 +67,15 @@ public final class FileProperties
     public static Compression compression(TableDefinition table)
     {
         return COMPRESSION.value(table).orElse(Compression.FAST);
+    }
+
+    /// By property, with defaults filled in.
+    public static Map<String, Object> inEffect(TableDefinition table)
+    {
+        return ImmutableMap.of(
+                FORMAT_VERSION.metadata().getName(), formatVersion(table).number(),
+                LAYOUT.metadata().getName(), layout(table),
+                COMPRESSION.metadata().getName(), compression(table));
     }
 
     public static WriterOptions.Builder writerOptions(TableDefinition table)

@@ -20,7 +20,7 @@ import java.lang.invoke.MethodHandles;
 import java.util.List;
 import java.util.stream.Stream;
 
-import static io.qfc.plugin.catalog.Names.toRelationName;
+import static io.qfc.plugin.catalog.Names.toNewName;
 import static io.trino.spi.StandardErrorCode.INVALID_PROCEDURE_ARGUMENT;
 import static io.trino.spi.type.VarcharType.VARCHAR;
 import static java.lang.invoke.MethodType.methodType;
@@ -60,7 +60,7 @@ final class ImportFiles
         AccessChecks.checkCanCreate(accessControl, name);
         try (var _ = new ThreadContextClassLoader(getClass().getClassLoader())) {
             Failures.run("import files into table " + name, () -> {
-                catalog.checkAvailable(toRelationName(name));
+                catalog.checkAvailable(toNewName(name));
                 List<OutsideFile> found = files.find(session, location);
                 TableDefinition definition = ColumnMatching.define(found);
                 found.forEach(file -> ColumnMatching.match(file, definition));
@@ -73,7 +73,7 @@ final class ImportFiles
                     Warehouse.bestEffort(() -> catalog.abandon(tableId));
                     throw e;
                 }
-                catalog.createTable(toRelationName(name), tableId, definition, copies);
+                catalog.createTable(toNewName(name), tableId, definition, copies);
             });
         }
     }

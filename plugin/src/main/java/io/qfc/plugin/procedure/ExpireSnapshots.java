@@ -9,6 +9,7 @@ import io.qfc.metastore.table.Cleanup;
 import io.qfc.metastore.table.Retention;
 import io.qfc.plugin.error.Failures;
 import io.qfc.plugin.handle.QfcTableHandle;
+import io.qfc.plugin.security.TableAccess;
 import io.trino.spi.TrinoException;
 import io.trino.spi.connector.ConnectorAccessControl;
 import io.trino.spi.connector.ConnectorSession;
@@ -58,6 +59,7 @@ final class ExpireSnapshots
     @Override
     public Call plan(ConnectorSession session, ConnectorAccessControl accessControl, QfcTableHandle table, Map<String, Object> arguments)
     {
+        new TableAccess(accessControl, table.name()).checkCanDelete();
         int retainLast = (int) arguments.getOrDefault(RETAIN_LAST, 1);
         if (retainLast < 1) {
             throw new TrinoException(INVALID_PROCEDURE_ARGUMENT, "retain_last must be at least 1, but is " + retainLast);

@@ -12,6 +12,7 @@ import io.qfc.metastore.table.Transaction;
 import io.qfc.plugin.error.Failures;
 import io.qfc.plugin.handle.OptimizeHandle;
 import io.qfc.plugin.handle.QfcTableHandle;
+import io.qfc.plugin.security.TableAccess;
 import io.qfc.plugin.write.MatchingFiles;
 import io.qfc.plugin.write.Writes;
 import io.trino.spi.TrinoException;
@@ -70,6 +71,7 @@ public final class Optimize
     @Override
     public OptimizeHandle plan(ConnectorSession session, ConnectorAccessControl accessControl, QfcTableHandle table, Map<String, Object> arguments)
     {
+        new TableAccess(accessControl, table.name()).checkCanRewrite();
         return new OptimizeHandle(writes.beginInsert(table), ((DataSize) arguments.getOrDefault(FILE_SIZE_THRESHOLD, DEFAULT_THRESHOLD)).toBytes());
     }
 

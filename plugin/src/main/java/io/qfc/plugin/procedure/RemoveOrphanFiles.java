@@ -9,6 +9,7 @@ import io.qfc.metastore.table.Cleanup;
 import io.qfc.metastore.table.Retention;
 import io.qfc.plugin.error.Failures;
 import io.qfc.plugin.handle.QfcTableHandle;
+import io.qfc.plugin.security.TableAccess;
 import io.trino.spi.connector.ConnectorAccessControl;
 import io.trino.spi.connector.ConnectorSession;
 import io.trino.spi.connector.ConnectorTableExecuteHandle;
@@ -49,6 +50,7 @@ final class RemoveOrphanFiles
     @Override
     public Call plan(ConnectorSession session, ConnectorAccessControl accessControl, QfcTableHandle table, Map<String, Object> arguments)
     {
+        new TableAccess(accessControl, table.name()).checkCanDelete();
         return new Call(table.name(), table.tableId(), Retentions.threshold(arguments));
     }
 

@@ -7,6 +7,7 @@ import io.qfc.metastore.manifest.TableId;
 import io.qfc.metastore.table.Snapshot;
 import io.qfc.plugin.error.Failures;
 import io.qfc.plugin.handle.QfcTableHandle;
+import io.qfc.plugin.security.TableAccess;
 import io.trino.spi.TrinoException;
 import io.trino.spi.connector.ConnectorAccessControl;
 import io.trino.spi.connector.ConnectorSession;
@@ -53,6 +54,7 @@ final class RollbackToSnapshot
     @Override
     public Call plan(ConnectorSession session, ConnectorAccessControl accessControl, QfcTableHandle table, Map<String, Object> arguments)
     {
+        new TableAccess(accessControl, table.name()).checkCanRewrite();
         if (!(arguments.get(SNAPSHOT_ID) instanceof Long version)) {
             throw new TrinoException(INVALID_PROCEDURE_ARGUMENT, "rollback_to_snapshot needs a snapshot_id");
         }

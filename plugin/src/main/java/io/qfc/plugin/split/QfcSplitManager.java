@@ -3,6 +3,7 @@ package io.qfc.plugin.split;
 import com.google.inject.Inject;
 import io.qfc.metastore.manifest.DataFile;
 import io.qfc.metastore.table.Snapshot;
+import io.qfc.plugin.catalog.IncrementalScans;
 import io.qfc.plugin.catalog.Snapshots;
 import io.qfc.plugin.error.Failures;
 import io.qfc.plugin.handle.QfcTableHandle;
@@ -18,7 +19,9 @@ import io.trino.spi.connector.ConnectorTransactionHandle;
 import io.trino.spi.connector.Constraint;
 import jakarta.annotation.PreDestroy;
 
+import java.util.Iterator;
 import java.util.List;
+import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
@@ -34,15 +37,17 @@ public final class QfcSplitManager
 
     private final Snapshots snapshots;
     private final TableScans scans;
+    private final IncrementalScans incrementalScans;
     private final NodeManager nodes;
     /// Each split source has a bounded number of tasks here at a time.
     private final ExecutorService executor = Executors.newCachedThreadPool(daemonThreadsNamed("qfc-splits-%s"));
 
     @Inject
-    public QfcSplitManager(Snapshots snapshots, TableScans scans, NodeManager nodes)
+    public QfcSplitManager(Snapshots snapshots, TableScans scans, IncrementalScans incrementalScans, NodeManager nodes)
     {
         this.snapshots = requireNonNull(snapshots, "snapshots is null");
         this.scans = requireNonNull(scans, "scans is null");
+        this.incrementalScans = requireNonNull(incrementalScans, "incrementalScans is null");
         this.nodes = requireNonNull(nodes, "nodes is null");
     }
 
@@ -56,9 +61,16 @@ public final class QfcSplitManager
             // Workers are taken to have as many cores as the coordinator
             long wantedSplits = (long) SPLITS_PER_CORE * Runtime.getRuntime().availableProcessors() * Math.max(1, nodes.getWorkerNodes().size());
             FileSplitter splitter = new FileSplitter(scan, snapshot.rowCount() / wantedSplits);
-            List<DataFile> rewritten = table.rewrittenFiles();
-            return new QfcSplitSource(scan, rewritten == null ? snapshot.files(scan.filter()) : rewritten.iterator(), snapshot.totals().fileCount(), splitter, executor);
+            return new QfcSplitSource(scan, files(scan, snapshot), snapshot.totals().fileCount(), splitter, executor);
         });
+    }
+
+    private Iterator<DataFile> files(TableScan scan, Snapshot snapshot)
+    {
+        return Optional.ofNullable(scan.table().rewrittenFiles())
+                .or(() -> incrementalScans.files(scan.session()))
+                .map(List::iterator)
+                .orElseGet(() -> snapshot.files(scan.filter()));
     }
 
     @PreDestroy

@@ -10,6 +10,7 @@ import io.qfc.metastore.catalog.Catalog;
 import io.qfc.metastore.definition.Column;
 import io.qfc.metastore.definition.DefinitionBuilder;
 import io.qfc.metastore.error.MetastoreException;
+import io.qfc.plugin.catalog.DerivedName;
 import io.qfc.plugin.config.Rearrangement;
 import io.qfc.plugin.config.TableProperties;
 import io.qfc.plugin.handle.QfcColumnHandle;
@@ -139,7 +140,7 @@ public final class Evolution
 
     public void setProperties(QfcTableHandle table, Map<String, Optional<Object>> values)
     {
-        alter(table, builder -> properties.set(builder, values));
+        commit(table, builder -> properties.set(builder, values));
     }
 
     private void setType(QfcTableHandle table, String fieldName, Type type, ToIntFunction<DefinitionBuilder> fieldId)
@@ -167,6 +168,14 @@ public final class Evolution
     }
 
     private void alter(QfcTableHandle table, Consumer<DefinitionBuilder> edit)
+    {
+        if (DerivedName.viewStoredIn(table.name()).isPresent()) {
+            throw new TrinoException(NOT_SUPPORTED, "Cannot alter %s, whose columns are those of its materialized view".formatted(table.name()));
+        }
+        commit(table, edit);
+    }
+
+    private void commit(QfcTableHandle table, Consumer<DefinitionBuilder> edit)
     {
         catalog.table(table.tableId()).alter(definition -> {
             DefinitionBuilder builder = definition.toBuilder();

@@ -7,6 +7,7 @@ import io.qfc.metastore.catalog.Relation;
 import io.qfc.metastore.catalog.RelationName;
 import io.qfc.metastore.definition.TableDefinition;
 import io.qfc.metastore.error.MetastoreException;
+import io.qfc.plugin.catalog.ViewDocument;
 import io.trino.spi.connector.RelationColumnsMetadata;
 import io.trino.spi.connector.RelationCommentMetadata;
 import io.trino.spi.connector.RelationType;
@@ -17,6 +18,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.UnaryOperator;
+import java.util.stream.Stream;
 
 import static com.google.common.collect.ImmutableMap.toImmutableMap;
 import static com.google.common.collect.ImmutableSet.toImmutableSet;
@@ -49,18 +51,28 @@ public final class Listings
 
     public List<RelationColumnsMetadata> columns(Optional<String> schema, UnaryOperator<Set<SchemaTableName>> filter)
     {
-        return tableDefinitions(relations(schema, filter)).entrySet().stream()
-                .map(table -> RelationColumnsMetadata.forTable(toTrinoName(table.getKey()), definitions.columns(table.getValue())))
-                .toList();
+        List<Relation> relations = relations(schema, filter);
+        Map<RelationName, TableDefinition> tables = tableDefinitions(relations);
+        return relations.stream().flatMap(relation -> {
+            SchemaTableName name = toTrinoName(relation.name());
+            return switch (relation.kind()) {
+                case TABLE -> Stream.ofNullable(tables.get(relation.name())).map(table -> RelationColumnsMetadata.forTable(name, definitions.columns(table)));
+                case VIEW -> Stream.of(RelationColumnsMetadata.forView(name, ViewDocument.of(relation).toView().getColumns()));
+                case MATERIALIZED_VIEW -> Stream.of(RelationColumnsMetadata.forMaterializedView(name, ViewDocument.of(relation).materializedColumns()));
+            };
+        }).toList();
     }
 
     public List<RelationCommentMetadata> comments(Optional<String> schema, UnaryOperator<Set<SchemaTableName>> filter)
     {
         List<Relation> relations = relations(schema, filter);
         Map<RelationName, TableDefinition> tables = tableDefinitions(relations);
-        return relations.stream()
-                .map(relation -> RelationCommentMetadata.forRelation(toTrinoName(relation.name()), Optional.ofNullable(tables.get(relation.name())).flatMap(TableDefinition::comment)))
-                .toList();
+        return relations.stream().map(relation -> {
+            Optional<String> comment = relation.kind() == Relation.Kind.TABLE
+                    ? Optional.ofNullable(tables.get(relation.name())).flatMap(TableDefinition::comment)
+                    : ViewDocument.of(relation).comment();
+            return RelationCommentMetadata.forRelation(toTrinoName(relation.name()), comment);
+        }).toList();
     }
 
     private List<Relation> relations(Optional<String> schema, UnaryOperator<Set<SchemaTableName>> filter)

@@ -5,6 +5,7 @@ import io.qfc.metastore.catalog.Catalog;
 import io.qfc.metastore.catalog.Relation;
 import io.qfc.metastore.error.MetastoreException;
 import io.qfc.plugin.catalog.CatalogTransaction;
+import io.qfc.plugin.catalog.DerivedName;
 import io.qfc.plugin.error.Failures;
 import io.qfc.plugin.handle.DamagedTableHandle;
 import io.qfc.plugin.handle.QfcTableHandle;
@@ -12,17 +13,19 @@ import io.trino.spi.TrinoException;
 import io.trino.spi.connector.ConnectorSession;
 import io.trino.spi.connector.ConnectorTableHandle;
 import io.trino.spi.connector.ConnectorTableVersion;
+import io.trino.spi.connector.MaterializedViewNotFoundException;
 import io.trino.spi.connector.SchemaTableName;
 
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 
+import static io.qfc.plugin.catalog.Names.toNewName;
 import static io.qfc.plugin.catalog.Names.toRelationName;
 import static io.trino.spi.StandardErrorCode.NOT_SUPPORTED;
 import static java.util.Objects.requireNonNull;
 
-/// The names of schemas and tables.
+/// The names of schemas, tables and views.
 public final class Namespace
 {
     private final Catalog catalog;
@@ -85,13 +88,19 @@ public final class Namespace
         }
     }
 
-    public void dropTable(SchemaTableName name)
+    public QfcTableHandle storageOf(CatalogTransaction transaction, SchemaTableName materializedView)
     {
-        catalog.drop(toRelationName(name), Relation.Kind.TABLE);
+        SchemaTableName name = DerivedName.storageOf(materializedView);
+        return QfcTableHandle.of(name, transaction.snapshot(transaction.findTable(name).orElseThrow(() -> new MaterializedViewNotFoundException(materializedView))));
     }
 
-    public void renameTable(SchemaTableName from, SchemaTableName to)
+    public void drop(SchemaTableName name, Relation.Kind kind)
     {
-        catalog.rename(toRelationName(from), toRelationName(to), Relation.Kind.TABLE);
+        catalog.drop(toRelationName(name), kind);
+    }
+
+    public void rename(SchemaTableName from, SchemaTableName to, Relation.Kind kind)
+    {
+        catalog.rename(toRelationName(from), toNewName(to), kind);
     }
 }

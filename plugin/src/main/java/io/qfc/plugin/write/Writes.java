@@ -3,6 +3,7 @@ package io.qfc.plugin.write;
 import com.google.inject.Inject;
 import io.airlift.slice.Slice;
 import io.qfc.metastore.catalog.Catalog;
+import io.qfc.metastore.catalog.RelationName;
 import io.qfc.metastore.definition.TableDefinition;
 import io.qfc.metastore.error.MetastoreException;
 import io.qfc.metastore.manifest.FileBatch;
@@ -25,6 +26,7 @@ import java.util.Collection;
 import java.util.List;
 import java.util.Optional;
 
+import static io.qfc.plugin.catalog.Names.toNewName;
 import static io.qfc.plugin.catalog.Names.toRelationName;
 import static io.qfc.plugin.handle.QfcWriteHandle.NEW_TABLE;
 import static io.trino.spi.StandardErrorCode.TRANSACTION_ALREADY_ABORTED;
@@ -61,13 +63,14 @@ public final class Writes
     public QfcWriteHandle beginCreateTable(CatalogTransaction transaction, ConnectorTableMetadata table, boolean replace)
     {
         SchemaTableName name = table.getTable();
+        RelationName newName = toNewName(name);
         Optional<TableId> replaced = replace ? transaction.findTable(name) : Optional.empty();
         if (replaced.isPresent()) {
             Snapshot base = transaction.snapshot(replaced.orElseThrow());
             return QfcWriteHandle.begin(name, base.tableId(), base.version(), definitions.define(table, base.definition().replacement()));
         }
         TableDefinition definition = definitions.define(table);
-        catalog.checkAvailable(toRelationName(name));
+        catalog.checkAvailable(newName);
         return QfcWriteHandle.begin(name, transaction.newTableId(), NEW_TABLE, definition);
     }
 

@@ -1,0 +1,33 @@
+package io.qfc.plugin.catalog;
+
+import com.google.common.collect.ImmutableList;
+import io.qfc.metastore.manifest.DataFile;
+import io.trino.spi.connector.ConnectorSession;
+
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.concurrent.ConcurrentHashMap;
+
+/// Confines the one scan of an incremental refresh to the newly added files. Trino settles on such
+/// a refresh after it has made the scan's handle, so the handle cannot say so.
+public final class IncrementalScans
+{
+    private final Map<String, List<DataFile>> filesByQuery = new ConcurrentHashMap<>();
+
+    public void confine(ConnectorSession query, List<DataFile> files)
+    {
+        filesByQuery.put(query.getQueryId(), ImmutableList.copyOf(files));
+    }
+
+    /// Empty unless the query is an incremental refresh.
+    public Optional<List<DataFile>> files(ConnectorSession query)
+    {
+        return Optional.ofNullable(filesByQuery.get(query.getQueryId()));
+    }
+
+    public void release(ConnectorSession query)
+    {
+        filesByQuery.remove(query.getQueryId());
+    }
+}

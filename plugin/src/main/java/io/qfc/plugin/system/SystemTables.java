@@ -1,0 +1,73 @@
+package io.qfc.plugin.system;
+
+import com.google.inject.Inject;
+import io.qfc.metastore.catalog.Catalog;
+import io.qfc.metastore.catalog.Relation;
+import io.qfc.metastore.table.Snapshot;
+import io.qfc.metastore.table.Table;
+import io.qfc.plugin.catalog.CatalogTransaction;
+import io.qfc.plugin.catalog.DerivedName;
+import io.qfc.plugin.config.TableProperties;
+import io.qfc.plugin.handle.QfcTableHandle;
+import io.qfc.plugin.read.TableScans;
+import io.qfc.plugin.type.TypeMapping;
+import io.trino.spi.connector.ColumnSchema;
+import io.trino.spi.connector.ConnectorSession;
+import io.trino.spi.connector.SchemaTableName;
+import io.trino.spi.connector.SystemTable;
+import io.trino.spi.type.TypeManager;
+import io.trino.spi.type.TypeOperators;
+
+import java.util.List;
+import java.util.Optional;
+
+import static java.util.Objects.requireNonNull;
+
+/// Finds the system table that a name stands for. It describes the snapshot that the transaction sees.
+public final class SystemTables
+{
+    private final Catalog catalog;
+    private final TypeMapping types;
+    private final TypeOperators typeOperators;
+    private final TableProperties properties;
+    private final TableScans scans;
+
+    @Inject
+    public SystemTables(Catalog catalog, TypeMapping types, TypeManager typeManager, TableProperties properties, TableScans scans)
+    {
+        this.catalog = requireNonNull(catalog, "catalog is null");
+        this.types = requireNonNull(types, "types is null");
+        this.typeOperators = typeManager.getTypeOperators();
+        this.properties = requireNonNull(properties, "properties is null");
+        this.scans = requireNonNull(scans, "scans is null");
+    }
+
+    public Optional<SystemTable> find(CatalogTransaction transaction, ConnectorSession session, SchemaTableName name)
+    {
+        return DerivedName.parse(name).flatMap(derived -> transaction.findRelation(derived.owner())
+                .flatMap(Relation::tableId)
+                .map(transaction::snapshot)
+                .flatMap(snapshot -> report(session, derived, snapshot).map(report -> new ReportTable(name, derived.owner(), valueColumns(snapshot, report), report))));
+    }
+
+    private Optional<Report> report(ConnectorSession session, DerivedName name, Snapshot snapshot)
+    {
+        Table table = catalog.table(snapshot.tableId());
+        return Optional.ofNullable(switch (name.kind()) {
+            case SNAPSHOTS -> new SnapshotsReport(table, typeOperators);
+            case FILES -> new FilesReport(table.directory(), snapshot, new PartitionColumn(snapshot.definition(), types));
+            case PARTITIONS -> new PartitionsReport(snapshot, types);
+            case PROPERTIES -> new PropertiesReport(snapshot.definition(), properties);
+            case COLUMNS -> new ColumnsReport(scans.start(session, QfcTableHandle.of(name.owner(), snapshot)), snapshot, types, typeOperators);
+            case MATERIALIZED_VIEW_STORAGE -> null;
+        });
+    }
+
+    private List<ColumnSchema> valueColumns(Snapshot snapshot, Report report)
+    {
+        return snapshot.definition().columns().stream()
+                .filter(_ -> report.showsValues())
+                .map(column -> ColumnSchema.builder().setName(column.name()).setType(types.toTrinoType(column.field().type())).build())
+                .toList();
+    }
+}
