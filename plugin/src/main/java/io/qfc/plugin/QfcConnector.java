@@ -4,12 +4,12 @@ import com.google.common.collect.ImmutableSet;
 import com.google.inject.Inject;
 import com.google.inject.Provider;
 import io.airlift.bootstrap.LifeCycleManager;
+import io.qfc.plugin.aggregate.GroupingPageSourceProvider;
 import io.qfc.plugin.arrange.QfcNodePartitioningProvider;
 import io.qfc.plugin.config.TableProperties;
 import io.qfc.plugin.error.Failures;
 import io.qfc.plugin.handle.QfcTransactionHandle;
 import io.qfc.plugin.procedure.TableProcedures;
-import io.qfc.plugin.read.QfcPageSourceProvider;
 import io.qfc.plugin.security.DerivedTableAccessControl;
 import io.trino.plugin.base.classloader.ClassLoaderSafeConnectorMetadata;
 import io.trino.plugin.base.classloader.ClassLoaderSafeConnectorPageSinkProvider;
@@ -57,7 +57,7 @@ final class QfcConnector
     private final LifeCycleManager lifeCycleManager;
     private final Provider<QfcMetadata> metadataProvider;
     private final ConnectorSplitManager splitManager;
-    private final Provider<QfcPageSourceProvider> pageSourceProviders;
+    private final Provider<GroupingPageSourceProvider> pageSourceProviders;
     private final ConnectorPageSinkProvider pageSinkProvider;
     private final List<PropertyMetadata<?>> sessionProperties;
     private final TableProperties tableProperties;
@@ -71,7 +71,7 @@ final class QfcConnector
             LifeCycleManager lifeCycleManager,
             Provider<QfcMetadata> metadataProvider,
             ConnectorSplitManager splitManager,
-            Provider<QfcPageSourceProvider> pageSourceProviders,
+            Provider<GroupingPageSourceProvider> pageSourceProviders,
             ConnectorPageSinkProvider pageSinkProvider,
             Set<SessionPropertiesProvider> sessionProperties,
             TableProperties tableProperties,

@@ -3,8 +3,10 @@ package io.qfc.plugin;
 import com.google.inject.Inject;
 import io.airlift.slice.Slice;
 import io.qfc.plugin.arrange.WriteLayouts;
+import io.qfc.plugin.backfill.Backfill;
 import io.qfc.plugin.catalog.CatalogTransaction;
 import io.qfc.plugin.catalog.ViewDocument;
+import io.qfc.plugin.catalog.Snapshots;
 import io.qfc.plugin.handle.OptimizeHandle;
 import io.qfc.plugin.handle.QfcColumnHandle;
 import io.qfc.plugin.handle.QfcMergeHandle;
@@ -12,6 +14,7 @@ import io.qfc.plugin.handle.QfcWriteHandle;
 import io.qfc.plugin.outside.ReadFiles;
 import io.qfc.plugin.procedure.Optimize;
 import io.qfc.plugin.procedure.TableProcedures;
+import io.qfc.plugin.pushdown.AggregationPushdown;
 import io.qfc.plugin.pushdown.FilterPushdown;
 import io.qfc.plugin.pushdown.LimitPushdown;
 import io.qfc.plugin.pushdown.ProjectionPushdown;
@@ -27,11 +30,14 @@ import io.qfc.plugin.view.Views;
 import io.qfc.plugin.write.RowChanges;
 import io.qfc.plugin.write.Writes;
 import io.trino.spi.RefreshType;
+import io.trino.spi.connector.AggregateFunction;
+import io.trino.spi.connector.AggregationApplicationResult;
 import io.trino.spi.connector.BeginTableExecuteResult;
 import io.trino.spi.connector.ColumnHandle;
 import io.trino.spi.connector.ColumnMetadata;
 import io.trino.spi.connector.ColumnPosition;
 import io.trino.spi.connector.ConnectorAccessControl;
+import io.trino.spi.connector.ConnectorAnalyzeMetadata;
 import io.trino.spi.connector.ConnectorInsertTableHandle;
 import io.trino.spi.connector.ConnectorMaterializedViewDefinition;
 import io.trino.spi.connector.ConnectorMergeTableHandle;
@@ -59,7 +65,9 @@ import io.trino.spi.connector.RowChangeParadigm;
 import io.trino.spi.connector.SaveMode;
 import io.trino.spi.connector.SchemaTableName;
 import io.trino.spi.connector.SystemTable;
+import io.trino.spi.connector.SortItem;
 import io.trino.spi.connector.TableFunctionApplicationResult;
+import io.trino.spi.connector.TopNApplicationResult;
 import io.trino.spi.connector.WriterScalingOptions;
 import io.trino.spi.expression.ConnectorExpression;
 import io.trino.spi.function.table.ConnectorTableFunctionHandle;
@@ -98,6 +106,9 @@ final class QfcMetadata
     private final Refreshes refreshes;
     private final Evolution evolution;
     private final TableEstimates estimates;
+    private final Snapshots snapshots;
+    private final AggregationPushdown aggregations;
+    private final Backfill backfill;
     private final Writes writes;
     private final RowChanges rowChanges;
     private final TableProcedures procedures;
@@ -117,6 +128,9 @@ final class QfcMetadata
             Refreshes refreshes,
             Evolution evolution,
             TableEstimates estimates,
+            Snapshots snapshots,
+            AggregationPushdown aggregations,
+            Backfill backfill,
             Writes writes,
             RowChanges rowChanges,
             TableProcedures procedures,
@@ -132,6 +146,9 @@ final class QfcMetadata
         this.refreshes = refreshes;
         this.evolution = evolution;
         this.estimates = estimates;
+        this.snapshots = snapshots;
+        this.aggregations = aggregations;
+        this.backfill = backfill;
         this.writes = writes;
         this.rowChanges = rowChanges;
         this.procedures = procedures;
@@ -487,7 +504,7 @@ final class QfcMetadata
     @Override
     public ConnectorTableProperties getTableProperties(ConnectorSession session, ConnectorTableHandle table)
     {
-        return new ConnectorTableProperties((readable(table)).pushdown().domain().transformKeys(ColumnHandle.class::cast), Optional.empty(), Optional.empty(), List.of());
+        return new ConnectorTableProperties(readable(table).pushdown().outputDomain().transformKeys(ColumnHandle.class::cast), Optional.empty(), Optional.empty(), List.of());
     }
 
     @Override
@@ -503,12 +520,30 @@ final class QfcMetadata
     }
 
     @Override
+    public ConnectorAnalyzeMetadata getStatisticsCollectionMetadata(ConnectorSession session, ConnectorTableHandle table, Map<String, Object> properties)
+    {
+        return Backfill.plan(readable(table));
+    }
+
+    @Override
+    public ConnectorTableHandle beginStatisticsCollection(ConnectorSession session, ConnectorTableHandle table)
+    {
+        return table;
+    }
+
+    @Override
+    public void finishStatisticsCollection(ConnectorSession session, ConnectorTableHandle table, Collection<ComputedStatistics> statistics)
+    {
+        backfill.analyze(session, readable(table));
+    }
+
+    @Override
     public Optional<ConstraintApplicationResult<ConnectorTableHandle>> applyFilter(ConnectorSession session, ConnectorTableHandle table, Constraint constraint)
     {
         if (optimizing) {
             Optimize.checkFilter(constraint);
         }
-        return FilterPushdown.apply(session, readable(table), constraint);
+        return FilterPushdown.apply(session, readable(table), snapshots.get(readable(table)), constraint);
     }
 
     @Override
@@ -518,7 +553,24 @@ final class QfcMetadata
             List<ConnectorExpression> projections,
             Map<String, ColumnHandle> assignments)
     {
-        return ProjectionPushdown.apply(session, readable(table), projections, assignments);
+        return ProjectionPushdown.apply(session, readable(table), snapshots.get(readable(table)), projections, assignments);
+    }
+
+    @Override
+    public Optional<AggregationApplicationResult<ConnectorTableHandle>> applyAggregation(
+            ConnectorSession session,
+            ConnectorTableHandle table,
+            List<AggregateFunction> aggregates,
+            Map<String, ColumnHandle> assignments,
+            List<List<ColumnHandle>> groupingSets)
+    {
+        return aggregations.apply(session, readable(table), aggregates, assignments, groupingSets);
+    }
+
+    @Override
+    public Optional<TopNApplicationResult<ConnectorTableHandle>> applyTopN(ConnectorSession session, ConnectorTableHandle table, long count, List<SortItem> sortItems, Map<String, ColumnHandle> assignments)
+    {
+        return readable(table).pushdown().grouping().flatMap(_ -> AggregationPushdown.applyTopN(readable(table), count, sortItems, assignments));
     }
 
     @Override

@@ -4,6 +4,7 @@ import com.google.inject.Binder;
 import com.google.inject.multibindings.Multibinder;
 import io.airlift.configuration.AbstractConfigurationAwareModule;
 import io.qfc.plugin.arrange.ArrangeModule;
+import io.qfc.plugin.backfill.BackfillModule;
 import io.qfc.plugin.catalog.CatalogTransaction;
 import io.qfc.plugin.catalog.IncrementalScans;
 import io.qfc.plugin.catalog.Snapshots;
@@ -50,6 +51,7 @@ final class QfcModule
         install(new StorageModule());
         install(new ArrangeModule());
         install(new ScanModule());
+        install(new BackfillModule());
         install(new ProcedureModule());
         install(new OutsideModule());
         install(new SecurityModule());

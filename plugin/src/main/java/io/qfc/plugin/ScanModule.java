@@ -2,8 +2,14 @@ package io.qfc.plugin;
 
 import com.google.inject.Binder;
 import com.google.inject.Module;
+import io.qfc.plugin.aggregate.AggregationPlanner;
+import io.qfc.plugin.aggregate.AggregationPool;
+import io.qfc.plugin.aggregate.GroupingPageSourceProvider;
+import io.qfc.plugin.config.AggregationConfig;
+import io.qfc.plugin.config.AggregationSessionProperties;
 import io.qfc.plugin.config.ScanConfig;
 import io.qfc.plugin.config.ScanSessionProperties;
+import io.qfc.plugin.pushdown.AggregationPushdown;
 import io.qfc.plugin.read.FileCache;
 import io.qfc.plugin.read.QfcPageSourceProvider;
 import io.qfc.plugin.read.TableScans;
@@ -34,8 +40,15 @@ final class ScanModule
         binder.bind(TableScans.class).in(SINGLETON);
         binder.bind(ConnectorSplitManager.class).to(QfcSplitManager.class).in(SINGLETON);
 
+        configBinder(binder).bindConfig(AggregationConfig.class);
+        newSetBinder(binder, SessionPropertiesProvider.class).addBinding().to(AggregationSessionProperties.class).in(SINGLETON);
+        binder.bind(AggregationPool.class).in(SINGLETON);
+        binder.bind(AggregationPlanner.class).in(SINGLETON);
+        binder.bind(AggregationPushdown.class).in(SINGLETON);
+
         // One for every scan, and one for every transaction
         binder.bind(QfcPageSourceProvider.class);
+        binder.bind(GroupingPageSourceProvider.class);
         binder.bind(TableEstimates.class);
     }
 }

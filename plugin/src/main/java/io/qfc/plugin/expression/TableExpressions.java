@@ -8,6 +8,7 @@ import io.qfc.metastore.definition.FileSchema;
 import io.qfc.metastore.definition.TableDefinition;
 import io.qfc.plugin.function.BoundFunction;
 import io.qfc.plugin.function.FunctionLibrary;
+import io.qfc.plugin.function.WideningCast;
 import io.qfc.plugin.handle.Condition;
 import io.qfc.plugin.handle.Pushdown;
 import io.qfc.plugin.handle.QfcColumnHandle;
@@ -34,6 +35,9 @@ public final class TableExpressions
 
     public Expression compile(QfcColumnHandle column)
     {
+        if (column.term().isPresent()) {
+            return compile(column.term().orElseThrow());
+        }
         FileSchema.Located field = definition.fileSchema().field(column.leafId());
         return new Expression.Reference(field.path(), field.type());
     }
@@ -57,7 +61,7 @@ public final class TableExpressions
         return switch (condition) {
             case Condition.AllOf all -> RowPredicate.and(Lists.transform(all.terms(), this::compile));
             case Condition.AnyOf any -> new RowPredicate.Or(Lists.transform(any.terms(), this::compile));
-            case Condition.In in -> new RowPredicate.Test(compile(in.term()), Domains.toPredicate(in.domain(), in.nanAllowed()));
+            case Condition.In in -> WideningCast.test(compile(in.term()), Domains.toPredicate(in.domain(), in.nanAllowed()));
             case Condition.Like like -> new RowPredicate.Test(compile(like.term()), LikePattern.compile(like.pattern(), like.escape(), like.negated()).orElseThrow());
             case Condition.Compare compare -> new RowPredicate.Compare(compare.comparison(), compile(compare.left()), compile(compare.right()), compare.outcome());
         };
@@ -68,7 +72,7 @@ public final class TableExpressions
     {
         return domains.getDomains()
                 .map(byColumn -> RowPredicate.and(byColumn.entrySet().stream()
-                        .filter(entry -> entry.getKey().isStored() && Domains.isEnforceable(entry.getKey().type()))
+                        .filter(entry -> entry.getKey().isFromFields() && Domains.isEnforceable(entry.getKey().type()))
                         .map(entry -> compile(Condition.In.of(new Term.Column(entry.getKey()), entry.getValue())))
                         .toList()))
                 .orElse(RowPredicate.FALSE);

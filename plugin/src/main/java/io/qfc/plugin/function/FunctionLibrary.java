@@ -9,13 +9,15 @@ public final class FunctionLibrary
 {
     private static final List<FunctionFamily> FAMILIES = List.of(
             WideningCast::bind,
+            ExactArithmetic::bind,
+            DoubleArithmetic::bind,
             new TimeTruncation(),
             new TimeExtraction(),
             new TimeCasts());
 
     private FunctionLibrary() {}
 
-    /// Empty unless a scan can compute the call exactly as Trino would.
+    /// Empty unless a scan can compute the call exactly as Trino would, on rows where that succeeds. See [SafeCalls].
     public static Optional<BoundFunction> bind(Term.Call call)
     {
         return FAMILIES.stream().flatMap(family -> family.bind(call).stream()).findFirst();

@@ -32,7 +32,7 @@ final class TimeTruncation
         DataType type = TypeMapping.toStorageType(value.type());
         return FunctionFamily.constantText(call.arguments().getFirst())
                 .flatMap(Unit::named)
-                .flatMap(unit -> Timeline.of(type).flatMap(timeline -> function(type, timeline, unit)))
+                .flatMap(unit -> Timeline.of(type).flatMap(timeline -> function(type, timeline, unit).map(function -> new Bucketing(function, unit.ticks(timeline)))))
                 .map(function -> BoundFunction.unary(function, value));
     }
 
@@ -102,6 +102,11 @@ final class TimeTruncation
         static Optional<Unit> named(String name)
         {
             return Arrays.stream(values()).filter(unit -> Ascii.equalsIgnoreCase(unit.name(), name)).findFirst();
+        }
+
+        long ticks(Timeline timeline)
+        {
+            return (long) ((double) maxMillis * timeline.ticksPerDay() / MILLISECONDS_PER_DAY);
         }
 
         boolean isPartOfDay()

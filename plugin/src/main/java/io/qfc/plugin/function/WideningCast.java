@@ -5,8 +5,13 @@ import io.qfc.format.array.ColumnArrays;
 import io.qfc.format.array.FlatArray;
 import io.qfc.format.array.IntegerArray;
 import io.qfc.format.array.LongArray;
+import io.qfc.format.array.ValueOrder;
 import io.qfc.format.array.WideArray;
+import io.qfc.format.expression.Expression;
+import io.qfc.format.expression.RowPredicate;
 import io.qfc.format.expression.ScalarFunction;
+import io.qfc.format.expression.ValuePredicate;
+import io.qfc.format.expression.ValueSet;
 import io.qfc.format.schema.DataType;
 import io.qfc.format.schema.PhysicalType;
 import io.qfc.format.statistics.ColumnStatistics;
@@ -37,6 +42,18 @@ public record WideningCast(DataType from, DataType resultType)
         DataType from = TypeMapping.toStorageType(call.arguments().getFirst().type());
         DataType to = TypeMapping.toStorageType(call.type());
         return Widening.isAllowed(from, to) ? Optional.of(BoundFunction.unary(new WideningCast(from, to), call.arguments().getFirst())) : Optional.empty();
+    }
+
+    /// A test of `input`, moved beneath the casts that leave raw values as they are. It then runs on
+    /// encoded data and prunes by buckets and bloom filters, as it does on the column itself.
+    public static RowPredicate test(Expression input, ValuePredicate predicate)
+    {
+        if (input instanceof Expression.Call(WideningCast(DataType from, DataType to), List<Expression> arguments)
+                && predicate instanceof ValueSet set
+                && ValueOrder.of(from).equals(ValueOrder.of(to))) {
+            return test(arguments.getFirst(), new ValueSet(from, set.ranges(), set.nullAllowed(), set.nanAllowed()));
+        }
+        return new RowPredicate.Test(input, predicate);
     }
 
     @Override

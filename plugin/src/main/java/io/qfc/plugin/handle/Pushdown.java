@@ -7,6 +7,7 @@ import io.trino.spi.type.Type;
 
 import java.util.Collection;
 import java.util.List;
+import java.util.Optional;
 import java.util.OptionalLong;
 import java.util.Set;
 import java.util.stream.Stream;
@@ -19,9 +20,10 @@ import static java.util.stream.Collectors.joining;
 /// @param domain with `conditions`, true of every row that the scan returns
 /// @param limit the engine needs no more rows than this, though the scan may return more
 /// @param derivedColumns the columns in use that are not simply the table's own, such as members of rows
-public record Pushdown(TupleDomain<QfcColumnHandle> domain, List<Condition> conditions, OptionalLong limit, Set<QfcColumnHandle> derivedColumns)
+/// @param grouping computed from the rows that pass the filter; the limit then applies to its groups
+public record Pushdown(TupleDomain<QfcColumnHandle> domain, List<Condition> conditions, OptionalLong limit, Set<QfcColumnHandle> derivedColumns, Optional<Grouping> grouping)
 {
-    public static final Pushdown NONE = new Pushdown(TupleDomain.all(), List.of(), OptionalLong.empty(), Set.of());
+    public static final Pushdown NONE = new Pushdown(TupleDomain.all(), List.of(), OptionalLong.empty(), Set.of(), Optional.empty());
 
     public Pushdown
     {
@@ -45,17 +47,34 @@ public record Pushdown(TupleDomain<QfcColumnHandle> domain, List<Condition> cond
 
     public Pushdown withFilter(TupleDomain<QfcColumnHandle> moreDomain, List<Condition> moreConditions)
     {
-        return new Pushdown(domain.intersect(moreDomain), Stream.concat(conditions.stream(), moreConditions.stream()).toList(), limit, derivedColumns);
+        return new Pushdown(domain.intersect(moreDomain), Stream.concat(conditions.stream(), moreConditions.stream()).toList(), limit, derivedColumns, grouping);
     }
 
     public Pushdown withLimit(long newLimit)
     {
-        return new Pushdown(domain, conditions, OptionalLong.of(newLimit), derivedColumns);
+        return new Pushdown(domain, conditions, OptionalLong.of(newLimit), derivedColumns, grouping);
     }
 
     public Pushdown withDerivedColumns(Collection<QfcColumnHandle> more)
     {
-        return new Pushdown(domain, conditions, limit, ImmutableSet.<QfcColumnHandle>builder().addAll(derivedColumns).addAll(more).build());
+        return new Pushdown(domain, conditions, limit, ImmutableSet.<QfcColumnHandle>builder().addAll(derivedColumns).addAll(more).build(), grouping);
+    }
+
+    public Pushdown withGrouping(Grouping newGrouping)
+    {
+        return new Pushdown(domain, conditions, limit, derivedColumns, Optional.of(newGrouping));
+    }
+
+    /// The part that a grouping's input goes through.
+    public Pushdown beforeGrouping()
+    {
+        return new Pushdown(domain, conditions, OptionalLong.empty(), derivedColumns, Optional.empty());
+    }
+
+    /// What holds for the columns that the scan returns. Without keys there is a group even if no row passes.
+    public TupleDomain<QfcColumnHandle> outputDomain()
+    {
+        return grouping.map(groups -> groups.keys().isEmpty() ? TupleDomain.<QfcColumnHandle>all() : domain.filter((column, _) -> groups.keys().contains(column))).orElse(domain);
     }
 
     /// What EXPLAIN shows after the table's name; empty if nothing was pushed.
@@ -66,6 +85,6 @@ public record Pushdown(TupleDomain<QfcColumnHandle> domain, List<Condition> cond
                 .map(byColumn -> byColumn.entrySet().stream().map(entry -> Condition.In.of(new Term.Column(entry.getKey()), entry.getValue()).toString()))
                 .orElseGet(() -> Stream.of("false"));
         String filter = hasFilter() ? Stream.concat(domains, conditions.stream().map(Condition::toString)).collect(joining(" AND ", " WHERE ", "")) : "";
-        return limit.isPresent() ? filter + " LIMIT " + limit.orElseThrow() : filter;
+        return filter + grouping.map(Grouping::toString).orElse("") + (limit.isPresent() ? " LIMIT " + limit.orElseThrow() : "");
     }
 }

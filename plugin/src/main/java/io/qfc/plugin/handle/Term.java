@@ -7,6 +7,7 @@ import io.trino.spi.predicate.NullableValue;
 import io.trino.spi.type.Type;
 
 import java.util.List;
+import java.util.Map;
 
 import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.joining;
@@ -61,6 +62,8 @@ public sealed interface Term
     {
         public static final String CAST = "$cast";
 
+        private static final Map<String, String> OPERATORS = Map.of("$add", "+", "$subtract", "-", "$multiply", "*", "$divide", "/", "$modulo", "%");
+
         public Call
         {
             requireNonNull(function, "function is null");
@@ -73,6 +76,9 @@ public sealed interface Term
         {
             if (function.equals(CAST)) {
                 return "CAST(%s AS %s)".formatted(arguments.getFirst(), type.getDisplayName());
+            }
+            if (OPERATORS.containsKey(function)) {
+                return "(%s %s %s)".formatted(arguments.getFirst(), OPERATORS.get(function), arguments.getLast());
             }
             return arguments.stream().map(Term::toString).collect(joining(", ", function.replace("$", "") + "(", ")"));
         }

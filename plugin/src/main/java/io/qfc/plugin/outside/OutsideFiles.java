@@ -67,7 +67,7 @@ final class OutsideFiles
 
     private OutsideFile describe(ConnectorSession session, String location, long sizeBytes)
     {
-        try (ByteSource source = sources.open(session, location, sizeBytes)) {
+        try (ByteSource source = sources.open(session.getIdentity(), location, sizeBytes)) {
             return OutsideFile.of(QfcFile.open(source), false);
         }
         catch (IOException e) {
@@ -103,13 +103,13 @@ final class OutsideFiles
     private OutsideFile copy(ConnectorSession session, OutsideFile file, Store store, String path)
             throws IOException
     {
-        try (ByteSource original = sources.open(session, file.location(), file.sizeBytes()); OutputStream output = store.create(path)) {
+        try (ByteSource original = sources.open(session.getIdentity(), file.location(), file.sizeBytes()); OutputStream output = store.create(path)) {
             for (long offset = 0; offset < file.sizeBytes(); offset += COPY_BYTES) {
                 Slice bytes = original.read(offset, (int) Math.min(COPY_BYTES, file.sizeBytes() - offset));
                 output.write(bytes.byteArray(), bytes.byteArrayOffset(), bytes.length());
             }
         }
-        try (ByteSource copy = sources.open(session, store.location(path), file.sizeBytes())) {
+        try (ByteSource copy = sources.open(session.getIdentity(), store.location(path), file.sizeBytes())) {
             return OutsideFile.of(FileVerifier.verify(new Renamed(file.location(), copy)), true);
         }
     }

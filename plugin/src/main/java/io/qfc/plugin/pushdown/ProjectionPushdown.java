@@ -1,13 +1,17 @@
 package io.qfc.plugin.pushdown;
 
+import io.qfc.metastore.table.Snapshot;
+import io.qfc.plugin.config.AggregationSessionProperties;
 import io.qfc.plugin.config.ScanSessionProperties;
 import io.qfc.plugin.handle.QfcColumnHandle;
 import io.qfc.plugin.handle.QfcTableHandle;
+import io.qfc.plugin.handle.Term;
 import io.trino.spi.connector.Assignment;
 import io.trino.spi.connector.ColumnHandle;
 import io.trino.spi.connector.ConnectorSession;
 import io.trino.spi.connector.ConnectorTableHandle;
 import io.trino.spi.connector.ProjectionApplicationResult;
+import io.trino.spi.expression.Call;
 import io.trino.spi.expression.ConnectorExpression;
 import io.trino.spi.expression.Variable;
 
@@ -26,6 +30,7 @@ import static io.trino.plugin.base.projection.ApplyProjectionUtil.replaceWithNew
 import static java.util.Objects.requireNonNull;
 
 /// Makes the members of rows columns of the scan, so that each is read, filtered and pruned alone.
+/// It also makes columns of expressions, which would otherwise stand between the scan and an aggregation.
 public final class ProjectionPushdown
 {
     private ProjectionPushdown() {}
@@ -33,15 +38,17 @@ public final class ProjectionPushdown
     public static Optional<ProjectionApplicationResult<ConnectorTableHandle>> apply(
             ConnectorSession session,
             QfcTableHandle table,
+            Snapshot snapshot,
             List<ConnectorExpression> projections,
             Map<String, ColumnHandle> assignments)
     {
-        if (!ScanSessionProperties.isProjectionPushdownEnabled(session)) {
+        if (!ScanSessionProperties.isProjectionPushdownEnabled(session) || table.pushdown().grouping().isPresent()) {
             return Optional.empty();
         }
-        TermTranslator translator = new TermTranslator(session, table.definition(), assignments);
+        TermTranslator translator = new TermTranslator(session, snapshot, assignments);
+        Map<ConnectorExpression, QfcColumnHandle> computed = AggregationSessionProperties.isAggregationPushdownEnabled(session) ? computedColumns(projections, translator) : Map.of();
         Set<ConnectorExpression> inputs = projections.stream()
-                .flatMap(projection -> extractSupportedProjectedColumns(projection, part -> part instanceof Variable || translator.column(part).isPresent()).stream())
+                .flatMap(projection -> computed.containsKey(projection) ? Stream.of(projection) : extractSupportedProjectedColumns(projection, part -> part instanceof Variable || translator.column(part).isPresent()).stream())
                 .collect(toImmutableSet());
         if (inputs.stream().allMatch(Variable.class::isInstance)) {
             return Optional.empty();
@@ -50,21 +57,37 @@ public final class ProjectionPushdown
         Map<QfcColumnHandle, Assignment> columns = new LinkedHashMap<>();
         Map<ConnectorExpression, Variable> replacements = new HashMap<>();
         for (ConnectorExpression input : inputs) {
-            QfcColumnHandle column = input instanceof Variable variable ? (QfcColumnHandle) requireNonNull(assignments.get(variable.getName())) : translator.column(input).orElseThrow();
+            QfcColumnHandle column = input instanceof Variable variable ? (QfcColumnHandle) requireNonNull(assignments.get(variable.getName())) : translator.column(input).orElseGet(() -> requireNonNull(computed.get(input)));
             Assignment assignment = columns.computeIfAbsent(column, _ -> new Assignment(uniqueName(column, columns.values()), column, column.type()));
             replacements.put(input, new Variable(assignment.getVariable(), column.type()));
         }
         return Optional.of(new ProjectionApplicationResult<>(
-                table.withPushdown(table.pushdown().withDerivedColumns(columns.keySet().stream().filter(column -> !column.memberIds().isEmpty()).toList())),
+                table.withPushdown(table.pushdown().withDerivedColumns(columns.keySet().stream().filter(column -> !column.memberIds().isEmpty() || column.term().isPresent()).toList())),
                 projections.stream().map(projection -> replaceWithNewVariables(projection, replacements)).toList(),
                 List.copyOf(columns.values()),
                 false));
+    }
+
+    /// A column for every call, or for none: while one is left, no aggregation can be pushed anyway.
+    private static Map<ConnectorExpression, QfcColumnHandle> computedColumns(List<ConnectorExpression> projections, TermTranslator translator)
+    {
+        Map<ConnectorExpression, QfcColumnHandle> columns = new HashMap<>();
+        for (ConnectorExpression projection : projections) {
+            if (projection instanceof Call) {
+                Optional<Term> term = translator.translate(projection);
+                if (term.isEmpty()) {
+                    return Map.of();
+                }
+                columns.put(projection, QfcColumnHandle.computed(term.orElseThrow()));
+            }
+        }
+        return columns;
     }
 
     /// A column may be called what a member's dotted path is.
     private static String uniqueName(QfcColumnHandle column, Collection<Assignment> taken)
     {
         Set<String> names = taken.stream().map(Assignment::getVariable).collect(toImmutableSet());
-        return Stream.iterate(column.name(), name -> name + "_").filter(name -> !names.contains(name)).findFirst().orElseThrow();
+        return Stream.iterate(column.term().isPresent() ? "expr" : column.name(), name -> name + "_").filter(name -> !names.contains(name)).findFirst().orElseThrow();
     }
 }

@@ -3,7 +3,9 @@ package io.qfc.plugin.pushdown;
 import io.qfc.format.array.ValueOrder;
 import io.qfc.metastore.definition.FieldIds;
 import io.qfc.metastore.definition.TableDefinition;
-import io.qfc.plugin.function.FunctionLibrary;
+import io.qfc.metastore.table.Snapshot;
+import io.qfc.plugin.expression.TableExpressions;
+import io.qfc.plugin.function.SafeCalls;
 import io.qfc.plugin.handle.QfcColumnHandle;
 import io.qfc.plugin.handle.Term;
 import io.qfc.plugin.type.TypeMapping;
@@ -27,18 +29,21 @@ import java.util.Optional;
 import static io.airlift.slice.Slices.utf8Slice;
 import static io.trino.spi.type.VarcharType.VARCHAR;
 
-/// Translates the engine's expressions to terms, where a scan can compute them exactly.
+/// Translates the engine's expressions to terms, where a scan of a snapshot can compute them exactly and without failing.
 final class TermTranslator
 {
     private final ConnectorSession session;
     private final TableDefinition definition;
     private final Map<String, ColumnHandle> assignments;
+    private final SafeCalls calls;
 
-    TermTranslator(ConnectorSession session, TableDefinition definition, Map<String, ColumnHandle> assignments)
+    TermTranslator(ConnectorSession session, Snapshot snapshot, Map<String, ColumnHandle> assignments)
     {
         this.session = session;
-        this.definition = definition;
+        this.definition = snapshot.definition();
         this.assignments = assignments;
+        TableExpressions expressions = new TableExpressions(definition);
+        this.calls = new SafeCalls(term -> expressions.compile(term).statistics(path -> snapshot.statistics(snapshot.definition().fileSchema().idAt(path)), snapshot.rowCount()));
     }
 
     /// A term of a type that the format can order.
@@ -50,7 +55,7 @@ final class TermTranslator
         return switch (expression) {
             case Constant constant -> Optional.of(new Term.Constant(new NullableValue(constant.getType(), constant.getValue())));
             case Call call -> translateCall(call);
-            default -> column(expression).map(Term.Column::new);
+            default -> column(expression).map(column -> column.term().orElseGet(() -> new Term.Column(column)));
         };
     }
 
@@ -65,15 +70,14 @@ final class TermTranslator
         if (function.equals(Term.Call.CAST) && arguments.getFirst().type() instanceof TimestampType && call.getType() instanceof TimestampWithTimeZoneType) {
             arguments.add(new Term.Constant(NullableValue.of(VARCHAR, utf8Slice(session.getTimeZoneKey().getId()))));
         }
-        Term.Call term = new Term.Call(function, call.getType(), arguments);
-        return FunctionLibrary.bind(term).map(_ -> term);
+        return calls.admit(new Term.Call(function, call.getType(), arguments));
     }
 
-    /// A stored column, or a member of one that is reached through rows alone.
+    /// A stored or computed column, or a member of one that is reached through rows alone.
     Optional<QfcColumnHandle> column(ConnectorExpression expression)
     {
         return switch (expression) {
-            case Variable variable -> Optional.ofNullable((QfcColumnHandle) assignments.get(variable.getName())).filter(QfcColumnHandle::isStored);
+            case Variable variable -> Optional.ofNullable((QfcColumnHandle) assignments.get(variable.getName())).filter(QfcColumnHandle::isFromFields);
             case FieldDereference dereference -> column(dereference.getTarget()).map(row -> member(row, dereference.getField()));
             default -> Optional.empty();
         };

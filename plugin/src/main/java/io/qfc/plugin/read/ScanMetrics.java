@@ -20,6 +20,9 @@ public final class ScanMetrics
     public static final String ROWS_FILTERED = "rowsFiltered";
     public static final String BYTES_READ = "bytesRead";
     public static final String READ_REQUESTS = "readRequests";
+    public static final String AGGREGATION_PASSES = "aggregationPasses";
+    /// CPU time of the connector's own threads, which the engine does not count.
+    public static final String WORKER_CPU_NANOS = "qfcWorkerCpuNanos";
 
     private ScanMetrics() {}
 

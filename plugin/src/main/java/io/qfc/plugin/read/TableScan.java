@@ -18,6 +18,7 @@ import io.qfc.plugin.storage.ByteSources;
 import io.qfc.plugin.storage.MeteredSource;
 import io.trino.plugin.base.util.Closables;
 import io.trino.spi.connector.ConnectorSession;
+import io.trino.spi.connector.DynamicFilterSnapshot;
 import io.trino.spi.predicate.Domain;
 import io.trino.spi.predicate.TupleDomain;
 import org.roaringbitmap.RoaringBitmap;
@@ -88,6 +89,23 @@ public final class TableScan
                 .computeIfAbsent(column, _ -> expressions.compile(TupleDomain.withColumnDomains(Map.of(column, domain))));
     }
 
+    /// The dynamic filters known so far, over the table's fields.
+    public RowPredicate dynamicFilter(DynamicFilterSnapshot filters)
+    {
+        if (!ScanSessionProperties.isDynamicFilterPushdownEnabled(session)) {
+            return RowPredicate.TRUE;
+        }
+        return filters.currentPredicate().getDomains()
+                .map(domains -> RowPredicate.and(domains.entrySet().stream().map(entry -> dynamicFilter((QfcColumnHandle) entry.getKey(), entry.getValue())).toList()))
+                .orElse(RowPredicate.FALSE);
+    }
+
+    /// How long the listing of files is to wait for dynamic filters.
+    public long dynamicFilterWaitMillis()
+    {
+        return ScanSessionProperties.isDynamicFilterPushdownEnabled(session) ? ScanSessionProperties.dynamicFilteringWaitTimeout(session).toMillis() : 0;
+    }
+
     public SplitFile describe(DataFile file)
     {
         return SplitFile.of(file, snapshots.location(table, file), table.definition());
@@ -96,7 +114,7 @@ public final class TableScan
     /// Opens a file for one thread. The caller closes it.
     public OpenFile open(SplitFile file)
     {
-        MeteredSource source = sources.open(session, file.location(), file.sizeBytes());
+        MeteredSource source = sources.open(session.getIdentity(), file.location(), file.sizeBytes());
         try {
             OpenFile.Shared shared = files.get(file.location());
             if (shared == null) {

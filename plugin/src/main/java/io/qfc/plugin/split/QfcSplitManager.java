@@ -4,6 +4,7 @@ import com.google.inject.Inject;
 import io.qfc.metastore.manifest.DataFile;
 import io.qfc.metastore.table.Snapshot;
 import io.qfc.plugin.catalog.IncrementalScans;
+import io.qfc.plugin.aggregate.AggregationPlanner;
 import io.qfc.plugin.catalog.Snapshots;
 import io.qfc.plugin.error.Failures;
 import io.qfc.plugin.handle.QfcTableHandle;
@@ -39,16 +40,18 @@ public final class QfcSplitManager
     private final TableScans scans;
     private final IncrementalScans incrementalScans;
     private final NodeManager nodes;
+    private final AggregationPlanner aggregations;
     /// Each split source has a bounded number of tasks here at a time.
     private final ExecutorService executor = Executors.newCachedThreadPool(daemonThreadsNamed("qfc-splits-%s"));
 
     @Inject
-    public QfcSplitManager(Snapshots snapshots, TableScans scans, IncrementalScans incrementalScans, NodeManager nodes)
+    public QfcSplitManager(Snapshots snapshots, TableScans scans, IncrementalScans incrementalScans, NodeManager nodes, AggregationPlanner aggregations)
     {
         this.snapshots = requireNonNull(snapshots, "snapshots is null");
         this.scans = requireNonNull(scans, "scans is null");
         this.incrementalScans = requireNonNull(incrementalScans, "incrementalScans is null");
         this.nodes = requireNonNull(nodes, "nodes is null");
+        this.aggregations = requireNonNull(aggregations, "aggregations is null");
     }
 
     @Override
@@ -58,6 +61,9 @@ public final class QfcSplitManager
         return Failures.call("read table " + table.name(), () -> {
             Snapshot snapshot = snapshots.get(table);
             TableScan scan = scans.start(session, table);
+            if (table.pushdown().grouping().isPresent()) {
+                return aggregations.splitSource(scan);
+            }
             // Workers are taken to have as many cores as the coordinator
             long wantedSplits = (long) SPLITS_PER_CORE * Runtime.getRuntime().availableProcessors() * Math.max(1, nodes.getWorkerNodes().size());
             FileSplitter splitter = new FileSplitter(scan, snapshot.rowCount() / wantedSplits);

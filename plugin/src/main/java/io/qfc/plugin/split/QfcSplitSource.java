@@ -7,10 +7,8 @@ import io.qfc.format.expression.Verdict;
 import io.qfc.format.layout.LayoutStrategies;
 import io.qfc.metastore.manifest.DataFile;
 import io.qfc.metastore.table.Pruner;
-import io.qfc.plugin.config.ScanSessionProperties;
 import io.qfc.plugin.error.Failures;
 import io.qfc.plugin.handle.Pushdown;
-import io.qfc.plugin.handle.QfcColumnHandle;
 import io.qfc.plugin.handle.QfcSplit;
 import io.qfc.plugin.read.ScanMetrics;
 import io.qfc.plugin.read.TableScan;
@@ -78,19 +76,9 @@ final class QfcSplitSource
             return CompletableFuture.completedFuture(take(maxSize));
         }
         return CompletableFuture.supplyAsync(() -> Failures.call("read table " + scan.table().name(), () -> {
-            listFiles(maxSize, compile(dynamicFilter));
+            listFiles(maxSize, scan.dynamicFilter(dynamicFilter));
             return take(maxSize);
         }), executor);
-    }
-
-    private RowPredicate compile(DynamicFilterSnapshot dynamicFilter)
-    {
-        if (!ScanSessionProperties.isDynamicFilterPushdownEnabled(scan.session())) {
-            return RowPredicate.TRUE;
-        }
-        return dynamicFilter.currentPredicate().getDomains()
-                .map(domains -> RowPredicate.and(domains.entrySet().stream().map(entry -> scan.dynamicFilter((QfcColumnHandle) entry.getKey(), entry.getValue())).toList()))
-                .orElse(RowPredicate.FALSE);
     }
 
     private void listFiles(int maxFiles, RowPredicate dynamicFilter)
@@ -165,7 +153,7 @@ final class QfcSplitSource
     @Override
     public long getRequestedDynamicFilterWaitTimeoutMillis()
     {
-        return ScanSessionProperties.isDynamicFilterPushdownEnabled(scan.session()) ? ScanSessionProperties.dynamicFilteringWaitTimeout(scan.session()).toMillis() : 0;
+        return scan.dynamicFilterWaitMillis();
     }
 
     @Override

@@ -13,6 +13,7 @@ import io.qfc.format.statistics.DistinctSketch;
 import io.qfc.metastore.definition.FileSchema;
 import io.qfc.metastore.manifest.DataFile;
 import io.qfc.metastore.table.Snapshot;
+import io.qfc.plugin.function.Bucketing;
 import io.qfc.plugin.read.OpenFile;
 import io.qfc.plugin.read.TableScan;
 
@@ -23,9 +24,10 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.OptionalDouble;
 
 /// The distribution of any expression over all the rows of a snapshot.
-final class SnapshotDistributions
+public final class SnapshotDistributions
 {
     /// The most footers that planning reads for the sake of files without sketches in the metastore.
     private static final int MAX_FOOTERS = 8;
@@ -34,7 +36,7 @@ final class SnapshotDistributions
     private final TableScan scan;
     private final Map<Expression, ValueDistribution> known = new HashMap<>();
 
-    SnapshotDistributions(Snapshot snapshot, TableScan scan)
+    public SnapshotDistributions(Snapshot snapshot, TableScan scan)
     {
         this.snapshot = snapshot;
         this.scan = scan;
@@ -44,8 +46,22 @@ final class SnapshotDistributions
     {
         return known.computeIfAbsent(expression, _ -> {
             ColumnStatistics statistics = expression.statistics(path -> snapshot.statistics(idAt(path)), snapshot.rowCount());
-            return new ValueDistribution(expression.type(), statistics, Math.min(distinct(expression), limitOfDistinct(expression.type(), statistics)));
+            return new ValueDistribution(expression.type(), statistics, Math.min(distinct(expression), limitOfDistinct(expression, statistics)));
         });
+    }
+
+    /// About the most distinct values that the expression can have, with or without sketches.
+    public double maxDistinct(Expression expression)
+    {
+        ValueDistribution values = of(expression);
+        return Double.isNaN(values.distinct()) ? limitOfDistinct(expression, values.statistics()) : values.distinct();
+    }
+
+    /// The mean size of a string, if it is known.
+    public OptionalDouble averageBytes(Expression expression)
+    {
+        ValueDistribution values = of(expression);
+        return values.statistics().valueBytes().boundValue().stream().mapToDouble(bytes -> bytes / Math.max(1, values.statistics().rowCount() * values.nonNullFraction())).findFirst();
     }
 
     /// A function has no more results than combinations of arguments.
@@ -82,10 +98,14 @@ final class SnapshotDistributions
         return bounds + (sketches.isEmpty() ? 0 : DistinctSketch.union(sketches).estimate());
     }
 
-    /// There are no more distinct values than rows, nor than integers between the bounds.
-    private static double limitOfDistinct(DataType type, ColumnStatistics statistics)
+    /// There are no more distinct values than rows, nor than integers or buckets between the bounds.
+    private static double limitOfDistinct(Expression expression, ColumnStatistics statistics)
     {
+        DataType type = expression.type();
         double limit = statistics.rowCount();
+        if (expression instanceof Expression.Call(Bucketing buckets, List<Expression> _)) {
+            return NumberLine.range(type, statistics).map(range -> Math.min(limit, Math.ceil((range.getMax() - range.getMin()) / buckets.width()) + 1)).orElse(limit);
+        }
         if (ValueOrder.of(type).equals(Optional.of(NarrowOrder.SIGNED))
                 && statistics.min().boundValue().orElse(null) instanceof Scalar.Narrow(long min)
                 && statistics.max().boundValue().orElse(null) instanceof Scalar.Narrow(long max)) {

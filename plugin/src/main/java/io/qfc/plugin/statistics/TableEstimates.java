@@ -49,6 +49,9 @@ public final class TableEstimates
         if (!ScanSessionProperties.isStatisticsEnabled(session)) {
             return TableStatistics.empty();
         }
+        if (table.pushdown().grouping().isPresent()) {
+            return GroupEstimates.of(table.pushdown().grouping().orElseThrow(), get(session, table.withPushdown(table.pushdown().beforeGrouping())));
+        }
         return known.computeIfAbsent(table, _ -> estimate(scans.start(session, table)));
     }
 
@@ -109,7 +112,7 @@ public final class TableEstimates
         };
     }
 
-    private static Estimate estimate(double value)
+    static Estimate estimate(double value)
     {
         return Double.isNaN(value) ? Estimate.unknown() : Estimate.of(value);
     }

@@ -8,7 +8,7 @@ import io.qfc.plugin.config.ScanConfig;
 import io.trino.filesystem.Location;
 import io.trino.filesystem.TrinoFileSystemFactory;
 import io.trino.filesystem.TrinoInput;
-import io.trino.spi.connector.ConnectorSession;
+import io.trino.spi.security.ConnectorIdentity;
 
 import java.io.IOException;
 import java.nio.file.Path;
@@ -29,7 +29,7 @@ public final class ByteSources
     }
 
     /// A source that opens the file at its first read, so a scan that is served by caches touches no storage.
-    public MeteredSource open(ConnectorSession session, String location, long sizeBytes)
+    public MeteredSource open(ConnectorIdentity identity, String location, long sizeBytes)
     {
         return switch (StorageLocation.parse(location)) {
             case StorageLocation.Local(Path path) -> memoryMapping
@@ -39,7 +39,7 @@ public final class ByteSources
                     location,
                     sizeBytes,
                     Coalescing.OBJECT_STORE,
-                    () -> new RemoteSource(location, sizeBytes, fileSystems.create(session).newInputFile(remote, sizeBytes).newInput()));
+                    () -> new RemoteSource(location, sizeBytes, fileSystems.create(identity).newInputFile(remote, sizeBytes).newInput()));
         };
     }
 

@@ -36,13 +36,18 @@ public record Aggregation(List<DataType> inputTypes, List<Integer> keys, List<Ag
         }
     }
 
-    /// The keys of some rows, as arrays of one row, if their statistics prove that they are all of one group.
-    public Optional<List<FlatArray>> soleGroup(IntFunction<ColumnStatistics> statistics)
+    /// The value or null, as an array of one row, if statistics prove that a key is the same in all their rows.
+    public Optional<FlatArray> soleValue(int key, ColumnStatistics statistics)
+    {
+        return statistics.mayHaveNulls() && !statistics.isAllNull() ? Optional.empty() : SoleValue.of(inputTypes.get(key), statistics);
+    }
+
+    /// The keys of some rows, if their statistics prove that they are all of one group.
+    Optional<List<FlatArray>> soleGroup(IntFunction<ColumnStatistics> statistics)
     {
         List<FlatArray> values = new ArrayList<>(keys.size());
         for (int key : keys) {
-            ColumnStatistics column = statistics.apply(key);
-            Optional<FlatArray> value = column.mayHaveNulls() && !column.isAllNull() ? Optional.empty() : SoleValue.of(inputTypes.get(key), column);
+            Optional<FlatArray> value = soleValue(key, statistics.apply(key));
             if (value.isEmpty()) {
                 return Optional.empty();
             }

@@ -153,7 +153,7 @@ public final class GroupTable
         return bytes;
     }
 
-    int groupCount()
+    public int groupCount()
     {
         return keys.size();
     }

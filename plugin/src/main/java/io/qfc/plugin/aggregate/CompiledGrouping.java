@@ -1,0 +1,49 @@
+package io.qfc.plugin.aggregate;
+
+import io.qfc.format.compute.aggregate.Aggregate;
+import io.qfc.format.compute.aggregate.Aggregation;
+import io.qfc.format.expression.Expression;
+import io.qfc.format.schema.FieldPath;
+import io.qfc.format.statistics.ColumnStatistics;
+import io.qfc.plugin.expression.TableExpressions;
+import io.qfc.plugin.handle.Grouping;
+import io.qfc.plugin.handle.QfcColumnHandle;
+
+import java.util.List;
+import java.util.function.Function;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+
+/// A [Grouping] in the format's terms.
+///
+/// @param inputs the aggregation's columns, over the table's fields; the keys come first
+record CompiledGrouping(List<Expression> inputs, Aggregation aggregation)
+{
+    static CompiledGrouping of(Grouping grouping, TableExpressions expressions)
+    {
+        List<QfcColumnHandle> columns = Stream.concat(grouping.keys().stream(), grouping.measures().stream().flatMap(measure -> measure.input().stream())).distinct().toList();
+        List<Expression> inputs = columns.stream().map(expressions::compile).toList();
+        return new CompiledGrouping(inputs, new Aggregation(
+                inputs.stream().map(Expression::type).toList(),
+                IntStream.range(0, grouping.keys().size()).boxed().toList(),
+                grouping.measures().stream()
+                        .map(measure -> measure.input().map(input -> Aggregate.of(measure.kind(), columns.indexOf(input))).orElse(Aggregate.COUNT_ROWS))
+                        .toList()));
+    }
+
+    List<Expression> keys()
+    {
+        return inputs.subList(0, aggregation.keys().size());
+    }
+
+    /// The statistics of the inputs over some rows, from those of the table's fields.
+    Summary summarize(Function<FieldPath, ColumnStatistics> fields, long rowCount)
+    {
+        return new Summary(rowCount, inputs.stream().map(input -> input.statistics(fields, rowCount)).toList());
+    }
+
+    boolean isAnsweredBy(Summary summary)
+    {
+        return aggregation.isAnsweredBy(summary.columns()::get);
+    }
+}

@@ -1,0 +1,159 @@
+package io.qfc.plugin.aggregate;
+
+import io.qfc.format.compute.aggregate.GroupTable;
+import io.qfc.format.compute.aggregate.Passes;
+import io.qfc.format.expression.Expression;
+import io.qfc.format.layout.RowRange;
+import io.qfc.format.scan.RangeScan;
+import io.qfc.plugin.handle.GroupingSplit;
+import io.qfc.plugin.read.DynamicFilterFeed;
+import io.qfc.plugin.read.OpenFile;
+import io.qfc.plugin.read.ScanMetrics;
+import io.qfc.plugin.read.TableScan;
+import io.trino.spi.connector.DynamicFilter;
+
+import java.io.IOException;
+import java.lang.management.ManagementFactory;
+import java.lang.management.ThreadMXBean;
+import java.util.List;
+import java.util.Optional;
+import java.util.concurrent.Executor;
+import java.util.function.Supplier;
+import java.util.stream.Stream;
+
+/// One pass over a split's input. The driver's thread and some of the pool's each fill a table
+/// from the morsels that they take.
+final class Pass
+{
+    private static final ThreadMXBean THREADS = ManagementFactory.getThreadMXBean();
+
+    private final Input input;
+    private final MorselQueue queue;
+    /// The driver's first.
+    private final List<Worker> workers;
+
+    /// What all the passes of a split have in common.
+    ///
+    /// @param enoughGroups a pass may stop when it has this many
+    record Input(TableScan scan, CompiledGrouping grouping, GroupingSplit split, DynamicFilter dynamicFilter, long enoughGroups, ScanUsage usage) {}
+
+    Pass(Input input, Supplier<GroupTable> tables)
+    {
+        this.input = input;
+        List<Morsel> morsels = Morsel.of(input.split());
+        this.queue = new MorselQueue(morsels);
+        this.workers = Stream.generate(() -> new Worker(tables.get())).limit(Math.clamp(morsels.size(), 1, input.split().threads())).toList();
+    }
+
+    void start(Executor pool)
+    {
+        workers.stream().skip(1).forEach(worker -> pool.execute(() -> help(worker, pool)));
+        Worker own = workers.getFirst();
+        for (String encoded : input.split().summaries()) {
+            Summary summary = Summary.decode(input.grouping().aggregation().inputTypes(), encoded);
+            own.table.add(summary.rowCount(), summary.columns()::get);
+        }
+        own.tableBytes = own.table.retainedBytes();
+    }
+
+    /// Aggregates a morsel on the driver's thread; false if none is left.
+    boolean advance()
+    {
+        return work(workers.getFirst(), false);
+    }
+
+    MorselQueue queue()
+    {
+        return queue;
+    }
+
+    /// Only once the queue is idle.
+    List<GroupTable> tables()
+    {
+        return workers.stream().map(worker -> worker.table).toList();
+    }
+
+    long retainedBytes()
+    {
+        return workers.stream().mapToLong(worker -> worker.tableBytes + worker.scanBytes).sum();
+    }
+
+    /// Goes to the back of the pool's queue after each morsel, so that queries take turns.
+    private void help(Worker worker, Executor pool)
+    {
+        if (work(worker, true)) {
+            pool.execute(() -> help(worker, pool));
+        }
+    }
+
+    private boolean work(Worker worker, boolean inPool)
+    {
+        Optional<Morsel> morsel = queue.take();
+        if (morsel.isEmpty()) {
+            return false;
+        }
+        long startNanos = THREADS.getCurrentThreadCpuTime();
+        try {
+            aggregate(worker, morsel.orElseThrow());
+        }
+        catch (Throwable e) {
+            // The driver rethrows it, errors included: a morsel must never go missing quietly
+            queue.stop(new MorselQueue.Stop.Failure(e));
+        }
+        finally {
+            if (inPool) {
+                input.usage().add(ScanMetrics.WORKER_CPU_NANOS, THREADS.getCurrentThreadCpuTime() - startNanos);
+            }
+            worker.scanBytes = 0;
+            queue.release();
+        }
+        return true;
+    }
+
+    private void aggregate(Worker worker, Morsel morsel)
+            throws IOException
+    {
+        try (OpenFile file = input.scan().open(morsel.file())) {
+            List<Expression> columns = input.grouping().inputs().stream().map(file::rewrite).toList();
+            RangeScan scan = file.scan(columns, new RowRange(0, 0));
+            DynamicFilterFeed dynamicFilters = new DynamicFilterFeed(input.scan(), input.dynamicFilter());
+            for (RowRange rows : morsel.ranges(file)) {
+                scan.moveTo(rows);
+                while (!scan.isFinished() && queue.stopped().isEmpty()) {
+                    dynamicFilters.feed(file, scan);
+                    scan.next().ifPresent(worker.table::add);
+                    worker.scanBytes = scan.retainedBytes();
+                    checkSize(worker);
+                }
+            }
+            input.usage().addScan(scan.counters(), file.source());
+        }
+    }
+
+    private void checkSize(Worker worker)
+    {
+        worker.tableBytes = worker.table.retainedBytes();
+        long tableBytes = 0;
+        for (Worker each : workers) {
+            tableBytes += each.tableBytes;
+        }
+        if (worker.table.groupCount() >= input.enoughGroups()) {
+            queue.stop(new MorselQueue.Stop.Enough());
+        }
+        else if (tableBytes > input.split().memoryBytes() && Passes.isDivisible(worker.table)) {
+            queue.stop(new MorselQueue.Stop.Overflow(queue.progress()));
+        }
+    }
+
+    private static final class Worker
+    {
+        private final GroupTable table;
+        private volatile long tableBytes;
+        private volatile long scanBytes;
+
+        Worker(GroupTable table)
+        {
+            this.table = table;
+        }
+    }
+}

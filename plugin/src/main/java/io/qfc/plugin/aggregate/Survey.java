@@ -1,0 +1,146 @@
+package io.qfc.plugin.aggregate;
+
+import io.qfc.format.array.Scalar;
+import io.qfc.format.array.ValueHash;
+import io.qfc.format.compute.aggregate.Aggregation;
+import io.qfc.format.expression.Expression;
+import io.qfc.format.expression.RowPredicate;
+import io.qfc.format.expression.Verdict;
+import io.qfc.format.statistics.ColumnStatistics;
+import io.qfc.metastore.definition.FileSchema;
+import io.qfc.metastore.definition.PartitionField;
+import io.qfc.metastore.definition.TableDefinition;
+import io.qfc.metastore.manifest.DataFile;
+import io.qfc.metastore.manifest.Manifest;
+import io.qfc.metastore.table.Pruner;
+import io.qfc.metastore.table.Snapshot;
+
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.OptionalLong;
+import java.util.function.IntFunction;
+import java.util.stream.IntStream;
+
+/// Sorts a snapshot's files into those that statistics answer and those that must be read, and
+/// into portions that share no group. It reads no data file.
+///
+/// Each file has coordinates: the value of every key that is constant in it, and its value of every
+/// partition field that is computed from a key. Where all files have some coordinate, files that
+/// differ in it cannot hold rows of the same group.
+final class Survey
+{
+    private final Snapshot snapshot;
+    private final TableDefinition definition;
+    private final CompiledGrouping grouping;
+    /// The positions of the partition fields whose source is a key.
+    private final List<Integer> keyedPartitionFields;
+    /// Coordinates are hashes, which agree for values that group together. A collision only joins two portions.
+    private final Map<List<OptionalLong>, Portion> portions = new LinkedHashMap<>();
+    private long entries;
+
+    private Survey(Snapshot snapshot, CompiledGrouping grouping)
+    {
+        this.snapshot = snapshot;
+        this.definition = snapshot.definition();
+        this.grouping = grouping;
+        this.keyedPartitionFields = IntStream.range(0, definition.partitioning().size())
+                .filter(position -> grouping.keys().contains(source(definition.partitioning().get(position))))
+                .boxed()
+                .toList();
+    }
+
+    /// Portions that share no group; empty if they would list more than `maxEntries` files and summaries.
+    ///
+    /// @param hint rules out groups that the engine is going to drop
+    static Optional<List<Portion>> portions(Snapshot snapshot, CompiledGrouping grouping, RowPredicate filter, RowPredicate hint, long maxEntries)
+    {
+        Survey survey = new Survey(snapshot, grouping);
+        Pruner enforced = new Pruner(snapshot.definition(), filter);
+        Pruner hinted = new Pruner(snapshot.definition(), hint);
+        for (Manifest manifest : snapshot.manifests()) {
+            survey.add(manifest, enforced, hinted);
+            if (survey.entries > maxEntries) {
+                return Optional.empty();
+            }
+        }
+        return Optional.of(survey.disjointPortions());
+    }
+
+    private Expression source(PartitionField field)
+    {
+        FileSchema.Located source = definition.fileSchema().field(field.sourceId());
+        return new Expression.Reference(source.path(), source.type());
+    }
+
+    private void add(Manifest manifest, Pruner enforced, Pruner hinted)
+    {
+        Verdict verdict = enforced.judge(manifest);
+        if (verdict == Verdict.NONE || hinted.judge(manifest) == Verdict.NONE) {
+            return;
+        }
+        Summary whole = summarize(manifest::statistics, manifest.totals().rowCount());
+        if (verdict == Verdict.ALL && keyedPartitionFields.isEmpty() && grouping.isAnsweredBy(whole)) {
+            addSummary(portion(whole, Optional.empty()), whole);
+            return;
+        }
+        for (DataFile file : manifest.files()) {
+            Verdict fileVerdict = verdict == Verdict.ALL ? verdict : enforced.judge(file);
+            if (fileVerdict == Verdict.NONE || hinted.judge(file) == Verdict.NONE) {
+                continue;
+            }
+            Summary summary = summarize(fieldId -> file.statistics(definition, fieldId), file.liveRowCount());
+            Portion portion = portion(summary, file.partitionValues(definition));
+            if (fileVerdict == Verdict.ALL && grouping.isAnsweredBy(summary)) {
+                addSummary(portion, summary);
+            }
+            else {
+                portion.add(file);
+                entries++;
+            }
+        }
+    }
+
+    private void addSummary(Portion portion, Summary summary)
+    {
+        entries -= portion.summaries().size();
+        portion.add(summary, grouping);
+        entries += portion.summaries().size();
+    }
+
+    private Summary summarize(IntFunction<ColumnStatistics> byFieldId, long rowCount)
+    {
+        return grouping.summarize(path -> byFieldId.apply(definition.fileSchema().idAt(path)), rowCount);
+    }
+
+    private Portion portion(Summary summary, Optional<List<Optional<Scalar>>> partition)
+    {
+        Aggregation aggregation = grouping.aggregation();
+        List<OptionalLong> coordinates = new ArrayList<>();
+        for (int key : aggregation.keys()) {
+            coordinates.add(aggregation.soleValue(key, summary.columns().get(key))
+                    .map(value -> OptionalLong.of(ValueHash.of(aggregation.inputTypes().get(key), value)[0]))
+                    .orElseGet(OptionalLong::empty));
+        }
+        for (int position : keyedPartitionFields) {
+            PartitionField field = definition.partitioning().get(position);
+            coordinates.add(partition
+                    .map(values -> OptionalLong.of(ValueHash.of(field.resultType(source(field).type()), values.get(position).orElse(null))))
+                    .orElseGet(OptionalLong::empty));
+        }
+        return portions.computeIfAbsent(coordinates, _ -> new Portion());
+    }
+
+    private List<Portion> disjointPortions()
+    {
+        List<Integer> common = IntStream.range(0, grouping.keys().size() + keyedPartitionFields.size())
+                .filter(axis -> portions.keySet().stream().allMatch(coordinates -> coordinates.get(axis).isPresent()))
+                .boxed()
+                .toList();
+        Map<List<OptionalLong>, Portion> disjoint = new LinkedHashMap<>();
+        portions.forEach((coordinates, portion) -> disjoint.computeIfAbsent(common.stream().map(coordinates::get).toList(), _ -> new Portion()).addAll(portion));
+        return List.copyOf(disjoint.values());
+    }
+}

@@ -1,0 +1,81 @@
+package io.qfc.plugin.backfill;
+
+import com.google.common.collect.Iterators;
+import com.google.inject.Inject;
+import io.qfc.format.expression.RowPredicate;
+import io.qfc.metastore.catalog.Catalog;
+import io.qfc.metastore.manifest.DataFile;
+import io.qfc.metastore.manifest.FileBatch;
+import io.qfc.metastore.manifest.Sketches;
+import io.qfc.metastore.table.Operation;
+import io.qfc.metastore.table.Snapshot;
+import io.qfc.metastore.table.Table;
+import io.qfc.plugin.catalog.Snapshots;
+import io.qfc.plugin.handle.QfcTableHandle;
+import io.trino.spi.connector.ConnectorAnalyzeMetadata;
+import io.trino.spi.connector.ConnectorSession;
+import io.trino.spi.statistics.TableStatisticType;
+import io.trino.spi.statistics.TableStatisticsMetadata;
+
+import java.util.ArrayList;
+import java.util.Iterator;
+import java.util.List;
+import java.util.Set;
+import java.util.UUID;
+import java.util.concurrent.CancellationException;
+
+/// Records complete statistics for a table's files.
+public final class Backfill
+{
+    /// Sketches are joined as they come, so that their memory does not grow with the table.
+    private static final int FILES_PER_MERGE = 64;
+
+    private final Catalog catalog;
+    private final Snapshots snapshots;
+    private final FileMeasurer measurer;
+
+    @Inject
+    Backfill(Catalog catalog, Snapshots snapshots, FileMeasurer measurer)
+    {
+        this.catalog = catalog;
+        this.snapshots = snapshots;
+        this.measurer = measurer;
+    }
+
+    /// The engine only counts the rows, for ANALYZE to report; [#analyze] does the work.
+    public static ConnectorAnalyzeMetadata plan(QfcTableHandle table)
+    {
+        return new ConnectorAnalyzeMetadata(table, new TableStatisticsMetadata(Set.of(), Set.of(TableStatisticType.ROW_COUNT), List.of()));
+    }
+
+    /// Visits every file, so that the table's sketches also forget the values of files that are gone.
+    public void analyze(ConnectorSession session, QfcTableHandle handle)
+    {
+        Snapshot snapshot = snapshots.get(handle);
+        Table table = catalog.table(handle.tableId());
+        List<DataFile> files = new ArrayList<>();
+        Sketches sketches = Sketches.NONE;
+        Iterator<List<DataFile>> groups = Iterators.partition(snapshot.files(RowPredicate.TRUE), FILES_PER_MERGE);
+        while (groups.hasNext()) {
+            checkNotInterrupted();
+            FileBatch measured = FileBatch.merge(groups.next().stream().map(file -> measurer.measure(session.getIdentity(), table.directory(), file)).toList());
+            files.addAll(measured.files());
+            sketches = Sketches.union(List.of(sketches, measured.sketches()));
+        }
+        commit(table, snapshot, new FileBatch(files, sketches));
+    }
+
+    static void commit(Table table, Snapshot base, FileBatch measured)
+    {
+        if (!measured.files().isEmpty()) {
+            table.begin(base, Operation.ANALYZE, UUID.randomUUID().toString()).updateStatistics(measured).commit();
+        }
+    }
+
+    static void checkNotInterrupted()
+    {
+        if (Thread.currentThread().isInterrupted()) {
+            throw new CancellationException("Interrupted while collecting statistics");
+        }
+    }
+}

@@ -1,0 +1,55 @@
+package io.qfc.plugin.config;
+
+import com.google.common.collect.ImmutableList;
+import com.google.inject.Inject;
+import io.airlift.units.DataSize;
+import io.trino.plugin.base.session.SessionPropertiesProvider;
+import io.trino.spi.connector.ConnectorSession;
+import io.trino.spi.session.PropertyMetadata;
+
+import java.util.List;
+
+import static io.trino.plugin.base.session.PropertyMetadataUtil.dataSizeProperty;
+import static io.trino.spi.session.PropertyMetadata.booleanProperty;
+import static io.trino.spi.session.PropertyMetadata.longProperty;
+
+/// The session properties that bear on pushed aggregations. None of them changes a result.
+public final class AggregationSessionProperties
+        implements SessionPropertiesProvider
+{
+    private static final String AGGREGATION_PUSHDOWN_ENABLED = "aggregation_pushdown_enabled";
+    private static final String AGGREGATION_MAX_MEMORY = "aggregation_max_memory";
+    private static final String AGGREGATION_MAX_SINGLE_NODE_ROWS = "aggregation_max_single_node_rows";
+
+    private final List<PropertyMetadata<?>> properties;
+
+    @Inject
+    public AggregationSessionProperties(AggregationConfig config)
+    {
+        properties = ImmutableList.of(
+                booleanProperty(AGGREGATION_PUSHDOWN_ENABLED, "Compute GROUP BY and aggregates in the scan where that pays", true, false),
+                dataSizeProperty(AGGREGATION_MAX_MEMORY, "Heap that the groups of one pushed aggregation may take on a node", config.getMaxMemory(), false),
+                longProperty(AGGREGATION_MAX_SINGLE_NODE_ROWS, "Rows that one node may aggregate alone although others could share the work", config.getMaxSingleNodeRows(), false));
+    }
+
+    @Override
+    public List<PropertyMetadata<?>> getSessionProperties()
+    {
+        return properties;
+    }
+
+    public static boolean isAggregationPushdownEnabled(ConnectorSession session)
+    {
+        return session.getProperty(AGGREGATION_PUSHDOWN_ENABLED, Boolean.class);
+    }
+
+    public static DataSize maxMemory(ConnectorSession session)
+    {
+        return session.getProperty(AGGREGATION_MAX_MEMORY, DataSize.class);
+    }
+
+    public static long maxSingleNodeRows(ConnectorSession session)
+    {
+        return session.getProperty(AGGREGATION_MAX_SINGLE_NODE_ROWS, Long.class);
+    }
+}

@@ -1,0 +1,77 @@
+package io.qfc.plugin.handle;
+
+import com.google.common.collect.ImmutableSet;
+import io.qfc.format.compute.aggregate.AggregateKind;
+import io.trino.spi.connector.SortOrder;
+import io.trino.spi.type.Type;
+
+import java.util.List;
+import java.util.Optional;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+
+import static java.util.stream.Collectors.joining;
+
+/// A GROUP BY that the scan computes. The scan then returns each group once: its keys under their
+/// own handles, and the measures under those of [#output].
+///
+/// @param top the engine needs no other groups than these, though the scan may return more
+public record Grouping(List<QfcColumnHandle> keys, List<Measure> measures, Optional<Top> top)
+{
+    public Grouping
+    {
+        keys = ImmutableSet.copyOf(keys).asList();
+        measures = ImmutableSet.copyOf(measures).asList();
+    }
+
+    public static QfcColumnHandle output(Measure measure, int position)
+    {
+        return QfcColumnHandle.aggregate(position, measure.toString(), measure.type());
+    }
+
+    /// The keys and then the measures.
+    public List<QfcColumnHandle> outputs()
+    {
+        return Stream.concat(keys.stream(), IntStream.range(0, measures.size()).mapToObj(position -> output(measures.get(position), position))).toList();
+    }
+
+    @Override
+    public String toString()
+    {
+        String groupBy = keys.isEmpty() ? "" : keys.stream().map(QfcColumnHandle::name).collect(joining(", ", " GROUP BY ", ""));
+        String aggregate = measures.isEmpty() ? "" : measures.stream().map(Measure::toString).collect(joining(", ", " AGGREGATE ", ""));
+        return groupBy + aggregate + top.map(Top::toString).orElse("");
+    }
+
+    /// The first `count` groups in an order of the outputs.
+    public record Top(List<OrderKey> order, int count)
+    {
+        @Override
+        public String toString()
+        {
+            return order.stream().map(key -> key.column().name() + " " + key.order()).collect(joining(", ", " ORDER BY ", " LIMIT " + count));
+        }
+    }
+
+    public record OrderKey(QfcColumnHandle column, SortOrder order) {}
+
+    /// One aggregate.
+    ///
+    /// @param input empty for `count(*)`
+    public record Measure(AggregateKind kind, Optional<QfcColumnHandle> input, Type type)
+    {
+        @Override
+        public String toString()
+        {
+            String argument = input.map(QfcColumnHandle::name).orElse("*");
+            return switch (kind) {
+                case COUNT -> "count(" + argument + ")";
+                case COUNT_DISTINCT -> "count(DISTINCT " + argument + ")";
+                case SUM -> "sum(" + argument + ")";
+                case AVERAGE -> "avg(" + argument + ")";
+                case MIN -> "min(" + argument + ")";
+                case MAX -> "max(" + argument + ")";
+            };
+        }
+    }
+}

@@ -1,0 +1,122 @@
+package io.qfc.plugin.pushdown;
+
+import com.google.inject.Inject;
+import io.qfc.format.array.GroupingEquality;
+import io.qfc.format.compute.aggregate.AggregateKind;
+import io.qfc.format.schema.DataType;
+import io.qfc.plugin.aggregate.AggregationPlanner;
+import io.qfc.plugin.config.AggregationSessionProperties;
+import io.qfc.plugin.function.SafeCalls;
+import io.qfc.plugin.handle.Grouping;
+import io.qfc.plugin.handle.Pushdown;
+import io.qfc.plugin.handle.QfcColumnHandle;
+import io.qfc.plugin.handle.QfcTableHandle;
+import io.qfc.plugin.type.TypeMapping;
+import io.trino.spi.connector.AggregateFunction;
+import io.trino.spi.connector.AggregationApplicationResult;
+import io.trino.spi.connector.Assignment;
+import io.trino.spi.connector.ColumnHandle;
+import io.trino.spi.connector.ConnectorSession;
+import io.trino.spi.connector.ConnectorTableHandle;
+import io.trino.spi.connector.SortItem;
+import io.trino.spi.connector.TopNApplicationResult;
+import io.trino.spi.expression.ConnectorExpression;
+import io.trino.spi.expression.Variable;
+
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.stream.Stream;
+
+import static java.lang.Math.toIntExact;
+import static java.util.Objects.requireNonNull;
+
+/// Takes a GROUP BY whose aggregates the format computes, if that pays.
+public final class AggregationPushdown
+{
+    /// The best groups are held beside the table, outside its budget.
+    private static final int MAX_TOP_GROUPS = 100_000;
+
+    private final AggregationPlanner planner;
+
+    @Inject
+    public AggregationPushdown(AggregationPlanner planner)
+    {
+        this.planner = requireNonNull(planner, "planner is null");
+    }
+
+    public Optional<AggregationApplicationResult<ConnectorTableHandle>> apply(
+            ConnectorSession session,
+            QfcTableHandle table,
+            List<AggregateFunction> functions,
+            Map<String, ColumnHandle> assignments,
+            List<List<ColumnHandle>> groupingSets)
+    {
+        Pushdown pushdown = table.pushdown();
+        if (!AggregationSessionProperties.isAggregationPushdownEnabled(session) || !pushdown.equals(pushdown.beforeGrouping()) || !pushdown.paths().isAll() || groupingSets.size() != 1) {
+            return Optional.empty();
+        }
+        List<QfcColumnHandle> keys = groupingSets.getFirst().stream().map(QfcColumnHandle.class::cast).toList();
+        List<Grouping.Measure> measures = functions.stream().flatMap(function -> measure(function, assignments).stream()).toList();
+        if (measures.size() < functions.size() || !keys.stream().allMatch(key -> storageType(key).flatMap(GroupingEquality::of).isPresent())) {
+            return Optional.empty();
+        }
+        Grouping grouping = new Grouping(keys, measures, Optional.empty());
+        QfcTableHandle grouped = table.withPushdown(pushdown.withGrouping(grouping));
+        if (!planner.pays(session, grouped)) {
+            return Optional.empty();
+        }
+
+        List<Assignment> outputs = new ArrayList<>();
+        for (Grouping.Measure measure : grouping.measures()) {
+            outputs.add(new Assignment("aggregate" + outputs.size(), Grouping.output(measure, outputs.size()), measure.type()));
+        }
+        List<ConnectorExpression> projections = measures.stream()
+                .<ConnectorExpression>map(measure -> new Variable(outputs.get(grouping.measures().indexOf(measure)).getVariable(), measure.type()))
+                .toList();
+        return Optional.of(new AggregationApplicationResult<>(grouped, projections, outputs, Map.of(), false));
+    }
+
+    /// Lets each split of a grouped table return only its best groups. The engine picks among those.
+    public static Optional<TopNApplicationResult<ConnectorTableHandle>> applyTopN(QfcTableHandle table, long count, List<SortItem> sortItems, Map<String, ColumnHandle> assignments)
+    {
+        Grouping grouping = table.pushdown().grouping().orElseThrow();
+        if (grouping.top().isPresent() || table.pushdown().limit().isPresent() || count < 1 || count > MAX_TOP_GROUPS) {
+            return Optional.empty();
+        }
+        List<Grouping.OrderKey> order = sortItems.stream().map(item -> new Grouping.OrderKey((QfcColumnHandle) requireNonNull(assignments.get(item.getName())), item.getSortOrder())).toList();
+        Grouping ranked = new Grouping(grouping.keys(), grouping.measures(), Optional.of(new Grouping.Top(order, toIntExact(count))));
+        return Optional.of(new TopNApplicationResult<>(table.withPushdown(table.pushdown().withGrouping(ranked)), false, false));
+    }
+
+    private static Optional<Grouping.Measure> measure(AggregateFunction function, Map<String, ColumnHandle> assignments)
+    {
+        AggregateKind kind = switch (function.getFunctionName()) {
+            case "count" -> function.isDistinct() ? AggregateKind.COUNT_DISTINCT : AggregateKind.COUNT;
+            case "sum" -> function.isDistinct() ? null : AggregateKind.SUM;
+            case "avg" -> function.isDistinct() ? null : AggregateKind.AVERAGE;
+            case "min" -> AggregateKind.MIN;
+            case "max" -> AggregateKind.MAX;
+            default -> null;
+        };
+        if (kind == null || function.getFilter().isPresent() || !function.getSortItems().isEmpty() || function.getArguments().size() > 1) {
+            return Optional.empty();
+        }
+        if (function.getArguments().isEmpty()) {
+            return Optional.of(new Grouping.Measure(kind, Optional.empty(), function.getOutputType()));
+        }
+        QfcColumnHandle column = (QfcColumnHandle) requireNonNull(assignments.get(((Variable) function.getArguments().getFirst()).getName()));
+        // A widening cast costs time and may not change the result's type, as under sum(integer)
+        QfcColumnHandle narrow = column.term().map(SafeCalls::withoutExactWidening).map(QfcColumnHandle::computed).orElse(column);
+        return Stream.of(narrow, column)
+                .filter(input -> storageType(input).flatMap(kind::resultType).equals(Optional.of(TypeMapping.toStorageType(function.getOutputType()))))
+                .findFirst()
+                .map(input -> new Grouping.Measure(kind, Optional.of(input), function.getOutputType()));
+    }
+
+    private static Optional<DataType> storageType(QfcColumnHandle column)
+    {
+        return column.isFromFields() ? Optional.of(TypeMapping.toStorageType(column.type())) : Optional.empty();
+    }
+}

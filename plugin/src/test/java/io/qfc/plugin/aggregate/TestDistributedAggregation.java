@@ -1,0 +1,62 @@
+package io.qfc.plugin.aggregate;
+
+import io.qfc.plugin.QfcQueryRunner;
+import io.qfc.plugin.ScanReport;
+import io.qfc.plugin.read.ScanMetrics;
+import io.trino.Session;
+import io.trino.testing.AbstractTestQueryFramework;
+import io.trino.testing.QueryRunner;
+import org.junit.jupiter.api.Test;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+/// On a cluster, pushing must not turn the work of all nodes into one's.
+final class TestDistributedAggregation
+        extends AbstractTestQueryFramework
+{
+    private static final String ROWS = "SELECT a * 1000 + b AS id, a % 4 AS quarter, b % 7 AS seven FROM UNNEST(sequence(0, 1199)) x(a), UNNEST(sequence(0, 999)) y(b)";
+
+    @Override
+    protected QueryRunner createQueryRunner()
+            throws Exception
+    {
+        QueryRunner runner = QfcQueryRunner.builder().setNodeCount(2).addCatalogProperty("qfc.aggregation.max-single-node-rows", "100000").build();
+        runner.execute("CREATE TABLE by_quarter WITH (partitioning = ARRAY['quarter']) AS " + ROWS);
+        runner.execute("CREATE TABLE by_bucket WITH (partitioning = ARRAY['bucket(id, 4)']) AS SELECT id % 5000 AS id, seven FROM by_quarter");
+        return runner;
+    }
+
+    @Test
+    void testLargeInputStaysWithTheEngine()
+    {
+        String sql = "SELECT seven, sum(id) FROM by_quarter GROUP BY 1";
+        assertThat((String) computeScalar("EXPLAIN " + sql)).contains("Aggregate[");
+
+        Session generous = Session.builder(getSession()).setCatalogSessionProperty("qfc", "aggregation_max_single_node_rows", "100000000").build();
+        ScanReport pushed = assertPushed(generous, sql);
+        assertThat(pushed.splits()).isEqualTo(1);
+        assertThat(pushed.metric(ScanMetrics.AGGREGATION_PASSES)).isEqualTo(1);
+    }
+
+    @Test
+    void testPartitionsComeFromMetadata()
+    {
+        assertThat(assertPushed(getSession(), "SELECT quarter, count(*), sum(id), max(seven) FROM by_quarter WHERE quarter <> 2 GROUP BY 1").bytesRead()).isZero();
+    }
+
+    @Test
+    void testAlignedGroupsHaveTheirOwnSplits()
+    {
+        assertThat(assertPushed(getSession(), "SELECT quarter, seven, sum(id) FROM by_quarter GROUP BY 1, 2").splits()).isEqualTo(4);
+        assertThat(assertPushed(getSession(), "SELECT id, sum(seven) FROM by_bucket GROUP BY 1 ORDER BY 2 DESC, 1 LIMIT 5").rowsReturned()).isEqualTo(4 * 5);
+    }
+
+    private ScanReport assertPushed(Session session, String sql)
+    {
+        assertThat((String) computeScalar(session, "EXPLAIN " + sql)).doesNotContain("Aggregate[");
+        ScanReport report = ScanReport.of(getQueryRunner(), session, sql);
+        Session off = Session.builder(getSession()).setCatalogSessionProperty("qfc", "aggregation_pushdown_enabled", "false").build();
+        assertThat(report.result().getMaterializedRows()).containsExactlyInAnyOrderElementsOf(computeActual(off, sql).getMaterializedRows());
+        return report;
+    }
+}
