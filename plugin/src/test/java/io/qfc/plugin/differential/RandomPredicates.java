@@ -67,7 +67,7 @@ final class RandomPredicates
         return random.nextInt(20) == 0 || value.equals("CAST(nan() AS real)") ? "NULL" : value;
     }
 
-    private UnaryOperator<String> timeFunction(ValuePool pool)
+    UnaryOperator<String> timeFunction(ValuePool pool)
     {
         boolean date = pool.type().equals("date");
         String zone = date || random.nextBoolean() ? "" : " AT TIME ZONE '%s'".formatted(Draw.oneOf(random, "America/Sao_Paulo", "Asia/Kathmandu", "-09:30"));

@@ -75,6 +75,28 @@ final class TestDifferential
         LongStream.range(first, first + Long.getLong("seeds", 20)).forEach(this::checkFilters);
     }
 
+    @Test
+    void testAggregations()
+    {
+        checkAggregations(1);
+    }
+
+    @Test
+    @Tag("long")
+    void testAggregationsAtLength()
+    {
+        long first = Long.getLong("seed", 2);
+        LongStream.range(first, first + Long.getLong("seeds", 20)).forEach(this::checkAggregations);
+    }
+
+    private void checkAggregations(long seed)
+    {
+        forTablesOfEveryType(seed, "aggregations", (random, table) -> {
+            StatisticsLoss.inflict(QfcQueryRunner.table(getDistributedQueryRunner(), table.name()), random);
+            differential.assertAgree(seed, Stream.generate(new RandomAggregations(random, table)::draw).limit(QUERIES_PER_UNION).toList());
+        });
+    }
+
     private void checkFilters(long seed)
     {
         forTablesOfEveryType(seed, "filters", (random, table) -> {
