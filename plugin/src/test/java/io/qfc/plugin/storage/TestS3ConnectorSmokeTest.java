@@ -3,7 +3,6 @@ package io.qfc.plugin.storage;
 import io.qfc.plugin.QfcQueryRunner;
 import io.trino.testing.BaseConnectorSmokeTest;
 import io.trino.testing.QueryRunner;
-import io.trino.testing.TestingConnectorBehavior;
 
 final class TestS3ConnectorSmokeTest
         extends BaseConnectorSmokeTest
@@ -16,14 +15,5 @@ final class TestS3ConnectorSmokeTest
         QfcQueryRunner.Builder builder = QfcQueryRunner.builder().setNodeCount(3).setTpchTables(REQUIRED_TPCH_TABLES);
         s3.catalogProperties("warehouse").forEach(builder::addCatalogProperty);
         return builder.build();
-    }
-
-    @Override
-    protected boolean hasBehavior(TestingConnectorBehavior behavior)
-    {
-        return switch (behavior) {
-            case SUPPORTS_CREATE_VIEW, SUPPORTS_CREATE_MATERIALIZED_VIEW -> false;
-            default -> super.hasBehavior(behavior);
-        };
     }
 }
