@@ -6,6 +6,7 @@ import io.qfc.format.array.ColumnArray;
 import io.qfc.format.array.ColumnArrays;
 import io.qfc.format.array.ConstantArray;
 import io.qfc.format.array.FlatArray;
+import io.qfc.format.array.IntegerArray;
 import io.qfc.format.array.RowMask;
 import io.qfc.format.expression.ValuePredicate;
 import io.qfc.format.schema.DataType;
@@ -132,6 +133,9 @@ final class NullableValues
     /// Moves values, at least one, to the rows that are set in `present`. Other rows get empty strings or arbitrary numbers.
     static FlatArray spread(FlatArray packed, long[] present, int length)
     {
+        if (packed instanceof IntegerArray integers) {
+            return IntegerArray.of(packed.physicalType(), scatter(integers.toLongs(), present, length), null);
+        }
         int[] before = new int[length + 1];
         int rank = 0;
         for (int row = 0; row < length; row++) {
@@ -150,6 +154,19 @@ final class NullableValues
             sources[row] = Math.min(before[row], rank - 1);
         }
         return packed.take(sources);
+    }
+
+    private static long[] scatter(long[] packed, long[] present, int length)
+    {
+        long[] values = new long[length];
+        int next = 0;
+        for (int index = 0; index < present.length; index++) {
+            for (long word = present[index]; word != 0; word &= word - 1) {
+                values[index * Long.SIZE + Long.numberOfTrailingZeros(word)] = packed[next];
+                next++;
+            }
+        }
+        return values;
     }
 
     @Override

@@ -145,6 +145,15 @@ final class TestArrayEncoder
     }
 
     @Test
+    void testFewLongStrings()
+    {
+        FlatArray values = TestingColumn.text("", "", (random, row) -> row == 1 ? "" : random.ints(60_000, 0, 500).boxed().toList().toString()).generate(1, 3);
+        EncodedArray stored = EncodingRegistry.standard().open(TEXT, 3, encode(TEXT, values));
+        assertThat(stored.describe()).startsWith("fsst");
+        assertThat(rows(stored.decode(1, 2))).isEqualTo(rows(values.slice(1, 2)));
+    }
+
+    @Test
     void testSmallGoalLeavesLongRepeatsToZstd()
     {
         FlatArray values = TestingColumn.text("", "", (random, row) -> row + new Random(random.nextInt(20)).ints(60).mapToObj(Integer::toHexString).toList().toString()).generate(1, 500);
