@@ -2,6 +2,7 @@ package io.qfc.plugin.expression;
 
 import io.qfc.format.expression.Expression;
 import io.qfc.format.expression.RowPredicate;
+import io.qfc.format.schema.DataType;
 import io.qfc.metastore.definition.Column;
 import io.qfc.metastore.definition.FileSchema;
 import io.qfc.metastore.definition.TableDefinition;
@@ -39,9 +40,9 @@ public final class FileExpressions
         int id = wanted.ids().id();
         FileSchema.Located stored = file.find(id).orElse(null);
         if (stored == null) {
-            return new Expression.Literal(wanted.type(), definition.findColumn(id).flatMap(Column::initialDefault).orElse(null));
+            return new Expression.Literal(reference.type(), definition.findColumn(id).flatMap(Column::initialDefault).orElse(null));
         }
-        Expression field = new Expression.Reference(stored.path(), stored.type());
+        Expression field = new Expression.Reference(stored.path(), stored.type() instanceof DataType.Opaque ? reference.type() : stored.type());
         return NestedConversion.between(stored.ids(), stored.type(), wanted.ids(), wanted.type())
                 .<Expression>map(conversion -> new Expression.Call(conversion, List.of(field)))
                 .orElse(field);

@@ -4,6 +4,7 @@ import com.google.common.collect.Lists;
 import io.qfc.format.expression.Expression;
 import io.qfc.format.expression.LikePattern;
 import io.qfc.format.expression.RowPredicate;
+import io.qfc.format.schema.DataType;
 import io.qfc.metastore.definition.FileSchema;
 import io.qfc.metastore.definition.TableDefinition;
 import io.qfc.plugin.function.BoundFunction;
@@ -39,7 +40,8 @@ public final class TableExpressions
             return compile(column.term().orElseThrow());
         }
         FileSchema.Located field = definition.fileSchema().field(column.leafId());
-        return new Expression.Reference(field.path(), field.type());
+        // An opaque type of another engine is presented, and so compared, as varbinary
+        return new Expression.Reference(field.path(), field.type() instanceof DataType.Opaque ? TypeMapping.toStorageType(column.type()) : field.type());
     }
 
     public Expression compile(Term term)

@@ -1,6 +1,7 @@
 package io.qfc.plugin.function;
 
 import com.google.common.base.Ascii;
+import com.google.common.math.LongMath;
 import io.qfc.format.expression.ScalarFunction;
 import io.qfc.format.schema.DataType;
 import io.qfc.plugin.handle.Term;
@@ -53,14 +54,16 @@ final class TimeTruncation
             long length = unit.maxMillis * MICROSECONDS_PER_MILLISECOND;
             long[] truncated = new long[ticks.length];
             for (int row = 0; row < ticks.length; row++) {
-                truncated[row] = ticks[row] - Math.floorMod(ticks[row], length);
+                truncated[row] = LongMath.saturatedSubtract(ticks[row], Math.floorMod(ticks[row], length));
             }
             return truncated;
         }
         long[] starts = timeline.days(ticks);
         unit.start().ifPresent(start -> start.applyInPlace(starts));
+        // A start before the type's first day must not wrap around, or it would overturn the bounds of its neighbours
+        long firstDay = timeline == Timeline.DAYS ? Integer.MIN_VALUE : Long.MIN_VALUE / timeline.ticksPerDay();
         for (int row = 0; row < starts.length; row++) {
-            starts[row] *= timeline.ticksPerDay();
+            starts[row] = Math.max(starts[row], firstDay) * timeline.ticksPerDay();
         }
         return starts;
     }

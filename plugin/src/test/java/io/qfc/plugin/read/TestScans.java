@@ -198,6 +198,21 @@ final class TestScans
     }
 
     @Test
+    void testLambdaArgumentDoesNotCaptureColumn()
+    {
+        assertUpdate("CREATE TABLE lambdas AS SELECT 100 AS x, ARRAY[1, 2] AS a, CAST(ROW(7) AS row(f integer)) AS r", 1);
+        assertThat(query("SELECT transform(a, x -> x + t.x), r.f FROM lambdas t")).matches("VALUES (ARRAY[101, 102], 7)");
+    }
+
+    @Test
+    void testTruncationOfTheFirstDate()
+    {
+        assertUpdate("CREATE TABLE first_date AS SELECT * FROM (VALUES DATE '-5877641-06-23', DATE '2024-01-03') t(d)", 2);
+        assertThat(query("SELECT d FROM first_date WHERE date_trunc('week', d) = DATE '2024-01-01'")).matches("VALUES DATE '2024-01-03'");
+        assertThat(query("SELECT d FROM first_date WHERE date_trunc('quarter', d) >= DATE '2000-01-01'")).matches("VALUES DATE '2024-01-03'");
+    }
+
+    @Test
     void testLimit()
     {
         ScanReport unfiltered = run("SELECT payload FROM events LIMIT 10");
