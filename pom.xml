@@ -36,11 +36,13 @@
         <maven.gitcommitid.skip>true</maven.gitcommitid.skip>
 
         <failIfNoTests>true</failIfNoTests>
+        <qfc.test.jit-arguments />
         <air.test.jvmsize>3g</air.test.jvmsize>
         <air.test.jvm.additional-arguments>--add-modules=jdk.incubator.vector
             --enable-native-access=ALL-UNNAMED
             --sun-misc-unsafe-memory-access=allow
             -XX:G1HeapRegionSize=32M
+            ${qfc.test.jit-arguments}
             -Dairlift.quiet=true</air.test.jvm.additional-arguments>
 
         <excludedGroups>long</excludedGroups>

@@ -13,6 +13,10 @@
     <name>${project.artifactId}</name>
     <description>The qfc connector for Trino</description>
 
+    <properties>
+        <qfc.test.jit-arguments>-XX:TieredStopAtLevel=1 -XX:ReservedCodeCacheSize=256m</qfc.test.jit-arguments>
+    </properties>
+
     <dependencies>
         <dependency>
             <groupId>com.google.guava</groupId>
@@ -261,6 +265,15 @@
                 <groupId>io.trino</groupId>
                 <artifactId>trino-maven-plugin</artifactId>
                 <extensions>true</extensions>
+            </plugin>
+
+            <plugin>
+                <groupId>org.apache.maven.plugins</groupId>
+                <artifactId>maven-surefire-plugin</artifactId>
+                <configuration>
+                    <!-- These tests are many small queries, which mostly wait or compile: two JVMs fill the waits, and the first JIT tier suffices -->
+                    <forkCount>2</forkCount>
+                </configuration>
             </plugin>
 
             <plugin>

@@ -15,8 +15,8 @@ import io.trino.spi.expression.Call;
 import io.trino.spi.expression.ConnectorExpression;
 import io.trino.spi.expression.Variable;
 
-import java.util.Collection;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -55,10 +55,11 @@ public final class ProjectionPushdown
         }
 
         Map<QfcColumnHandle, Assignment> columns = new LinkedHashMap<>();
+        Set<String> names = new HashSet<>(assignments.keySet());
         Map<ConnectorExpression, Variable> replacements = new HashMap<>();
         for (ConnectorExpression input : inputs) {
             QfcColumnHandle column = input instanceof Variable variable ? (QfcColumnHandle) requireNonNull(assignments.get(variable.getName())) : translator.column(input).orElseGet(() -> requireNonNull(computed.get(input)));
-            Assignment assignment = columns.computeIfAbsent(column, _ -> new Assignment(uniqueName(column, columns.values()), column, column.type()));
+            Assignment assignment = columns.computeIfAbsent(column, _ -> new Assignment(nameOf(input, column, names), column, column.type()));
             replacements.put(input, new Variable(assignment.getVariable(), column.type()));
         }
         return Optional.of(new ProjectionApplicationResult<>(
@@ -84,10 +85,16 @@ public final class ProjectionPushdown
         return columns;
     }
 
-    /// A column may be called what a member's dotted path is.
-    private static String uniqueName(QfcColumnHandle column, Collection<Assignment> taken)
+    /// A variable keeps its name, since the column's own may be that of a lambda's argument, which would capture it.
+    private static String nameOf(ConnectorExpression input, QfcColumnHandle column, Set<String> taken)
     {
-        Set<String> names = taken.stream().map(Assignment::getVariable).collect(toImmutableSet());
-        return Stream.iterate(column.term().isPresent() ? "expr" : column.name(), name -> name + "_").filter(name -> !names.contains(name)).findFirst().orElseThrow();
+        if (input instanceof Variable variable) {
+            return variable.getName();
+        }
+        String name = column.term().isPresent() ? "expr" : column.name();
+        while (!taken.add(name)) {
+            name += "_";
+        }
+        return name;
     }
 }
