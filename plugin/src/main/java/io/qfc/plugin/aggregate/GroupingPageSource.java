@@ -78,9 +78,8 @@ final class GroupingPageSource
             return page;
         }
         if (pass == null) {
-            pass = new Pass(input, passes::newTable);
+            pass = new Pass(input, passes::newTable, pool);
             input.usage().add(ScanMetrics.AGGREGATION_PASSES, 1);
-            pass.start(pool);
         }
         waiting = !pass.advance();
         if (pass.queue().idle().isDone()) {

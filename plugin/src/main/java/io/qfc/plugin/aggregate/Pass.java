@@ -28,26 +28,25 @@ final class Pass
     private static final ThreadMXBean THREADS = ManagementFactory.getThreadMXBean();
 
     private final Input input;
+    private final Executor pool;
     private final MorselQueue queue;
     /// The driver's first.
     private final List<Worker> workers;
+    private int steps;
 
     /// What all the passes of a split have in common.
     ///
     /// @param enoughGroups a pass may stop when it has this many
     record Input(TableScan scan, CompiledGrouping grouping, GroupingSplit split, DynamicFilter dynamicFilter, long enoughGroups, ScanUsage usage) {}
 
-    Pass(Input input, Supplier<GroupTable> tables)
+    Pass(Input input, Supplier<GroupTable> tables, Executor pool)
     {
         this.input = input;
+        this.pool = pool;
         List<Morsel> morsels = Morsel.of(input.split());
         this.queue = new MorselQueue(morsels);
         this.workers = Stream.generate(() -> new Worker(tables.get())).limit(Math.clamp(morsels.size(), 1, input.split().threads())).toList();
-    }
 
-    void start(Executor pool)
-    {
-        workers.stream().skip(1).forEach(worker -> pool.execute(() -> help(worker, pool)));
         Worker own = workers.getFirst();
         for (String encoded : input.split().summaries()) {
             Summary summary = Summary.decode(input.grouping().aggregation().inputTypes(), encoded);
@@ -59,6 +58,11 @@ final class Pass
     /// Aggregates a morsel on the driver's thread; false if none is left.
     boolean advance()
     {
+        // Under a limit the first morsel is often enough, so help is called only after it
+        if (steps == (input.enoughGroups() == Long.MAX_VALUE ? 0 : 1)) {
+            workers.stream().skip(1).forEach(worker -> pool.execute(() -> help(worker)));
+        }
+        steps++;
         return work(workers.getFirst(), false);
     }
 
@@ -79,10 +83,10 @@ final class Pass
     }
 
     /// Goes to the back of the pool's queue after each morsel, so that queries take turns.
-    private void help(Worker worker, Executor pool)
+    private void help(Worker worker)
     {
         if (work(worker, true)) {
-            pool.execute(() -> help(worker, pool));
+            pool.execute(() -> help(worker));
         }
     }
 

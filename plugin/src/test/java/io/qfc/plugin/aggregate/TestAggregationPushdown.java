@@ -146,7 +146,7 @@ final class TestAggregationPushdown
     {
         ScanReport limited = ScanReport.of(getQueryRunner(), getSession(), "SELECT DISTINCT seven FROM numbers LIMIT 3");
         assertThat(limited.result().getOnlyColumnAsSet()).hasSize(3);
-        assertThat(limited.scans().getFirst().getPhysicalInputPositions()).isLessThan(ROWS);
+        assertThat(limited.scans().getFirst().getPhysicalInputPositions()).isLessThan(ROWS / 2);
     }
 
     @Test

@@ -57,7 +57,7 @@ final class TestBackfill
         importReadings(getDistributedQueryRunner(), "qfc", "changed");
         assertUpdate("DELETE FROM changed WHERE id < 10", 10);
         assertUpdate("ALTER TABLE changed DROP COLUMN reading");
-        assertUpdate("ALTER TABLE changed ALTER COLUMN id SET DATA TYPE bigint");
+        assertUpdate("ALTER TABLE changed ADD COLUMN spare integer");
         assertUpdate("ALTER TABLE changed ADD COLUMN reading double");
         assertUpdate("ANALYZE changed", 990);
         assertThat(query(TOTALS + "changed")).matches("VALUES (BIGINT '499455', CAST(NULL AS double), BIGINT '990')");
@@ -96,7 +96,7 @@ final class TestBackfill
         runner.execute(
                 """
                 CREATE TABLE %s_source WITH (format_version = 1) AS
-                SELECT CAST(i AS integer) AS id, IF(i = 0, nan(), i / 2e0) AS reading, CAST(i %% 10 AS varchar) AS note FROM UNNEST(sequence(0, 999)) u(i)""".formatted(table));
+                SELECT i AS id, IF(i = 0, nan(), i / 2e0) AS reading, CAST(i %% 10 AS varchar) AS note FROM UNNEST(sequence(0, 999)) u(i)""".formatted(table));
         Path file = Files.copy(Path.of((String) runner.execute("SELECT DISTINCT \"$path\" FROM %s_source".formatted(table)).getOnlyValue()), outside.resolve(table + ".qfc"));
         runner.execute("CALL %s.system.import_files('tpch', '%s', '%s')".formatted(catalog, table, file));
     }
