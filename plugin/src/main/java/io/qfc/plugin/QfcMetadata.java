@@ -15,9 +15,11 @@ import io.qfc.plugin.outside.ReadFiles;
 import io.qfc.plugin.procedure.Optimize;
 import io.qfc.plugin.procedure.TableProcedures;
 import io.qfc.plugin.pushdown.AggregationPushdown;
+import io.qfc.plugin.pushdown.BucketPushdown;
 import io.qfc.plugin.pushdown.FilterPushdown;
 import io.qfc.plugin.pushdown.LimitPushdown;
 import io.qfc.plugin.pushdown.ProjectionPushdown;
+import io.qfc.plugin.pushdown.TopNPushdown;
 import io.qfc.plugin.statistics.TableEstimates;
 import io.qfc.plugin.system.SystemTables;
 import io.qfc.plugin.table.Definitions;
@@ -44,6 +46,7 @@ import io.trino.spi.connector.ConnectorMergeTableHandle;
 import io.trino.spi.connector.ConnectorMetadata;
 import io.trino.spi.connector.ConnectorOutputMetadata;
 import io.trino.spi.connector.ConnectorOutputTableHandle;
+import io.trino.spi.connector.ConnectorPartitioningHandle;
 import io.trino.spi.connector.ConnectorSession;
 import io.trino.spi.connector.ConnectorTableExecuteHandle;
 import io.trino.spi.connector.ConnectorTableHandle;
@@ -115,6 +118,7 @@ final class QfcMetadata
     private final Optimize optimize;
 
     private volatile boolean optimizing;
+    private volatile boolean changingRows;
 
     @Inject
     QfcMetadata(
@@ -504,7 +508,7 @@ final class QfcMetadata
     @Override
     public ConnectorTableProperties getTableProperties(ConnectorSession session, ConnectorTableHandle table)
     {
-        return new ConnectorTableProperties(readable(table).pushdown().outputDomain().transformKeys(ColumnHandle.class::cast), Optional.empty(), Optional.empty(), List.of());
+        return new ConnectorTableProperties(readable(table).pushdown().outputDomain().transformKeys(ColumnHandle.class::cast), BucketPushdown.partitioning(readable(table)), Optional.empty(), List.of());
     }
 
     @Override
@@ -570,13 +574,27 @@ final class QfcMetadata
     @Override
     public Optional<TopNApplicationResult<ConnectorTableHandle>> applyTopN(ConnectorSession session, ConnectorTableHandle table, long count, List<SortItem> sortItems, Map<String, ColumnHandle> assignments)
     {
-        return readable(table).pushdown().grouping().flatMap(_ -> AggregationPushdown.applyTopN(readable(table), count, sortItems, assignments));
+        return TopNPushdown.apply(session, readable(table), count, sortItems, assignments);
     }
 
     @Override
     public Optional<LimitApplicationResult<ConnectorTableHandle>> applyLimit(ConnectorSession session, ConnectorTableHandle table, long limit)
     {
         return LimitPushdown.apply(session, readable(table), limit);
+    }
+
+    @Override
+    public Optional<ConnectorTableHandle> applyPartitioning(ConnectorSession session, ConnectorTableHandle table, Optional<ConnectorPartitioningHandle> wanted, List<ColumnHandle> columns)
+    {
+        // The files that optimize reads are chosen after planning. MERGE numbers the rows of both its
+        // sides, and if they are read in one task the numbers collide and it reports a double match.
+        return optimizing || changingRows ? Optional.empty() : BucketPushdown.apply(session, readable(table), snapshots.get(readable(table)), wanted, columns);
+    }
+
+    @Override
+    public Optional<ConnectorPartitioningHandle> getCommonPartitioningHandle(ConnectorSession session, ConnectorPartitioningHandle left, ConnectorPartitioningHandle right)
+    {
+        return BucketPushdown.common(left, right);
     }
 
     @Override
@@ -644,6 +662,7 @@ final class QfcMetadata
     @Override
     public ColumnHandle getMergeRowIdColumnHandle(ConnectorSession session, ConnectorTableHandle table)
     {
+        changingRows = true;
         return QfcColumnHandle.ROW_ID;
     }
 

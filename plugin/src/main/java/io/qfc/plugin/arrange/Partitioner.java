@@ -13,7 +13,6 @@ import io.qfc.metastore.definition.PartitionValues;
 import io.qfc.metastore.definition.TableDefinition;
 import io.qfc.metastore.manifest.Partition;
 
-import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
@@ -27,11 +26,13 @@ public final class Partitioner
     private final List<SortKey> keys = new ArrayList<>();
     private final Optional<RowOrder> order;
 
-    @FunctionalInterface
-    public interface PartitionSink
+    /// The rows of a batch from `from` up to `to`, all of one partition.
+    public record Run(Partition partition, int from, int to)
     {
-        void accept(Partition partition, RecordBatch keyed)
-                throws IOException;
+        public int length()
+        {
+            return to - from;
+        }
     }
 
     public Partitioner(TableDefinition table)
@@ -64,21 +65,21 @@ public final class Partitioner
         return new RecordBatch(rows.rowCount(), columns);
     }
 
-    public RecordBatch removeKeys(RecordBatch keyed)
+    /// The run's rows without their keys.
+    public RecordBatch rowsOf(RecordBatch keyed, Run run)
     {
-        return new RecordBatch(keyed.rowCount(), keyed.columns().subList(0, table.columns().size()));
+        return new RecordBatch(keyed.rowCount(), keyed.columns().subList(0, table.columns().size())).slice(run.from(), run.length());
     }
 
     /// Cuts a batch that is sorted by the [#keys] where the partition changes.
-    public void split(RecordBatch keyed, PartitionSink sink)
-            throws IOException
+    public List<Run> runs(RecordBatch keyed)
     {
-        int from = 0;
-        while (from < keyed.rowCount()) {
-            int to = order.isEmpty() ? keyed.rowCount() : order.orElseThrow().firstAfter(keyed, from, keyed, from);
-            RecordBatch part = keyed.slice(from, to - from);
-            sink.accept(new Partition(table.partitioning(), Lists.transform(keys, key -> Optional.ofNullable(part.field(key.path()).scalar(0)))), part);
-            from = to;
+        List<Run> runs = new ArrayList<>();
+        for (int row = 0; row < keyed.rowCount(); row = runs.getLast().to()) {
+            int from = row;
+            Partition partition = new Partition(table.partitioning(), Lists.transform(keys, key -> Optional.ofNullable(keyed.field(key.path()).scalar(from))));
+            runs.add(new Run(partition, from, order.map(byKeys -> byKeys.firstAfter(keyed, from, keyed, from)).orElse(keyed.rowCount())));
         }
+        return runs;
     }
 }

@@ -1,15 +1,18 @@
 package io.qfc.plugin.arrange;
 
+import io.qfc.plugin.handle.QfcSplit;
 import io.trino.spi.connector.BucketFunction;
 import io.trino.spi.connector.ConnectorBucketNodeMap;
 import io.trino.spi.connector.ConnectorNodePartitioningProvider;
 import io.trino.spi.connector.ConnectorPartitioningHandle;
 import io.trino.spi.connector.ConnectorSession;
+import io.trino.spi.connector.ConnectorSplit;
 import io.trino.spi.connector.ConnectorTransactionHandle;
 import io.trino.spi.type.Type;
 
 import java.util.List;
 import java.util.Optional;
+import java.util.function.ToIntFunction;
 
 import static io.trino.spi.connector.ConnectorBucketNodeMap.createBucketNodeMap;
 
@@ -22,6 +25,12 @@ public final class QfcNodePartitioningProvider
     {
         // A constant hint keeps buckets on the nodes that have cached their files
         return ((QfcPartitioningHandle) handle).bucketCount().stream().mapToObj(count -> createBucketNodeMap(count).withCacheKeyHint(count)).findFirst();
+    }
+
+    @Override
+    public ToIntFunction<ConnectorSplit> getSplitBucketFunction(ConnectorTransactionHandle transaction, ConnectorSession session, ConnectorPartitioningHandle handle, int bucketCount)
+    {
+        return split -> ((QfcSplit) split).bucket().orElseThrow();
     }
 
     @Override

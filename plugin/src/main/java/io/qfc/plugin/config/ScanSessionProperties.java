@@ -22,6 +22,9 @@ public final class ScanSessionProperties
     private static final String EXPRESSION_PUSHDOWN_ENABLED = "expression_pushdown_enabled";
     private static final String PROJECTION_PUSHDOWN_ENABLED = "projection_pushdown_enabled";
     private static final String LIMIT_PUSHDOWN_ENABLED = "limit_pushdown_enabled";
+    private static final String TOPN_PUSHDOWN_ENABLED = "topn_pushdown_enabled";
+    private static final String BLOOM_FILTERS_ENABLED = "bloom_filters_enabled";
+    private static final String BUCKET_EXECUTION_ENABLED = "bucket_execution_enabled";
     private static final String DYNAMIC_FILTER_PUSHDOWN_ENABLED = "dynamic_filter_pushdown_enabled";
     private static final String DYNAMIC_ROW_FILTERING_ENABLED = "dynamic_row_filtering_enabled";
     private static final String DYNAMIC_FILTERING_WAIT_TIMEOUT = "dynamic_filtering_wait_timeout";
@@ -39,6 +42,9 @@ public final class ScanSessionProperties
                 booleanProperty(EXPRESSION_PUSHDOWN_ENABLED, "Also take predicates that are not ranges of one column, such as LIKE and OR", true, false),
                 booleanProperty(PROJECTION_PUSHDOWN_ENABLED, "Read only the fields of a row that a query uses", true, false),
                 booleanProperty(LIMIT_PUSHDOWN_ENABLED, "Stop reading once a LIMIT is met", true, false),
+                booleanProperty(TOPN_PUSHDOWN_ENABLED, "Read only the rows that can be among the first of ORDER BY ... LIMIT", true, false),
+                booleanProperty(BLOOM_FILTERS_ENABLED, "Skip zones by their bloom filters", true, false),
+                booleanProperty(BUCKET_EXECUTION_ENABLED, "Join and group by a table's buckets without a shuffle", true, false),
                 booleanProperty(DYNAMIC_FILTER_PUSHDOWN_ENABLED, "Skip files and zones by the dynamic filters of joins", true, false),
                 booleanProperty(DYNAMIC_ROW_FILTERING_ENABLED, "Also drop rows by dynamic filters before decoding other columns", true, false),
                 durationProperty(DYNAMIC_FILTERING_WAIT_TIMEOUT, "How long split generation waits for dynamic filters", config.getDynamicFilteringWaitTimeout(), false),
@@ -71,6 +77,21 @@ public final class ScanSessionProperties
     public static boolean isLimitPushdownEnabled(ConnectorSession session)
     {
         return session.getProperty(LIMIT_PUSHDOWN_ENABLED, Boolean.class);
+    }
+
+    public static boolean isTopNPushdownEnabled(ConnectorSession session)
+    {
+        return session.getProperty(TOPN_PUSHDOWN_ENABLED, Boolean.class);
+    }
+
+    public static boolean isBloomFiltersEnabled(ConnectorSession session)
+    {
+        return session.getProperty(BLOOM_FILTERS_ENABLED, Boolean.class);
+    }
+
+    public static boolean isBucketExecutionEnabled(ConnectorSession session)
+    {
+        return session.getProperty(BUCKET_EXECUTION_ENABLED, Boolean.class);
     }
 
     public static boolean isDynamicFilterPushdownEnabled(ConnectorSession session)

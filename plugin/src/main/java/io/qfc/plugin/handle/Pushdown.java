@@ -21,9 +21,17 @@ import static java.util.stream.Collectors.joining;
 /// @param limit the engine needs no more rows than this, though the scan may return more
 /// @param derivedColumns the columns in use that are not simply the table's own, such as members of rows
 /// @param grouping computed from the rows that pass the filter; the limit then applies to its groups
-public record Pushdown(TupleDomain<QfcColumnHandle> domain, List<Condition> conditions, OptionalLong limit, Set<QfcColumnHandle> derivedColumns, Optional<Grouping> grouping)
+/// @param ordering of the rows that pass the filter; never present together with a grouping
+public record Pushdown(
+        TupleDomain<QfcColumnHandle> domain,
+        List<Condition> conditions,
+        OptionalLong limit,
+        Set<QfcColumnHandle> derivedColumns,
+        Optional<Grouping> grouping,
+        Optional<Ordering> ordering,
+        Optional<ScanBuckets> bucketing)
 {
-    public static final Pushdown NONE = new Pushdown(TupleDomain.all(), List.of(), OptionalLong.empty(), Set.of(), Optional.empty());
+    public static final Pushdown NONE = new Pushdown(TupleDomain.all(), List.of(), OptionalLong.empty(), Set.of(), Optional.empty(), Optional.empty(), Optional.empty());
 
     public Pushdown
     {
@@ -47,28 +55,44 @@ public record Pushdown(TupleDomain<QfcColumnHandle> domain, List<Condition> cond
 
     public Pushdown withFilter(TupleDomain<QfcColumnHandle> moreDomain, List<Condition> moreConditions)
     {
-        return new Pushdown(domain.intersect(moreDomain), Stream.concat(conditions.stream(), moreConditions.stream()).toList(), limit, derivedColumns, grouping);
+        return new Pushdown(domain.intersect(moreDomain), Stream.concat(conditions.stream(), moreConditions.stream()).toList(), limit, derivedColumns, grouping, ordering, bucketing);
     }
 
     public Pushdown withLimit(long newLimit)
     {
-        return new Pushdown(domain, conditions, OptionalLong.of(newLimit), derivedColumns, grouping);
+        return new Pushdown(domain, conditions, OptionalLong.of(newLimit), derivedColumns, grouping, ordering, bucketing);
     }
 
     public Pushdown withDerivedColumns(Collection<QfcColumnHandle> more)
     {
-        return new Pushdown(domain, conditions, limit, ImmutableSet.<QfcColumnHandle>builder().addAll(derivedColumns).addAll(more).build(), grouping);
+        return new Pushdown(domain, conditions, limit, ImmutableSet.<QfcColumnHandle>builder().addAll(derivedColumns).addAll(more).build(), grouping, ordering, bucketing);
     }
 
     public Pushdown withGrouping(Grouping newGrouping)
     {
-        return new Pushdown(domain, conditions, limit, derivedColumns, Optional.of(newGrouping));
+        return new Pushdown(domain, conditions, limit, derivedColumns, Optional.of(newGrouping), ordering, bucketing);
+    }
+
+    public Pushdown withOrdering(Ordering newOrdering)
+    {
+        return new Pushdown(domain, conditions, limit, derivedColumns, grouping, Optional.of(newOrdering), bucketing);
+    }
+
+    public Pushdown withBucketing(ScanBuckets newBucketing)
+    {
+        return new Pushdown(domain, conditions, limit, derivedColumns, grouping, ordering, Optional.of(newBucketing));
+    }
+
+    /// Whether the scan may leave out rows that pass its filter, so that nothing more can be applied before that.
+    public boolean cutsRows()
+    {
+        return limit.isPresent() || ordering.isPresent();
     }
 
     /// The part that a grouping's input goes through.
     public Pushdown beforeGrouping()
     {
-        return new Pushdown(domain, conditions, OptionalLong.empty(), derivedColumns, Optional.empty());
+        return new Pushdown(domain, conditions, OptionalLong.empty(), derivedColumns, Optional.empty(), Optional.empty(), Optional.empty());
     }
 
     /// What holds for the columns that the scan returns. Without keys there is a group even if no row passes.
@@ -85,6 +109,7 @@ public record Pushdown(TupleDomain<QfcColumnHandle> domain, List<Condition> cond
                 .map(byColumn -> byColumn.entrySet().stream().map(entry -> Condition.In.of(new Term.Column(entry.getKey()), entry.getValue()).toString()))
                 .orElseGet(() -> Stream.of("false"));
         String filter = hasFilter() ? Stream.concat(domains, conditions.stream().map(Condition::toString)).collect(joining(" AND ", " WHERE ", "")) : "";
-        return filter + grouping.map(Grouping::toString).orElse("") + (limit.isPresent() ? " LIMIT " + limit.orElseThrow() : "");
+        String clauses = Stream.of(grouping, ordering, bucketing).flatMap(Optional::stream).map(Object::toString).collect(joining());
+        return filter + clauses + (limit.isPresent() ? " LIMIT " + limit.orElseThrow() : "");
     }
 }

@@ -5,6 +5,7 @@ import io.trino.spi.SplitWeight;
 import io.trino.spi.connector.ConnectorSplit;
 
 import java.util.Optional;
+import java.util.OptionalInt;
 
 import static io.airlift.slice.SizeOf.instanceSize;
 import static java.util.Objects.requireNonNull;
@@ -12,7 +13,8 @@ import static java.util.Objects.requireNonNull;
 /// Some rows of one data file.
 ///
 /// @param weight the share that they are of a full-sized split
-public record QfcSplit(SplitFile file, long firstRow, long endRow, double weight)
+/// @param bucket under the scan's [ScanBuckets], if it has one
+public record QfcSplit(SplitFile file, long firstRow, long endRow, double weight, OptionalInt bucket)
         implements ConnectorSplit
 {
     private static final int INSTANCE_SIZE = instanceSize(QfcSplit.class);

@@ -35,7 +35,7 @@ public final class FilterPushdown
     public static Optional<ConstraintApplicationResult<ConnectorTableHandle>> apply(ConnectorSession session, QfcTableHandle table, Snapshot snapshot, Constraint constraint)
     {
         // A filter above a limit applies to the limit's output
-        if (!ScanSessionProperties.isPredicatePushdownEnabled(session) || table.pushdown().limit().isPresent()) {
+        if (!ScanSessionProperties.isPredicatePushdownEnabled(session) || table.pushdown().cutsRows()) {
             return Optional.empty();
         }
         // Above a grouping, a test of its keys drops whole groups and so may come first. One without keys has a row whatever is dropped.

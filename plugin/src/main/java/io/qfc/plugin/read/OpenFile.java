@@ -111,8 +111,12 @@ public final class OpenFile
     /// @param columns over this file's fields
     public RangeScan scan(List<Expression> columns, RowRange rows)
     {
-        ScanRequest request = new ScanRequest(columns, rewrite(tableScan.filter()), deletions(), tableScan.table().pushdown().limit().orElse(Long.MAX_VALUE));
-        return shared.scan().scan(segments, request, rows);
+        return shared.scan().scan(segments, request(columns), rows);
+    }
+
+    ScanRequest request(List<Expression> columns)
+    {
+        return new ScanRequest(columns, rewrite(tableScan.filter()), deletions(), tableScan.table().pushdown().limit().orElse(Long.MAX_VALUE));
     }
 
     private RowExclusions deletions()

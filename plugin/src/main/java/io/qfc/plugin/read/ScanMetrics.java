@@ -28,11 +28,16 @@ public final class ScanMetrics
 
     public static Metrics of(ScanCounters counters, MeteredSource source)
     {
+        return of(counters, source.bytesRead(), source.requests());
+    }
+
+    static Metrics of(ScanCounters counters, long bytesRead, long requests)
+    {
         return new Metrics(ImmutableMap.of(
                 ZONES_SKIPPED, new LongCount(counters.zonesSkipped()),
                 ROWS_SKIPPED, new LongCount(counters.rowsSkipped()),
                 ROWS_FILTERED, new LongCount(counters.rowsFiltered()),
-                BYTES_READ, new LongCount(source.bytesRead()),
-                READ_REQUESTS, new LongCount(source.requests())));
+                BYTES_READ, new LongCount(bytesRead),
+                READ_REQUESTS, new LongCount(requests)));
     }
 }

@@ -2,8 +2,10 @@ package io.qfc.plugin.read;
 
 import com.google.common.base.Suppliers;
 import com.google.common.collect.MapMaker;
+import io.qfc.format.encoding.EncodingRegistry;
 import io.qfc.format.expression.RowPredicate;
 import io.qfc.format.file.QfcFile;
+import io.qfc.format.layout.LayoutRegistry;
 import io.qfc.format.segment.ByteSource;
 import io.qfc.format.segment.SegmentCache;
 import io.qfc.metastore.manifest.DataFile;
@@ -145,9 +147,10 @@ public final class TableScan
 
     private OpenFile.Shared share(SplitFile file, QfcFile footer)
     {
+        LayoutRegistry layouts = ScanSessionProperties.isBloomFiltersEnabled(session) ? LayoutRegistry.standard() : LayoutRegistry.standard().ignoringBloomFilters();
         OpenFile.Shared shared = new OpenFile.Shared(
                 footer,
-                footer.newScan(),
+                footer.newScan(layouts, EncodingRegistry.standard()),
                 file.fileSchema(table.definition()),
                 Suppliers.memoize(() -> file.deletionVector().map(directory::readDeletedRows).orElseGet(RoaringBitmap::new)));
         return requireNonNullElse(files.putIfAbsent(file.location(), shared), shared);

@@ -19,6 +19,7 @@ import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.OptionalInt;
 
 /// Divides a file into splits: its row groups, or else runs of chunks that are worth a driver's while.
 final class FileSplitter
@@ -49,7 +50,7 @@ final class FileSplitter
     /// One split of the file's first `rowCount` rows.
     Splits prefix(DataFile file, long rowCount)
     {
-        return new Splits(List.of(split(scan.describe(file), new RowRange(0, rowCount))), 0, 0);
+        return new Splits(List.of(split(file, scan.describe(file), new RowRange(0, rowCount))), 0, 0);
     }
 
     /// The splits in which zone maps leave room for a row that passes `filter`.
@@ -66,7 +67,7 @@ final class FileSplitter
                     skippedRows += rows.length();
                 }
                 else {
-                    splits.add(split(open.file(), rows));
+                    splits.add(split(file, open.file(), rows));
                 }
             }
             return new Splits(splits, ranges.size() - splits.size(), skippedRows);
@@ -76,16 +77,17 @@ final class FileSplitter
         }
     }
 
-    private long targetRows(DataFile file)
+    long targetRows(DataFile file)
     {
         double rowsPerByte = (double) file.rowCount() / file.sizeBytes();
         return Math.clamp((long) (maxSplitBytes * rowsPerByte), 1, balancedRows);
     }
 
-    private QfcSplit split(SplitFile file, RowRange rows)
+    private QfcSplit split(DataFile file, SplitFile described, RowRange rows)
     {
         double bytes = (double) file.sizeBytes() * rows.length() / file.rowCount();
-        return new QfcSplit(file, rows.start(), rows.end(), bytes / maxSplitBytes);
+        OptionalInt bucket = scan.table().pushdown().bucketing().stream().mapToInt(bucketing -> bucketing.bucketOf(file)).findFirst();
+        return new QfcSplit(described, rows.start(), rows.end(), bytes / maxSplitBytes, bucket);
     }
 
     record Splits(List<QfcSplit> splits, long skippedSplits, long skippedRows) {}

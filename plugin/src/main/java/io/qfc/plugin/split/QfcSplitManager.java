@@ -67,6 +67,9 @@ public final class QfcSplitManager
             // Workers are taken to have as many cores as the coordinator
             long wantedSplits = (long) SPLITS_PER_CORE * Runtime.getRuntime().availableProcessors() * Math.max(1, nodes.getWorkerNodes().size());
             FileSplitter splitter = new FileSplitter(scan, snapshot.rowCount() / wantedSplits);
+            if (table.pushdown().ordering().isPresent()) {
+                return new TopNSplitSource(scan, files(scan, snapshot), snapshot.totals().fileCount(), splitter, executor);
+            }
             return new QfcSplitSource(scan, files(scan, snapshot), snapshot.totals().fileCount(), splitter, executor);
         });
     }

@@ -1,6 +1,10 @@
 package io.qfc.plugin.write;
 
+import com.google.common.collect.HashMultiset;
+import com.google.common.collect.Multiset;
+import io.qfc.format.array.Bitmaps;
 import io.qfc.format.array.RecordBatch;
+import io.qfc.format.array.RowMask;
 import io.qfc.format.compute.sort.RowOrder;
 import io.qfc.format.compute.sort.SortBuffer;
 import io.qfc.metastore.manifest.FileBatch;
@@ -10,9 +14,7 @@ import io.qfc.plugin.arrange.Partitioner;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.HashSet;
-import java.util.LinkedHashMap;
 import java.util.List;
-import java.util.Map;
 import java.util.Set;
 
 /// Writes a partitioned table that has no sort order, within one budget of memory and of open files.
@@ -60,23 +62,23 @@ final class PartitioningWriter
     private void finishRound(boolean mayOpen)
             throws IOException
     {
-        Map<Partition, List<RecordBatch>> partitions = new LinkedHashMap<>();
-        round.drain(sorted -> partitioner.split(sorted, (partition, keyed) -> partitions.computeIfAbsent(partition, _ -> new ArrayList<>()).add(keyed)));
-        long goodShare = partitions.values().stream().mapToLong(PartitioningWriter::rowCount).sum() / (2L * maxOpenPartitions);
+        List<RecordBatch> batches = new ArrayList<>();
+        round.drain(batches::add);
+        Multiset<Partition> shares = HashMultiset.create();
+        batches.forEach(batch -> partitioner.runs(batch).forEach(run -> shares.add(run.partition(), run.length())));
+        long goodShare = shares.size() / (2L * maxOpenPartitions);
 
-        for (Map.Entry<Partition, List<RecordBatch>> entry : partitions.entrySet()) {
-            Partition partition = entry.getKey();
-            boolean direct = files.isOpen(partition)
-                    || (mayOpen && rowCount(entry.getValue()) >= goodShare && !retired.contains(partition) && makeRoom(partitions.keySet()));
-            for (RecordBatch keyed : entry.getValue()) {
-                if (direct) {
-                    files.write(partition, partitioner.removeKeys(keyed));
+        for (RecordBatch batch : batches) {
+            RowMask others = RowMask.all(batch.rowCount());
+            for (Partitioner.Run run : partitioner.runs(batch)) {
+                Partition partition = run.partition();
+                if (files.isOpen(partition) || (mayOpen && shares.count(partition) >= goodShare && !retired.contains(partition) && makeRoom(shares))) {
+                    files.write(partition, partitioner.rowsOf(batch, run));
                     writtenSinceIdleCheck.add(partition);
-                }
-                else {
-                    waiting.writeKeyed(keyed);
+                    Bitmaps.clearRange(others.words(), run.from(), run.length());
                 }
             }
+            waiting.writeKeyed(batch.take(others.toRows()));
         }
         // One file stays open whatever it takes, as it would without partitions
         while (isFull() && files.openPartitions().size() > 1) {
@@ -85,7 +87,7 @@ final class PartitioningWriter
     }
 
     /// Whether another file may be opened, if need be in place of one that this round has no rows for.
-    private boolean makeRoom(Set<Partition> inRound)
+    private boolean makeRoom(Multiset<Partition> inRound)
             throws IOException
     {
         for (Partition partition : files.openPartitions()) {
@@ -112,11 +114,6 @@ final class PartitioningWriter
     {
         files.close(partition);
         retired.add(partition);
-    }
-
-    private static long rowCount(List<RecordBatch> batches)
-    {
-        return batches.stream().mapToLong(RecordBatch::rowCount).sum();
     }
 
     @Override

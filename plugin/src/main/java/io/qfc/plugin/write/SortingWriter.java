@@ -48,12 +48,14 @@ final class SortingWriter
     private void drain()
             throws IOException
     {
-        sort.drain(sorted -> partitioner.split(sorted, (partition, keyed) -> {
-            if (!files.isOpen(partition)) {
-                files.closeAll();
+        sort.drain(sorted -> {
+            for (Partitioner.Run run : partitioner.runs(sorted)) {
+                if (!files.isOpen(run.partition())) {
+                    files.closeAll();
+                }
+                files.write(run.partition(), partitioner.rowsOf(sorted, run));
             }
-            files.write(partition, partitioner.removeKeys(keyed));
-        }));
+        });
         files.closeAll();
     }
 

@@ -83,6 +83,12 @@ public final class RowOrder
         return before(boundary, 0);
     }
 
+    /// Whether [#before] holds for just the rows that come before the boundary.
+    boolean hasExactPredicates()
+    {
+        return keys.size() <= MAX_PREDICATE_KEYS && keys.stream().allMatch(key -> ValueOrder.of(key.key().type()).isPresent());
+    }
+
     private RowPredicate before(RecordBatch boundary, int position)
     {
         SortKey key = keys.get(position).key();

@@ -20,6 +20,8 @@ public final class SortBuffer
     public static final long MAX_BYTES = 1 << 30;
 
     private static final int BATCH_ROWS = 8192;
+    /// The objects of an array, which outweigh its values if it has few.
+    private static final int ARRAY_OVERHEAD_BYTES = 64;
 
     private final RowOrder order;
     private final List<RecordBatch> batches = new ArrayList<>();
@@ -54,7 +56,9 @@ public final class SortBuffer
     {
         RecordBatch compact = new RecordBatch(batch.rowCount(), Lists.transform(batch.columns(), SortBuffer::compact));
         batches.add(compact);
-        retainedBytes += Math.max(compact.retainedBytes(), valueBytes(compact)) + (long) batch.rowCount() * Permutation.BYTES_PER_ROW;
+        retainedBytes += Math.max(compact.retainedBytes(), valueBytes(compact))
+                + (long) batch.columns().size() * ARRAY_OVERHEAD_BYTES
+                + (long) batch.rowCount() * Permutation.BYTES_PER_ROW;
     }
 
     /// Lets go of a dictionary, or of a larger buffer of which the array is a part.

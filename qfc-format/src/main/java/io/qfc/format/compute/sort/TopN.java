@@ -41,6 +41,9 @@ public final class TopN
         }
         RowMask admitted = RowMask.all(batch.rowCount());
         admission.refine(batch::field, admitted);
+        if (!order.hasExactPredicates()) {
+            last.ifPresent(boundary -> admitted.retainIf(row -> order.compare(batch, row, boundary, 0) < 0));
+        }
         if (admitted.isEmpty()) {
             return;
         }
