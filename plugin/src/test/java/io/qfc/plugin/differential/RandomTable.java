@@ -21,9 +21,10 @@ record RandomTable(String name, List<Column> columns, int rowCount, String prope
     {
         boolean rowGroups = random.nextBoolean();
         int rowCount = rowGroups ? 1 + random.nextInt(3000) : MAX_ROWS;
-        String properties = "WITH (compression = '%s'%s)".formatted(
+        String properties = "WITH (compression = '%s'%s%s)".formatted(
                 Draw.oneOf(random, "FAST", "SMALL", "NONE"),
-                rowGroups ? ", layout = 'ROW_GROUPS', row_group_rows = " + Draw.oneOf(random, "150", "1024") : "");
+                rowGroups ? ", layout = 'ROW_GROUPS', row_group_rows = " + Draw.oneOf(random, "150", "1024") : "",
+                arrangement(random, pools));
 
         List<Column> columns = new ArrayList<>();
         List<String> selected = new ArrayList<>();
@@ -44,6 +45,17 @@ record RandomTable(String name, List<Column> columns, int rowCount, String prope
                 rowCount / 1000,
                 rowCount);
         return new RandomTable(name, columns, rowCount, properties, query);
+    }
+
+    /// Sorts, buckets and adds bloom filters, each now and then. Only sorting takes `number`.
+    private static String arrangement(Random random, List<ValuePool> pools)
+    {
+        int index = random.nextInt(pools.size());
+        String field = Draw.oneOf(random, "c", "r.f") + index;
+        boolean hashed = !pools.get(index).type().equals("number");
+        return (random.nextInt(3) == 0 ? ", sorted_by = ARRAY['\"%s\" %s']".formatted(field, Draw.oneOf(random, "ASC", "DESC")) : "")
+                + (random.nextInt(4) == 0 && hashed ? ", partitioning = ARRAY['bucket(\"%s\", 2)']".formatted(field) : "")
+                + (random.nextBoolean() && hashed ? ", bloom_filter_columns = ARRAY['c%1$s', 'r.f%1$s']".formatted(index) : "");
     }
 
     /// Each shape of data leads the writer to other encodings.
