@@ -27,6 +27,8 @@ final class QfcPageSource
     private final RangeScan scan;
     private final long deletionBytes;
 
+    private boolean finished;
+
     QfcPageSource(String activity, OpenFile file, RowRange rows, List<QfcColumnHandle> columns, DynamicFilterFeed dynamicFilters, MemoryContext memory)
     {
         this.activity = activity;
@@ -45,6 +47,8 @@ final class QfcPageSource
             dynamicFilters.feed(file, scan);
             return pages.next();
         });
+        // The engine reads our counters right after this call, before a page is loaded, so the last call returns none
+        finished = next.isEmpty() && scan.isFinished();
         memory.setBytes(scan.retainedBytes() + deletionBytes);
         return next.orElse(null);
     }
@@ -52,7 +56,7 @@ final class QfcPageSource
     @Override
     public boolean isFinished()
     {
-        return scan.isFinished();
+        return finished;
     }
 
     @Override

@@ -93,6 +93,17 @@ public final class ScanBatch
 
     private ColumnArray field(FieldPath path)
     {
+        // A member of a struct that is returned whole is not read a second time
+        for (int depth = 1; depth < path.positions().size(); depth++) {
+            FieldPath struct = new FieldPath(path.positions().subList(0, depth));
+            if (columns.stream().anyMatch(column -> column.fields().contains(struct))) {
+                ColumnArray array = field(struct);
+                for (int member : path.positions().subList(depth, path.positions().size())) {
+                    array = ColumnArrays.member(array, member);
+                }
+                return array;
+            }
+        }
         return decoded.computeIfAbsent(path, _ -> {
             LayoutReader reader = readers.get(path);
             return stretches.size() == 1 ? stretches.getFirst().project(reader) : ColumnArrays.concat(stretches.stream().map(stretch -> stretch.project(reader)).toList());
