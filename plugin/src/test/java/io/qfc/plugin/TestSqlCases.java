@@ -1,0 +1,131 @@
+package io.qfc.plugin;
+
+import io.trino.Session;
+import io.trino.plugin.iceberg.IcebergPlugin;
+import io.trino.spi.ErrorCode;
+import io.trino.testing.AbstractTestQueryFramework;
+import io.trino.testing.DistributedQueryRunner;
+import io.trino.testing.MaterializedRow;
+import io.trino.testing.QueryFailedException;
+import io.trino.testing.QueryRunner;
+import org.jspecify.annotations.Nullable;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.MethodSource;
+
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.HexFormat;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+
+import static io.trino.testing.TestingSession.testSessionBuilder;
+import static java.util.stream.Collectors.joining;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.catchThrowableOfType;
+
+/// Runs each case on qfc and on its oracle, and compares the answers. `-Dcases=TEXT` keeps those whose name contains the text.
+final class TestSqlCases
+        extends AbstractTestQueryFramework
+{
+    private static final double TOLERANCE = 1e-12;
+
+    @Override
+    protected QueryRunner createQueryRunner()
+            throws Exception
+    {
+        DistributedQueryRunner runner = QfcQueryRunner.builder().withMemoryCatalog().build();
+        runner.installPlugin(new IcebergPlugin());
+        runner.createCatalog("iceberg", "iceberg", Map.of(
+                "iceberg.catalog.type", "TESTING_FILE_METASTORE",
+                "fs.local.enabled", "true",
+                "local.location", Files.createDirectories(runner.getCoordinator().getBaseDataDir().resolve("iceberg")).toString(),
+                "hive.metastore.catalog.dir", "local:///"));
+        return runner;
+    }
+
+    static List<SqlCase> cases()
+            throws IOException
+    {
+        List<SqlCase> cases = new ArrayList<>();
+        try (var files = Files.newDirectoryStream(Path.of("../test-resources/cases"), "*%s*.sql".formatted(System.getProperty("cases", "")))) {
+            for (Path file : files) {
+                cases.add(SqlCase.read(file));
+            }
+        }
+        cases.sort(Comparator.comparing(SqlCase::name));
+        return cases;
+    }
+
+    @ParameterizedTest
+    @MethodSource("cases")
+    void testCase(SqlCase sqlCase)
+    {
+        Session qfc = sessionInNewSchema("qfc", sqlCase.name());
+        Session oracle = sessionInNewSchema(sqlCase.oracle(), sqlCase.name());
+        for (SqlCase.Statement statement : sqlCase.statements()) {
+            String description = sqlCase + ": " + statement.sql();
+            if (statement.fails()) {
+                assertThat(errorCode(qfc, statement.withProperties())).as(description).isEqualTo(errorCode(oracle, statement.sql()));
+                continue;
+            }
+            List<List<Object>> expected = rows(oracle, statement.sql(), statement.isOrdered());
+            List<List<Object>> actual = rows(qfc, statement.withProperties(), statement.isOrdered());
+            if (statement.isQuery()) {
+                assertThat(actual).as(description).usingElementComparator((left, right) -> isSame(left, right) ? 0 : 1).containsExactlyElementsOf(expected);
+            }
+        }
+    }
+
+    private Session sessionInNewSchema(String catalog, String schema)
+    {
+        computeActual("CREATE SCHEMA %s.%s".formatted(catalog, schema));
+        return testSessionBuilder().setCatalog(catalog).setSchema(schema).build();
+    }
+
+    private ErrorCode errorCode(Session session, String sql)
+    {
+        QueryFailedException failure = catchThrowableOfType(QueryFailedException.class, () -> computeActual(session, sql));
+        assertThat(failure).as("failure of %s", sql).isNotNull();
+        return getDistributedQueryRunner().getCoordinator().getDispatchManager().getQueryInfo(failure.getQueryId()).getErrorCode();
+    }
+
+    private List<List<Object>> rows(Session session, String sql, boolean ordered)
+    {
+        Stream<List<Object>> rows = computeActual(session, sql).getMaterializedRows().stream().map(MaterializedRow::getFields);
+        return (ordered ? rows : rows.sorted(Comparator.comparing(TestSqlCases::sortKey))).toList();
+    }
+
+    /// Values that count as the same sort alike.
+    private static String sortKey(List<Object> row)
+    {
+        return row.stream()
+                .map(value -> switch (value) {
+                    case null -> "";
+                    case Double number -> "%.9e".formatted(number + 0.0);
+                    case Float number -> String.valueOf(number + 0.0f);
+                    case byte[] bytes -> HexFormat.of().formatHex(bytes);
+                    default -> "=" + value;
+                })
+                .collect(joining("\0"));
+    }
+
+    private static boolean isSame(@Nullable Object left, @Nullable Object right)
+    {
+        if (left instanceof List<?> lefts && right instanceof List<?> rights) {
+            return lefts.size() == rights.size() && IntStream.range(0, lefts.size()).allMatch(i -> isSame(lefts.get(i), rights.get(i)));
+        }
+        if (left instanceof Double first && right instanceof Double second && Double.isFinite(first) && Double.isFinite(second)) {
+            return Math.abs(first - second) <= TOLERANCE * Math.abs(second);
+        }
+        if (left instanceof Float first && right instanceof Float second && first == 0) {
+            return second == 0;
+        }
+        return Objects.deepEquals(left, right);
+    }
+}
