@@ -26,10 +26,10 @@ final class TestBenchCommand
             throws IOException
     {
         String queries = "--query=(?!flights|delay_by_hour|distance_histogram|reach).*";
-        String suites = "--suite=dashboard,holdout,tpch,decode,size,load";
+        String suites = "--suite=dashboard,holdout,tpch,decode,qfc1,size,load";
         assertThat(run(0, suites, queries, "--catalogs=qfc,iceberg", "--scale=0.01", "--nodes=3", "--heap=1G", "--warmups=0", "--runs=1", "--jvm-option=-XX:TieredStopAtLevel=1")).isEmpty();
         assertThat(Files.readString(directory.resolve("report.md")))
-                .contains("iceberg/qfc", "| q22 ", "| star ", "| debtors ", "decode: scan CPU", "size: by data set", "load: wall time")
+                .contains("iceberg/qfc", "| q22 ", "| star ", "| debtors ", "decode: scan CPU", "| qfc1_decode ", "size: by data set", "load: wall time")
                 .doesNotContain("NaN", "Infinity");
     }
 

@@ -64,7 +64,6 @@ final class TestTrinoValues
                 "NUMBER '0'",
                 "NUMBER 'NaN'",
                 "NUMBER '-Infinity'",
-                "CAST('é' AS char(3))",
                 "DATE '-0001-02-03'",
                 "DATE '2024-02-29'",
                 "TIME '01:02:00'",
@@ -93,6 +92,7 @@ final class TestTrinoValues
     {
         Map<String, String> texts = ImmutableMap.<String, String>builder()
                 .put("REAL '0.1'", "0.1")
+                .put("CAST('é' AS char(3))", "é  ")
                 .put("X'00ff'", "00 ff")
                 .put("JSON '{\"a\": [1, null]}'", "{\"a\":[1,null]}")
                 .put("ARRAY[ARRAY[1, NULL], NULL, ARRAY[]]", "[[1, NULL], NULL, []]")
