@@ -5,23 +5,35 @@ import io.qfc.tools.server.Checkout;
 import io.qfc.tools.server.LocalServer;
 import io.qfc.tools.server.ServerSettings;
 import io.qfc.tools.sql.SqlResult;
+import org.jspecify.annotations.Nullable;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.sql.Connection;
+import java.sql.ResultSet;
 import java.sql.SQLException;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.OptionalInt;
 
 import static io.qfc.tools.sql.SqlResult.execute;
+import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 /// The plugin as it is shipped. Only a real server isolates its class loader, and so shows a jar that is missing.
 final class TestPackagedServer
 {
+    private static final String ROLLUP =
+            """
+            CREATE TABLE yearly AS
+            SELECT summary_agg(totalprice, CAST(NULL AS ddsketch(10000))) AS prices, summary_agg(clerk, CAST(NULL AS cms(64, 3))) AS clerks,
+                   summary_agg(custkey, CAST(NULL AS exact_count)) AS orders, approx_set(custkey) AS customers, tdigest_agg(totalprice) AS digest,
+                   qdigest_agg(custkey) AS quantiles, make_set_digest(custkey) AS customer_set
+            FROM orders GROUP BY year(orderdate)""";
+
     @TempDir
     Path varDirectory;
 
@@ -37,10 +49,12 @@ final class TestPackagedServer
             assertThatThrownBy(() -> execute(connection, "INSERT INTO orders (orderkey) SELECT 1 / (orderkey - 60000) FROM tpch.tiny.orders"))
                     .isInstanceOf(SQLException.class)
                     .hasMessageContaining("Division by zero");
+            execute(connection, ROLLUP);
             assertOrdersIntact(connection);
         }
         try (LocalServer server = LocalServer.start(settings); Connection connection = server.endpoint().connect("qfc", "shop")) {
             assertOrdersIntact(connection);
+            assertStateIsListedAndSelected(connection);
             for (String format : List.of("PARQUET", "ORC")) {
                 assertExportsAndLoads(connection, format);
             }
@@ -66,6 +80,23 @@ final class TestPackagedServer
         assertSameOrders(connection, "orders");
         String join = "SELECT count(*), max(o.comment) FROM %s o JOIN tpch.tiny.customer c USING (custkey) WHERE c.nationkey = 3 AND o.orderdate > DATE '1996-01-01'";
         assertThat(execute(connection, join.formatted("orders"))).isEqualTo(execute(connection, join.formatted("tpch.tiny.orders")));
+    }
+
+    private static void assertStateIsListedAndSelected(Connection connection)
+            throws SQLException
+    {
+        List<String> types = new ArrayList<>();
+        try (ResultSet columns = connection.getMetaData().getColumns("qfc", "shop", "yearly", null)) {
+            while (columns.next()) {
+                types.add(columns.getString("TYPE_NAME"));
+            }
+        }
+        assertThat(types).containsExactly("ddsketch(10000)", "cms(64, 3)", "exact_count", "HyperLogLog", "tdigest", "qdigest(bigint)", "SetDigest");
+
+        List<List<@Nullable Object>> rows = execute(connection, "SELECT * FROM yearly").rows();
+        assertThat(rows).hasSize(7).allSatisfy(row -> assertThat(row).doesNotContainNull());
+        String counts = rows.stream().map(row -> "CAST(X'%s' AS exact_count)".formatted(row.get(2))).collect(joining(", "));
+        assertThat(execute(connection, "SELECT summary_value(summary_merge(state)) FROM (VALUES %s) t(state)".formatted(counts)).rows()).containsExactly(List.of(15_000L));
     }
 
     private static void assertExportsAndLoads(Connection connection, String format)
