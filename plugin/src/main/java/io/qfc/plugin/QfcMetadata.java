@@ -11,6 +11,7 @@ import io.qfc.plugin.handle.OptimizeHandle;
 import io.qfc.plugin.handle.QfcColumnHandle;
 import io.qfc.plugin.handle.QfcMergeHandle;
 import io.qfc.plugin.handle.QfcWriteHandle;
+import io.qfc.plugin.handle.RefreshHandle;
 import io.qfc.plugin.outside.ReadFiles;
 import io.qfc.plugin.procedure.Optimize;
 import io.qfc.plugin.procedure.TableProcedures;
@@ -405,7 +406,7 @@ final class QfcMetadata
             boolean hasTableFunctions,
             boolean nonDeterministic)
     {
-        refreshes.finish(transaction, session, readable(storage), (QfcWriteHandle) write, fragments, sources, !(hasForeignSources || hasTableFunctions || nonDeterministic));
+        refreshes.finish(transaction, session, readable(storage), (RefreshHandle) write, fragments, sources, !(hasForeignSources || hasTableFunctions || nonDeterministic));
         return Optional.empty();
     }
 
@@ -545,7 +546,7 @@ final class QfcMetadata
     public Optional<ConstraintApplicationResult<ConnectorTableHandle>> applyFilter(ConnectorSession session, ConnectorTableHandle table, Constraint constraint)
     {
         if (optimizing) {
-            Optimize.checkFilter(constraint);
+            Optimize.checkFilter(session, constraint);
         }
         return FilterPushdown.apply(session, readable(table), snapshots.get(readable(table)), constraint);
     }

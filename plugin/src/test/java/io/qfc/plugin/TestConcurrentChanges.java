@@ -1,7 +1,5 @@
 package io.qfc.plugin;
 
-import com.google.common.reflect.Reflection;
-import io.qfc.metastore.store.Store;
 import io.qfc.plugin.storage.StorageModule;
 import io.trino.testing.AbstractTestQueryFramework;
 import io.trino.testing.DistributedQueryRunner;
@@ -11,7 +9,6 @@ import org.jspecify.annotations.Nullable;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.parallel.Execution;
 
-import java.lang.reflect.InvocationTargetException;
 import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.atomic.AtomicReference;
@@ -19,7 +16,6 @@ import java.util.concurrent.atomic.AtomicReference;
 import static com.google.inject.multibindings.OptionalBinder.newOptionalBinder;
 import static io.trino.spi.StandardErrorCode.TABLE_NOT_FOUND;
 import static io.trino.spi.StandardErrorCode.TRANSACTION_CONFLICT;
-import static java.util.Objects.requireNonNull;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.api.parallel.ExecutionMode.SAME_THREAD;
 
@@ -37,25 +33,15 @@ final class TestConcurrentChanges
             throws Exception
     {
         DistributedQueryRunner runner = QfcQueryRunner.builder()
-                .setConnectorExtension(binder -> newOptionalBinder(binder, StorageModule.STORE_DECORATOR).setBinding().toInstance(this::interrupted))
+                .setConnectorExtension(binder -> newOptionalBinder(binder, StorageModule.STORE_DECORATOR).setBinding().toInstance(WatchedStore.before("createIfAbsent", this::intrude)))
                 .build();
         runner.createCatalog("other", "qfc", Map.of("qfc.warehouse", QfcQueryRunner.warehouse(runner).toString()));
         return runner;
     }
 
-    private Store interrupted(Store store)
+    private void intrude()
     {
-        return Reflection.newProxy(Store.class, (_, method, arguments) -> {
-            if (method.getName().equals("createIfAbsent")) {
-                Optional.ofNullable(beforeCommit.getAndSet(null)).ifPresent(Runnable::run);
-            }
-            try {
-                return method.invoke(store, arguments);
-            }
-            catch (InvocationTargetException e) {
-                throw requireNonNull(e.getCause());
-            }
-        });
+        Optional.ofNullable(beforeCommit.getAndSet(null)).ifPresent(Runnable::run);
     }
 
     @Test

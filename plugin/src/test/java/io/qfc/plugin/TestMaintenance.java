@@ -80,6 +80,11 @@ final class TestMaintenance
         assertThat(execute("chosen", "optimize WHERE x BETWEEN 2 AND 11")).containsEntry("rewritten_data_files_count", 2L);
         assertThat(query("TABLE chosen")).matches("VALUES 1, 2, 11, 12, 21, 22");
         assertThat(query("ALTER TABLE chosen EXECUTE optimize WHERE to_hex(md5(to_utf8(CAST(x AS varchar)))) < 'A'")).failure().hasErrorCode(NOT_SUPPORTED);
+        assertUpdate("ALTER TABLE chosen ADD COLUMN j json");
+        assertThat(query("ALTER TABLE chosen EXECUTE optimize WHERE j IS NULL")).failure().hasErrorCode(NOT_SUPPORTED);
+        Session noPushdown = Session.builder(getSession()).setCatalogSessionProperty("qfc", "predicate_pushdown_enabled", "false").build();
+        assertThat(query(noPushdown, "ALTER TABLE chosen EXECUTE optimize WHERE x = 1")).failure().hasErrorCode(NOT_SUPPORTED);
+        assertQuerySucceeds(noPushdown, "ALTER TABLE chosen EXECUTE optimize");
     }
 
     @Test

@@ -1,13 +1,25 @@
 package io.qfc.plugin;
 
+import com.google.inject.Binder;
+import com.google.inject.Module;
+import com.google.inject.Provider;
+import io.qfc.plugin.catalog.IncrementalScans;
+import io.qfc.plugin.storage.StorageModule;
+import io.trino.execution.QueryManager;
 import io.trino.testing.AbstractTestQueryFramework;
+import io.trino.testing.DistributedQueryRunner;
 import io.trino.testing.QueryRunner;
+import org.jspecify.annotations.Nullable;
 import org.junit.jupiter.api.Test;
 
+import java.util.List;
+import java.util.Optional;
 import java.util.stream.Stream;
 
+import static com.google.inject.multibindings.OptionalBinder.newOptionalBinder;
 import static io.trino.spi.StandardErrorCode.NOT_SUPPORTED;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 /// What [TestQfcConnectorTest] leaves out: when a materialized view is stale, and what a refresh reads.
 final class TestViews
@@ -64,8 +76,73 @@ final class TestViews
         assertStaleAfter("2", "CREATE OR REPLACE VIEW middle AS SELECT y x FROM base");
         assertStaleAfter("1", "ALTER TABLE base DROP COLUMN y", "ALTER TABLE base RENAME COLUMN x TO y");
         assertStaleAfter("7", "DROP TABLE base", "CREATE TABLE base AS SELECT 7 y");
-        assertStaleAfter("7", "INSERT INTO \"top$materialized_view_storage\" VALUES 99");
-        assertThat(query("ALTER TABLE \"top$materialized_view_storage\" ADD COLUMN z date")).failure().hasErrorCode(NOT_SUPPORTED);
+        assertStaleAfter("7", "ALTER TABLE \"top$materialized_view_storage\" EXECUTE rollback_to_snapshot(1)");
+    }
+
+    @Test
+    void testOnlyRefreshWritesStorage()
+    {
+        assertUpdate("CREATE MATERIALIZED VIEW guarded AS SELECT * FROM (VALUES 1, 2) t(x)");
+        assertUpdate("REFRESH MATERIALIZED VIEW guarded", 2);
+        for (String statement : List.of(
+                "INSERT INTO %s VALUES 9",
+                "DELETE FROM %s",
+                "DELETE FROM %s WHERE x = 1",
+                "UPDATE %s SET x = 9",
+                "TRUNCATE TABLE %s",
+                "ALTER TABLE %s ADD COLUMN z date",
+                "ALTER TABLE %s EXECUTE add_files(location => '/data')")) {
+            assertThat(query(statement.formatted("\"guarded$materialized_view_storage\""))).as(statement).failure().hasErrorCode(NOT_SUPPORTED).hasMessageContaining("materialized view");
+        }
+    }
+
+    @Test
+    void testQueriesOfTheTimeAreNeverFresh()
+    {
+        assertUpdate("CREATE TABLE days (d, current_balance) AS VALUES (DATE '2001-01-01', 5)", 1);
+        assertUpdate("CREATE VIEW past_days AS SELECT d FROM days WHERE d < current_date");
+        assertUpdate("CREATE MATERIALIZED VIEW by_now AS SELECT d FROM days WHERE d < now()");
+        assertUpdate("CREATE MATERIALIZED VIEW by_view AS SELECT d FROM past_days");
+        for (String view : List.of("by_now", "by_view")) {
+            assertUpdate("REFRESH MATERIALIZED VIEW " + view, 1);
+            assertFreshness(view, "UNKNOWN");
+            assertUpdate("REFRESH MATERIALIZED VIEW " + view, 1);
+        }
+        assertUpdate("CREATE MATERIALIZED VIEW by_name AS SELECT current_balance FROM days");
+        assertUpdate("REFRESH MATERIALIZED VIEW by_name", 1);
+        assertFreshness("by_name", "FRESH");
+    }
+
+    /// Cancelling a query cleans it up on one thread while another may still go on to commit it.
+    @Test
+    void testCleanedUpRefreshChangesNothing()
+            throws Exception
+    {
+        CleanUp cleanUp = new CleanUp();
+        try (DistributedQueryRunner runner = QfcQueryRunner.builder().setConnectorExtension(cleanUp).build()) {
+            runner.execute("CREATE TABLE t AS SELECT 1 x");
+            runner.execute("CREATE MATERIALIZED VIEW v AS TABLE t");
+            runner.execute("REFRESH MATERIALIZED VIEW v");
+            runner.execute("INSERT INTO t VALUES 2");
+            cleanUp.queries = runner.getCoordinator().getQueryManager();
+            assertThatThrownBy(() -> runner.execute("REFRESH MATERIALIZED VIEW v")).hasMessageContaining("was cancelled");
+            assertThat(runner.execute("TABLE v").getOnlyColumnAsSet()).containsExactly(1);
+        }
+    }
+
+    /// Once it has `queries`, cleans them all up whenever a file is created.
+    static final class CleanUp
+            implements Module
+    {
+        volatile @Nullable QueryManager queries;
+
+        @Override
+        public void configure(Binder binder)
+        {
+            Provider<IncrementalScans> scans = binder.getProvider(IncrementalScans.class);
+            newOptionalBinder(binder, StorageModule.STORE_DECORATOR).setBinding().toInstance(WatchedStore.before("create", () -> Optional.ofNullable(queries)
+                    .ifPresent(manager -> manager.getQueries().forEach(query -> scans.get().release(query.getQueryId().toString())))));
+        }
     }
 
     private void assertStaleAfter(String expected, String... statements)

@@ -2,7 +2,6 @@ package io.qfc.plugin.catalog;
 
 import com.google.common.collect.ImmutableList;
 import io.qfc.metastore.manifest.DataFile;
-import io.trino.spi.connector.ConnectorSession;
 
 import java.util.List;
 import java.util.Map;
@@ -15,19 +14,19 @@ public final class IncrementalScans
 {
     private final Map<String, List<DataFile>> filesByQuery = new ConcurrentHashMap<>();
 
-    public void confine(ConnectorSession query, List<DataFile> files)
+    public void confine(String queryId, List<DataFile> files)
     {
-        filesByQuery.put(query.getQueryId(), ImmutableList.copyOf(files));
+        filesByQuery.put(queryId, ImmutableList.copyOf(files));
     }
 
     /// Empty unless the query is an incremental refresh.
-    public Optional<List<DataFile>> files(ConnectorSession query)
+    public Optional<List<DataFile>> files(String queryId)
     {
-        return Optional.ofNullable(filesByQuery.get(query.getQueryId()));
+        return Optional.ofNullable(filesByQuery.get(queryId));
     }
 
-    public void release(ConnectorSession query)
+    public void release(String queryId)
     {
-        filesByQuery.remove(query.getQueryId());
+        filesByQuery.remove(queryId);
     }
 }

@@ -23,6 +23,12 @@ public record QfcWriteHandle(SchemaTableName name, TableId tableId, long baseVer
         return new QfcWriteHandle(name, tableId, baseVersion, new SerializedDefinition(definition), UUID.randomUUID().toString());
     }
 
+    /// A write on top of the snapshot that `table` stands for.
+    public static QfcWriteHandle begin(QfcTableHandle table)
+    {
+        return begin(table.name(), table.tableId(), table.version(), table.definition());
+    }
+
     public TableDefinition definition()
     {
         return serializedDefinition.definition();

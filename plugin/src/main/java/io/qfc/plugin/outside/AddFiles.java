@@ -14,6 +14,7 @@ import io.qfc.plugin.config.TableProperties;
 import io.qfc.plugin.error.Failures;
 import io.qfc.plugin.handle.QfcTableHandle;
 import io.qfc.plugin.procedure.TableProcedure;
+import io.qfc.plugin.write.Writes;
 import io.trino.spi.TrinoException;
 import io.trino.spi.connector.ConnectorAccessControl;
 import io.trino.spi.connector.ConnectorSession;
@@ -71,6 +72,7 @@ final class AddFiles
         if (!(arguments.get(LOCATION) instanceof String location)) {
             throw new TrinoException(INVALID_PROCEDURE_ARGUMENT, "add_files needs a location");
         }
+        Writes.checkRowsMayChange(table);
         AccessChecks.checkCanInsert(accessControl, table.name());
         boolean addsColumns = !table.definition().closed()
                 && !ColumnMatching.unlisted(Failures.call(activity(table.name()), () -> files.find(session, location)), table.definition().columns()).isEmpty();

@@ -9,9 +9,12 @@ import io.qfc.metastore.manifest.DataFile;
 import io.qfc.metastore.manifest.FileBatch;
 import io.qfc.metastore.table.Operation;
 import io.qfc.metastore.table.Transaction;
+import io.qfc.plugin.config.ScanSessionProperties;
 import io.qfc.plugin.error.Failures;
+import io.qfc.plugin.expression.Domains;
 import io.qfc.plugin.handle.OptimizeHandle;
 import io.qfc.plugin.handle.QfcTableHandle;
+import io.qfc.plugin.handle.QfcWriteHandle;
 import io.qfc.plugin.security.TableAccess;
 import io.qfc.plugin.write.MatchingFiles;
 import io.qfc.plugin.write.Writes;
@@ -72,15 +75,19 @@ public final class Optimize
     public OptimizeHandle plan(ConnectorSession session, ConnectorAccessControl accessControl, QfcTableHandle table, Map<String, Object> arguments)
     {
         new TableAccess(accessControl, table.name()).checkCanRewrite();
-        return new OptimizeHandle(writes.beginInsert(table), ((DataSize) arguments.getOrDefault(FILE_SIZE_THRESHOLD, DEFAULT_THRESHOLD)).toBytes());
+        return new OptimizeHandle(QfcWriteHandle.begin(table), ((DataSize) arguments.getOrDefault(FILE_SIZE_THRESHOLD, DEFAULT_THRESHOLD)).toBytes());
     }
 
-    /// The engine's last offer of a filter restates, as an opaque expression, what the connector has not taken.
-    /// For `optimize` it would then fail with an internal error, so this fails first with a useful one.
-    public static void checkFilter(Constraint offered)
+    /// A filter that stays with the engine would fail `optimize` with an internal error, so this fails first with a useful one.
+    /// The engine's last offer restates, as an opaque expression, whatever has not been taken and is no domain.
+    public static void checkFilter(ConnectorSession session, Constraint offered)
     {
-        if (extractConjuncts(offered.getExpression()).stream().anyMatch(conjunct -> conjunct instanceof Call call && call.getFunctionName().getName().equals("$engine_expression"))) {
-            throw new TrinoException(NOT_SUPPORTED, "The WHERE clause of optimize must be one that the connector can evaluate, such as a comparison of a column with a constant");
+        boolean pushdown = ScanSessionProperties.isPredicatePushdownEnabled(session);
+        boolean domainLeft = !offered.getSummary().filter((_, domain) -> !pushdown || !Domains.isEnforceable(domain.getType())).isAll() && !offered.getSummary().isNone();
+        boolean expressionLeft = extractConjuncts(offered.getExpression()).stream()
+                .anyMatch(conjunct -> conjunct instanceof Call call && call.getFunctionName().getName().equals("$engine_expression"));
+        if (domainLeft || expressionLeft) {
+            throw new TrinoException(NOT_SUPPORTED, "The WHERE clause of optimize must be one that the connector can evaluate, such as a comparison of a column with a constant, and predicate pushdown must be on");
         }
     }
 

@@ -77,7 +77,7 @@ public final class QfcSplitManager
     private Iterator<DataFile> files(TableScan scan, Snapshot snapshot)
     {
         return Optional.ofNullable(scan.table().rewrittenFiles())
-                .or(() -> incrementalScans.files(scan.session()))
+                .or(() -> incrementalScans.files(scan.session().getQueryId()))
                 .map(List::iterator)
                 .orElseGet(() -> snapshot.files(scan.filter()));
     }

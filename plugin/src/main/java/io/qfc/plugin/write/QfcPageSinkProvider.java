@@ -5,6 +5,7 @@ import io.qfc.plugin.error.Failures;
 import io.qfc.plugin.handle.OptimizeHandle;
 import io.qfc.plugin.handle.QfcMergeHandle;
 import io.qfc.plugin.handle.QfcWriteHandle;
+import io.qfc.plugin.handle.RefreshHandle;
 import io.trino.spi.connector.ConnectorInsertTableHandle;
 import io.trino.spi.connector.ConnectorMergeSink;
 import io.trino.spi.connector.ConnectorMergeTableHandle;
@@ -41,7 +42,7 @@ public final class QfcPageSinkProvider
     @Override
     public ConnectorPageSink createPageSink(ConnectorTransactionHandle transaction, ConnectorSession session, ConnectorInsertTableHandle table, Optional<ConnectorTableCredentials> credentials, ConnectorPageSinkId id)
     {
-        return createSink(session, (QfcWriteHandle) table);
+        return createSink(session, table instanceof RefreshHandle refresh ? refresh.write() : (QfcWriteHandle) table);
     }
 
     @Override

@@ -12,6 +12,7 @@ import io.qfc.metastore.table.Operation;
 import io.qfc.metastore.table.Snapshot;
 import io.qfc.metastore.table.Transaction;
 import io.qfc.plugin.catalog.CatalogTransaction;
+import io.qfc.plugin.catalog.DerivedName;
 import io.qfc.plugin.catalog.Snapshots;
 import io.qfc.plugin.error.Failures;
 import io.qfc.plugin.handle.QfcTableHandle;
@@ -29,6 +30,7 @@ import java.util.Optional;
 import static io.qfc.plugin.catalog.Names.toNewName;
 import static io.qfc.plugin.catalog.Names.toRelationName;
 import static io.qfc.plugin.handle.QfcWriteHandle.NEW_TABLE;
+import static io.trino.spi.StandardErrorCode.NOT_SUPPORTED;
 import static io.trino.spi.StandardErrorCode.TRANSACTION_ALREADY_ABORTED;
 import static java.util.Objects.requireNonNull;
 
@@ -90,7 +92,16 @@ public final class Writes
 
     public QfcWriteHandle beginInsert(QfcTableHandle table)
     {
-        return QfcWriteHandle.begin(table.name(), table.tableId(), table.version(), table.definition());
+        checkRowsMayChange(table);
+        return QfcWriteHandle.begin(table);
+    }
+
+    /// Only a refresh writes a materialized view's rows, whatever rights a user has under the storage's name.
+    public static void checkRowsMayChange(QfcTableHandle table)
+    {
+        DerivedName.viewStoredIn(table.name()).ifPresent(view -> {
+            throw new TrinoException(NOT_SUPPORTED, "Cannot change the rows of %s; refresh materialized view %s instead".formatted(table.name(), view));
+        });
     }
 
     public void finishInsert(QfcWriteHandle write, Collection<Slice> fragments)
