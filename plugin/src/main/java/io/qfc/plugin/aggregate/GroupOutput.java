@@ -1,14 +1,13 @@
 package io.qfc.plugin.aggregate;
 
+import com.google.common.collect.Lists;
 import io.qfc.format.array.RecordBatch;
 import io.qfc.format.compute.sort.RowOrder;
-import io.qfc.format.compute.sort.SortKey;
 import io.qfc.format.compute.sort.TopN;
 import io.qfc.format.scan.RangeScan;
 import io.qfc.plugin.handle.Grouping;
 import io.qfc.plugin.handle.QfcColumnHandle;
 import io.qfc.plugin.type.BlockConverter;
-import io.qfc.plugin.type.TypeMapping;
 import io.trino.spi.Page;
 import io.trino.spi.block.Block;
 import io.trino.spi.connector.SourcePage;
@@ -31,11 +30,7 @@ final class GroupOutput
         List<QfcColumnHandle> outputs = grouping.outputs();
         this.positions = columns.stream().map(outputs::indexOf).toList();
         this.converters = columns.stream().map(column -> new BlockConverter(column.type())).toList();
-        this.best = grouping.top().map(top -> new TopN(
-                RowOrder.of(top.order().stream()
-                        .map(key -> SortKey.of(outputs.indexOf(key.column()), TypeMapping.toStorageType(key.column().type()), key.order().isAscending(), key.order().isNullsFirst()))
-                        .toList()),
-                top.count()));
+        this.best = grouping.top().map(top -> new TopN(RowOrder.of(Lists.transform(top.keys(), key -> key.at(outputs.indexOf(key.column())))), top.limit()));
     }
 
     /// The page of these groups, unless they are held back.

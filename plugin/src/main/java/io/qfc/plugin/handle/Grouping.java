@@ -2,7 +2,6 @@ package io.qfc.plugin.handle;
 
 import com.google.common.collect.ImmutableSet;
 import io.qfc.format.compute.aggregate.AggregateKind;
-import io.trino.spi.connector.SortOrder;
 import io.trino.spi.type.Type;
 
 import java.util.List;
@@ -16,7 +15,7 @@ import static java.util.stream.Collectors.joining;
 /// own handles, and the measures under those of [#output].
 ///
 /// @param top the engine needs no other groups than these, though the scan may return more
-public record Grouping(List<QfcColumnHandle> keys, List<Measure> measures, Optional<Top> top)
+public record Grouping(List<QfcColumnHandle> keys, List<Measure> measures, Optional<Ordering> top)
 {
     public Grouping
     {
@@ -40,20 +39,8 @@ public record Grouping(List<QfcColumnHandle> keys, List<Measure> measures, Optio
     {
         String groupBy = keys.isEmpty() ? "" : keys.stream().map(QfcColumnHandle::name).collect(joining(", ", " GROUP BY ", ""));
         String aggregate = measures.isEmpty() ? "" : measures.stream().map(Measure::toString).collect(joining(", ", " AGGREGATE ", ""));
-        return groupBy + aggregate + top.map(Top::toString).orElse("");
+        return groupBy + aggregate + top.map(Ordering::toString).orElse("");
     }
-
-    /// The first `count` groups in an order of the outputs.
-    public record Top(List<OrderKey> order, int count)
-    {
-        @Override
-        public String toString()
-        {
-            return order.stream().map(key -> key.column().name() + " " + key.order()).collect(joining(", ", " ORDER BY ", " LIMIT " + count));
-        }
-    }
-
-    public record OrderKey(QfcColumnHandle column, SortOrder order) {}
 
     /// One aggregate.
     ///

@@ -18,8 +18,6 @@ import io.trino.spi.connector.Assignment;
 import io.trino.spi.connector.ColumnHandle;
 import io.trino.spi.connector.ConnectorSession;
 import io.trino.spi.connector.ConnectorTableHandle;
-import io.trino.spi.connector.SortItem;
-import io.trino.spi.connector.TopNApplicationResult;
 import io.trino.spi.expression.ConnectorExpression;
 import io.trino.spi.expression.Variable;
 
@@ -29,15 +27,11 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.stream.Stream;
 
-import static java.lang.Math.toIntExact;
 import static java.util.Objects.requireNonNull;
 
 /// Takes a GROUP BY whose aggregates the format computes, if that pays.
 public final class AggregationPushdown
 {
-    /// The best groups are held beside the table, outside its budget.
-    private static final int MAX_TOP_GROUPS = 100_000;
-
     private final AggregationPlanner planner;
 
     @Inject
@@ -76,18 +70,6 @@ public final class AggregationPushdown
                 .<ConnectorExpression>map(measure -> new Variable(outputs.get(grouping.measures().indexOf(measure)).getVariable(), measure.type()))
                 .toList();
         return Optional.of(new AggregationApplicationResult<>(grouped, projections, outputs, Map.of(), false));
-    }
-
-    /// Lets each split of a grouped table return only its best groups. The engine picks among those.
-    public static Optional<TopNApplicationResult<ConnectorTableHandle>> applyTopN(QfcTableHandle table, long count, List<SortItem> sortItems, Map<String, ColumnHandle> assignments)
-    {
-        Grouping grouping = table.pushdown().grouping().orElseThrow();
-        if (grouping.top().isPresent() || table.pushdown().limit().isPresent() || count < 1 || count > MAX_TOP_GROUPS) {
-            return Optional.empty();
-        }
-        List<Grouping.OrderKey> order = sortItems.stream().map(item -> new Grouping.OrderKey((QfcColumnHandle) requireNonNull(assignments.get(item.getName())), item.getSortOrder())).toList();
-        Grouping ranked = new Grouping(grouping.keys(), grouping.measures(), Optional.of(new Grouping.Top(order, toIntExact(count))));
-        return Optional.of(new TopNApplicationResult<>(table.withPushdown(table.pushdown().withGrouping(ranked)), false, false));
     }
 
     private static Optional<Grouping.Measure> measure(AggregateFunction function, Map<String, ColumnHandle> assignments)

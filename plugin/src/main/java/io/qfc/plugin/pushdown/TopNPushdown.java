@@ -1,6 +1,7 @@
 package io.qfc.plugin.pushdown;
 
 import io.qfc.plugin.config.ScanSessionProperties;
+import io.qfc.plugin.handle.Grouping;
 import io.qfc.plugin.handle.Ordering;
 import io.qfc.plugin.handle.Pushdown;
 import io.qfc.plugin.handle.QfcColumnHandle;
@@ -17,7 +18,7 @@ import java.util.Optional;
 
 import static java.util.Objects.requireNonNull;
 
-/// Lets a scan leave out rows that cannot be among the first. The engine keeps its own step, to merge what the splits return.
+/// Lets a scan leave out rows, or groups, that cannot be among the first. The engine keeps its own step, to merge what the splits return.
 public final class TopNPushdown
 {
     /// With more winners, most chunks are decoded anyway, and the scan would sort what the engine sorts again.
@@ -31,15 +32,20 @@ public final class TopNPushdown
         if (!ScanSessionProperties.isTopNPushdownEnabled(session) || limit < 1 || limit > MAX_LIMIT || pushdown.limit().isPresent() || pushdown.bucketing().isPresent()) {
             return Optional.empty();
         }
-        if (pushdown.grouping().isPresent()) {
-            return AggregationPushdown.applyTopN(table, limit, items, assignments);
-        }
         List<Ordering.Key> keys = items.stream().map(item -> new Ordering.Key((QfcColumnHandle) requireNonNull(assignments.get(item.getName())), item.getSortOrder())).toList();
-        boolean computable = keys.stream().allMatch(key -> key.column().isFromFields());
-        boolean tighter = pushdown.ordering().map(earlier -> earlier.keys().equals(keys) && limit < earlier.limit()).orElse(true);
-        if (!computable || !tighter) {
+        return push(pushdown, new Ordering(keys, (int) limit)).map(ordered -> new TopNApplicationResult<>(table.withPushdown(ordered), false, false));
+    }
+
+    private static Optional<Pushdown> push(Pushdown pushdown, Ordering ordering)
+    {
+        Grouping grouping = pushdown.grouping().orElse(null);
+        Optional<Ordering> earlier = grouping == null ? pushdown.ordering() : grouping.top();
+        if (earlier.filter(pushed -> !pushed.keys().equals(ordering.keys()) || pushed.limit() <= ordering.limit()).isPresent()) {
             return Optional.empty();
         }
-        return Optional.of(new TopNApplicationResult<>(table.withPushdown(pushdown.withOrdering(new Ordering(keys, (int) limit))), false, false));
+        if (grouping != null) {
+            return Optional.of(pushdown.withGrouping(new Grouping(grouping.keys(), grouping.measures(), Optional.of(ordering))));
+        }
+        return ordering.keys().stream().allMatch(key -> key.column().isFromFields()) ? Optional.of(pushdown.withOrdering(ordering)) : Optional.empty();
     }
 }
