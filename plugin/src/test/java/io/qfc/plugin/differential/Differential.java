@@ -24,8 +24,10 @@ final class Differential
     {
         this.runner = runner;
         this.shortcutsOn = runner.getDefaultSession();
-        this.oracle = Session.builder(shortcutsOn).setCatalog("memory").setSchema("default").build();
-        Session.SessionBuilder off = Session.builder(shortcutsOn);
+        // The engine cannot estimate `x > NaN`. A server carries on without the estimate, but tests by default do not.
+        Session engineFilters = Session.builder(shortcutsOn).setSystemProperty("ignore_stats_calculator_failures", "true").build();
+        this.oracle = Session.builder(engineFilters).setCatalog("memory").setSchema("default").build();
+        Session.SessionBuilder off = Session.builder(engineFilters);
         for (MaterializedRow property : runner.execute("SHOW SESSION LIKE 'qfc.%enabled'")) {
             off.setCatalogSessionProperty("qfc", property.getField(0).toString().substring("qfc.".length()), "false");
         }
