@@ -18,10 +18,7 @@ public interface BodyWriter
     Slice finish(Map<FieldPath, FieldSummary> summaries);
 
     /// Whether the footer nears one of its limits, so that further rows belong in another file.
-    default boolean isNearlyFull()
-    {
-        return false;
-    }
+    boolean isNearlyFull();
 
     /// The file offset at which the data encoded so far ends.
     long size();

@@ -3,6 +3,7 @@ package io.qfc.format.container;
 import io.airlift.slice.Slice;
 import io.qfc.format.array.RecordBatch;
 import io.qfc.format.array.StructArray;
+import io.qfc.format.bytes.Limit;
 import io.qfc.format.encoding.EncodingGoal;
 import io.qfc.format.encoding.EncodingRegistry;
 import io.qfc.format.layout.Layout;
@@ -22,6 +23,9 @@ import java.util.Map;
 public final class Qfc2BodyWriter
         implements BodyWriter
 {
+    /// A segment costs the footer at most about 200 bytes: its location, its layout and an inline zone.
+    private static final int NEARLY_FULL_SEGMENTS = Limit.FOOTER_BYTES.maximum() / 1024;
+
     private final Schema schema;
     private final CodecPolicy footerCodec;
     private final SegmentWriter segments;
@@ -47,6 +51,12 @@ public final class Qfc2BodyWriter
     {
         Layout layout = root.finish();
         return Qfc2Footer.write(schema, summaries, layout, segments.finish(), footerCodec);
+    }
+
+    @Override
+    public boolean isNearlyFull()
+    {
+        return segments.segmentCount() >= NEARLY_FULL_SEGMENTS;
     }
 
     @Override

@@ -76,7 +76,7 @@ public final class SegmentWriter
     private int write(int lane, Slice bytes, Content content)
     {
         Limit.CHUNK_BYTES.check(bytes.length());
-        int id = written.size() + pending.size();
+        int id = segmentCount();
         if (options.deduplicate()) {
             Integer twin = idsByDigest.putIfAbsent(Hashing.sha256().hashBytes(bytes.byteArray(), bytes.byteArrayOffset(), bytes.length()), id);
             if (twin != null) {
@@ -121,6 +121,11 @@ public final class SegmentWriter
         return List.copyOf(written.values());
     }
 
+    public int segmentCount()
+    {
+        return written.size() + pending.size();
+    }
+
     /// The file offset at which the segments taken so far end.
     public long size()
     {
@@ -129,7 +134,7 @@ public final class SegmentWriter
 
     public long retainedBytes()
     {
-        return pendingBytes + (long) BOOKKEEPING_BYTES_PER_SEGMENT * (written.size() + pending.size());
+        return pendingBytes + (long) BOOKKEEPING_BYTES_PER_SEGMENT * segmentCount();
     }
 
     private record Pending(int id, int lane, Codec codec, Slice bytes, int decodedLength) {}

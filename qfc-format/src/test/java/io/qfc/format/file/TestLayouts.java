@@ -34,6 +34,7 @@ import io.qfc.format.statistics.Statistic;
 import org.junit.jupiter.api.Test;
 
 import java.io.IOException;
+import java.io.OutputStream;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Random;
@@ -213,6 +214,18 @@ final class TestLayouts
                 "    c0: zoned, 2 rows, %s bytes".formatted(bytes),
                 "      data: flat, 2 rows, constant, %s bytes, segment 1".formatted(bytes));
         assertThat(file.open().newScan().split(1000)).containsExactly(new RowRange(0, 3), new RowRange(3, 5));
+    }
+
+    @Test
+    void testTinyRowGroupsFillTheFooterBeforeTheFile()
+            throws IOException
+    {
+        QfcWriter writer = QfcWriter.create(OutputStream.nullOutputStream(), TestingFile.schema(INT64), WriterOptions.builder().arrangement(Arrangement.ROW_GROUPS).rowGroupRows(1).build());
+        writer.write(RecordBatch.of(sequence(65_535)));
+        assertThat(writer.isNearlyFull()).isFalse();
+        writer.write(RecordBatch.of(sequence(1)));
+        assertThat(writer.isNearlyFull()).isTrue();
+        assertThat(writer.finish().footerBytes()).isLessThan(Limit.FOOTER_BYTES.maximum() / 4);
     }
 
     @Test
