@@ -38,6 +38,15 @@ final class TestServerCommands
             assertThat(query.output()).contains("\"2\"");
             assertThat(query.exitCode()).isZero();
 
+            QfcProcess state = QfcProcess.run(
+                    "sql",
+                    "--var",
+                    varDirectory,
+                    "--execute",
+                    "CREATE TABLE demo.waits AS SELECT summary_agg(7, CAST(NULL AS kll(200))) wait; DESCRIBE demo.waits; SELECT * FROM demo.waits");
+            assertThat(state.output()).contains("\"wait\",\"kll(200)\"", "\"01 08 6b 6c 6c");
+            assertThat(state.exitCode()).isZero();
+
             QfcProcess failedQuery = QfcProcess.run("sql", "--var", varDirectory, "--execute", "SELECT * FROM demo.absent");
             assertThat(failedQuery.output()).contains("Table 'qfc.demo.absent' does not exist");
             assertThat(failedQuery.exitCode()).isEqualTo(1);

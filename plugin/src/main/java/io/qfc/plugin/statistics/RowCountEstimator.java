@@ -4,6 +4,7 @@ import com.google.common.collect.ImmutableList;
 import com.google.common.collect.Maps;
 import io.qfc.format.expression.Expression;
 import io.qfc.format.expression.RowPredicate;
+import io.qfc.format.expression.ValueSet;
 import io.qfc.format.expression.Verdict;
 import io.qfc.format.layout.RowRange;
 import io.qfc.format.scan.FieldReaders;
@@ -47,6 +48,32 @@ final class RowCountEstimator
     }
 
     double estimate()
+    {
+        return Math.min(estimateFromStatistics(), limitOfUniqueKeys());
+    }
+
+    /// A filter that lists values for each column of a unique key keeps at most one row for each combination.
+    private double limitOfUniqueKeys()
+    {
+        Map<Integer, Double> valueCounts = new HashMap<>();
+        for (RowPredicate conjunct : scan.filter().conjuncts()) {
+            if (conjunct instanceof RowPredicate.Test(Expression.Reference column, ValueSet set) && isList(set)) {
+                valueCounts.put(idAt(column.path()), (double) set.ranges().size());
+            }
+        }
+        return snapshot.definition().uniqueKeys().stream()
+                .filter(valueCounts.keySet()::containsAll)
+                .mapToDouble(key -> key.stream().map(valueCounts::get).reduce(1.0, (left, right) -> left * right))
+                .min()
+                .orElse(Double.POSITIVE_INFINITY);
+    }
+
+    private static boolean isList(ValueSet set)
+    {
+        return !set.nullAllowed() && !set.nanAllowed() && set.ranges().stream().allMatch(range -> range.low() != null && range.low().equals(range.high()));
+    }
+
+    private double estimateFromStatistics()
     {
         if (scan.filter().equals(RowPredicate.TRUE)) {
             return snapshot.rowCount();

@@ -46,7 +46,8 @@ public final class SnapshotDistributions
     {
         return known.computeIfAbsent(expression, _ -> {
             ColumnStatistics statistics = expression.statistics(path -> snapshot.statistics(idAt(path)), snapshot.rowCount());
-            return new ValueDistribution(expression.type(), statistics, Math.min(distinct(expression), limitOfDistinct(expression, statistics)));
+            double distinct = isUnique(expression) ? statistics.rowCount() - statistics.nullCount().boundValue().orElse(0L) : distinct(expression);
+            return new ValueDistribution(expression.type(), statistics, Math.min(distinct, limitOfDistinct(expression, statistics)));
         });
     }
 
@@ -62,6 +63,11 @@ public final class SnapshotDistributions
     {
         ValueDistribution values = of(expression);
         return values.statistics().valueBytes().boundValue().stream().mapToDouble(bytes -> bytes / Math.max(1, values.statistics().rowCount() * values.nonNullFraction())).findFirst();
+    }
+
+    private boolean isUnique(Expression expression)
+    {
+        return expression instanceof Expression.Reference reference && snapshot.definition().uniqueKeys().contains(List.of(idAt(reference.path())));
     }
 
     /// A function has no more results than combinations of arguments.
