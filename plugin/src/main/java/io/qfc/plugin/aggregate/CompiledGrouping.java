@@ -5,6 +5,7 @@ import io.qfc.format.compute.aggregate.Aggregation;
 import io.qfc.format.expression.Expression;
 import io.qfc.format.schema.FieldPath;
 import io.qfc.format.statistics.ColumnStatistics;
+import io.qfc.format.statistics.Statistic;
 import io.qfc.plugin.expression.TableExpressions;
 import io.qfc.plugin.handle.Grouping;
 import io.qfc.plugin.handle.QfcColumnHandle;
@@ -39,7 +40,14 @@ record CompiledGrouping(List<Expression> inputs, Aggregation aggregation)
     /// The statistics of the inputs over some rows, from those of the table's fields.
     Summary summarize(Function<FieldPath, ColumnStatistics> fields, long rowCount)
     {
-        return new Summary(rowCount, inputs.stream().map(input -> input.statistics(fields, rowCount)).toList());
+        return new Summary(rowCount, inputs.stream().map(input -> withWholeBounds(input.statistics(fields, rowCount))).toList());
+    }
+
+    /// A lone bound would be lost on the way to the worker, so it must not be relied on here.
+    private static ColumnStatistics withWholeBounds(ColumnStatistics statistics)
+    {
+        boolean whole = statistics.min().boundValue().isPresent() && statistics.max().boundValue().isPresent();
+        return whole ? statistics : statistics.withBounds(Statistic.unknown(), Statistic.unknown());
     }
 
     boolean isAnsweredBy(Summary summary)
