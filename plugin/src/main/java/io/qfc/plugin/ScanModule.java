@@ -44,11 +44,11 @@ final class ScanModule
         newSetBinder(binder, SessionPropertiesProvider.class).addBinding().to(AggregationSessionProperties.class).in(SINGLETON);
         binder.bind(AggregationPool.class).in(SINGLETON);
         binder.bind(AggregationPlanner.class).in(SINGLETON);
-        binder.bind(AggregationPushdown.class).in(SINGLETON);
 
         // One for every scan, and one for every transaction
         binder.bind(QfcPageSourceProvider.class);
         binder.bind(GroupingPageSourceProvider.class);
         binder.bind(TableEstimates.class);
+        binder.bind(AggregationPushdown.class);
     }
 }

@@ -16,8 +16,10 @@ import io.trino.spi.connector.ConnectorSession;
 import io.trino.spi.connector.ConnectorSplitSource;
 
 import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
+import java.util.OptionalLong;
 
 import static java.util.Objects.requireNonNull;
 
@@ -33,8 +35,8 @@ public final class AggregationPlanner
     /// Portions are packed into one split until it has this many rows, if its groups still fit.
     private static final long MIN_SPLIT_ROWS = 1 << 19;
     private static final long MIN_SPLIT_MEMORY_BYTES = 8 << 20;
-    /// What even a table of few groups may take, when it indexes them directly.
-    private static final long MIN_TABLE_BYTES = 2 << 20;
+    /// A further thread is used only if every table could be this many times its expected size.
+    private static final int HEADROOM = 2;
     /// A node aggregates its allowance of rows alone only if it can put this many threads on them.
     private static final int FULL_ALLOWANCE_THREADS = 8;
     /// How much more than its even share of the rows a thread may get. Ours spend less on each row than the engine does.
@@ -53,16 +55,24 @@ public final class AggregationPlanner
         this.nodes = requireNonNull(nodes, "nodes is null");
     }
 
-    /// Whether the groups of a table's pushed aggregation fit in memory, and no split has too much of the work.
-    public boolean pays(ConnectorSession session, QfcTableHandle table)
+    /// The memory that a table's pushed aggregation is expected to take on a node. Empty if pushing does
+    /// not pay, because a split's groups would not fit in memory or it has too much of the work.
+    public OptionalLong expectedMemory(ConnectorSession session, QfcTableHandle table)
     {
-        return plan(scans.start(session, table), RowPredicate.TRUE, MAX_ENTRIES).map(shares -> {
-            double evenRows = (double) shares.stream().mapToLong(share -> share.portion().rows()).sum() / clusterCores();
-            double allowance = (double) AggregationSessionProperties.maxSingleNodeRows(session) / FULL_ALLOWANCE_THREADS;
-            return shares.stream().allMatch(share -> share.expectedBytes() <= share.memoryBytes() && (share.portion().files().isEmpty()
-                    || share.portion().rows() <= allowance * Math.min(share.threads(), FULL_ALLOWANCE_THREADS)
-                    || share.portion().rows() <= MAX_IMBALANCE * evenRows * share.threads()));
-        }).orElse(false);
+        List<Share> shares = plan(scans.start(session, table), RowPredicate.TRUE, MAX_ENTRIES).orElse(List.of());
+        double evenWork = (double) shares.stream().mapToLong(share -> share.portion().work()).sum() / clusterCores();
+        double allowance = (double) AggregationSessionProperties.maxSingleNodeRows(session) / FULL_ALLOWANCE_THREADS;
+        boolean pays = !shares.isEmpty() && shares.stream().allMatch(share -> share.expectedBytes() <= share.memoryBytes()
+                && share.portion().work() <= Math.max(allowance * Math.min(share.threads(), FULL_ALLOWANCE_THREADS), MAX_IMBALANCE * evenWork * share.threads()));
+        if (!pays) {
+            return OptionalLong.empty();
+        }
+        double bytes = shares.stream()
+                .map(share -> share.expectedBytes() * share.threads())
+                .sorted(Comparator.reverseOrder())
+                .limit((long) SPLITS_PER_CORE * cores)
+                .reduce(0.0, Double::sum);
+        return OptionalLong.of(Math.min((long) bytes, AggregationSessionProperties.maxMemory(session).toBytes()));
     }
 
     public ConnectorSplitSource splitSource(TableScan scan)
@@ -99,7 +109,8 @@ public final class AggregationPlanner
             long splitBytes = Math.max(leastBytes, nodeBytes / Math.min(packed.size(), SPLITS_PER_CORE * cores));
             return packed.stream().map(portion -> {
                 double expectedBytes = memory.bytes(portion.rows(), (double) portion.rows() / Math.max(1, rows));
-                return new Share(portion, expectedBytes, splitBytes, Math.clamp((long) (splitBytes / Math.max(expectedBytes, MIN_TABLE_BYTES)), 1, cores));
+                long tablesThatFit = (long) (splitBytes / (HEADROOM * expectedBytes + 1));
+                return new Share(portion, expectedBytes, splitBytes, Math.clamp(Math.min(tablesThatFit, portion.work() / Morsel.MIN_ROWS), 1, cores));
             }).toList();
         });
     }

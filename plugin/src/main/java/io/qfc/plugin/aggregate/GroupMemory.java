@@ -16,6 +16,8 @@ final class GroupMemory
     private static final int NARROW_ENTRY_BYTES = 32;
     /// A wide value or a string in a dictionary, without the string's bytes.
     private static final int WIDE_ENTRY_BYTES = 64;
+    /// What a table of longs may take for few keys that it indexes directly.
+    private static final int TABLE_BYTES = 96 << 10;
     private static final int ACCUMULATOR_BYTES = 12;
     /// For strings of unknown size.
     private static final int GUESSED_VALUE_BYTES = 64;
@@ -35,6 +37,8 @@ final class GroupMemory
         double combinations = grouping.keys().stream().mapToDouble(key -> distributions.maxDistinct(key) + 1).reduce(1, (left, right) -> left * right);
         double groups = Math.min(rows, combinations * share + 1);
         double bytes = groups * (Math.max(0, grouping.keys().size() - 1) * NARROW_ENTRY_BYTES + ACCUMULATOR_BYTES);
+        // A table for each key, and one that pairs it with the keys before
+        bytes += Math.max(0, 2.0 * grouping.keys().size() - 1) * TABLE_BYTES;
         for (Expression key : grouping.keys()) {
             bytes += Math.min(groups, distributions.maxDistinct(key)) * entryBytes(key);
         }
@@ -53,7 +57,7 @@ final class GroupMemory
             case MIN, MAX -> groups * (isNarrow(input) ? ACCUMULATOR_BYTES : ACCUMULATOR_BYTES + entryBytes(input));
             case COUNT_DISTINCT -> {
                 double values = Math.min(rows, distributions.maxDistinct(input));
-                yield values * entryBytes(input) + Math.min(rows, groups * values) * NARROW_ENTRY_BYTES;
+                yield 2 * TABLE_BYTES + values * entryBytes(input) + Math.min(rows, groups * values) * NARROW_ENTRY_BYTES;
             }
         };
     }

@@ -15,7 +15,7 @@ record Morsel(SplitFile file, int part, int parts)
 {
     /// Enough morsels that the threads finish at about the same time.
     private static final int MORSELS_PER_THREAD = 8;
-    private static final long MIN_ROWS = 1 << 17;
+    static final long MIN_ROWS = 1 << 17;
     /// A driver reports memory and yields only between morsels.
     private static final long MAX_ROWS = 1 << 20;
 

@@ -11,6 +11,7 @@ final class Portion
     private final List<DataFile> files = new ArrayList<>();
     private final List<Summary> summaries = new ArrayList<>();
     private long fileRows;
+    private long work;
 
     List<DataFile> files()
     {
@@ -28,9 +29,16 @@ final class Portion
         return fileRows + summaries.size();
     }
 
-    void add(DataFile file)
+    /// What reading the files costs, in rows of one narrow column.
+    long work()
+    {
+        return work;
+    }
+
+    void add(DataFile file, long fileWork)
     {
         files.add(file);
+        work += fileWork;
         fileRows += file.liveRowCount();
     }
 
@@ -49,7 +57,9 @@ final class Portion
 
     void addAll(Portion other)
     {
-        other.files.forEach(this::add);
+        files.addAll(other.files);
+        fileRows += other.fileRows;
+        work += other.work;
         summaries.addAll(other.summaries);
     }
 }

@@ -23,6 +23,7 @@ import java.util.Optional;
 import java.util.OptionalLong;
 import java.util.function.IntFunction;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 
 /// Sorts a snapshot's files into those that statistics answer and those that must be read, and
 /// into portions that share no group. It reads no data file.
@@ -32,20 +33,29 @@ import java.util.stream.IntStream;
 /// differ in it cannot hold rows of the same group.
 final class Survey
 {
-    private final Snapshot snapshot;
+    /// Opening a file, which may be a request to an object store, counts as this many rows.
+    private static final long FILE_WORK = 250_000;
+    private static final int BYTES_PER_ROW_OF_WORK = 32;
+
     private final TableDefinition definition;
     private final CompiledGrouping grouping;
     /// The positions of the partition fields whose source is a key.
     private final List<Integer> keyedPartitionFields;
     /// Coordinates are hashes, which agree for values that group together. A collision only joins two portions.
     private final Map<List<OptionalLong>, Portion> portions = new LinkedHashMap<>();
+    /// The fields that the filter or the aggregation reads.
+    private final List<FileSchema.Located> fieldsRead;
     private long entries;
 
-    private Survey(Snapshot snapshot, CompiledGrouping grouping)
+    private Survey(Snapshot snapshot, CompiledGrouping grouping, RowPredicate filter)
     {
-        this.snapshot = snapshot;
         this.definition = snapshot.definition();
         this.grouping = grouping;
+        FileSchema schema = definition.fileSchema();
+        this.fieldsRead = Stream.concat(filter.fields().stream(), grouping.inputs().stream().flatMap(input -> input.fields().stream()))
+                .distinct()
+                .map(path -> schema.field(schema.idAt(path)))
+                .toList();
         this.keyedPartitionFields = IntStream.range(0, definition.partitioning().size())
                 .filter(position -> grouping.keys().contains(source(definition.partitioning().get(position))))
                 .boxed()
@@ -57,7 +67,7 @@ final class Survey
     /// @param hint rules out groups that the engine is going to drop
     static Optional<List<Portion>> portions(Snapshot snapshot, CompiledGrouping grouping, RowPredicate filter, RowPredicate hint, long maxEntries)
     {
-        Survey survey = new Survey(snapshot, grouping);
+        Survey survey = new Survey(snapshot, grouping, filter);
         Pruner enforced = new Pruner(snapshot.definition(), filter);
         Pruner hinted = new Pruner(snapshot.definition(), hint);
         for (Manifest manifest : snapshot.manifests()) {
@@ -97,10 +107,22 @@ final class Survey
                 addSummary(portion, summary);
             }
             else {
-                portion.add(file);
+                portion.add(file, work(file));
                 entries++;
             }
         }
+    }
+
+    private long work(DataFile file)
+    {
+        long bytes = 0;
+        for (FileSchema.Located field : fieldsRead) {
+            bytes += switch (field.type().physicalType()) {
+                case BYTE, SHORT, INT, LONG, WIDE -> Long.BYTES * file.rowCount();
+                case BINARY, LIST, STRUCT -> file.statistics(definition, field.ids().id()).valueBytes().boundValue().orElse(file.sizeBytes());
+            };
+        }
+        return FILE_WORK + Math.max(file.rowCount(), bytes / BYTES_PER_ROW_OF_WORK);
     }
 
     private void addSummary(Portion portion, Summary summary)

@@ -22,7 +22,7 @@ public final class AggregationConfig
     }
 
     @Config("qfc.aggregation.max-memory")
-    @ConfigDescription("Heap that the groups of one pushed aggregation may take on a node")
+    @ConfigDescription("Heap that the groups of a query's pushed aggregations may take on a node")
     public AggregationConfig setMaxMemory(DataSize maxMemory)
     {
         this.maxMemory = maxMemory;

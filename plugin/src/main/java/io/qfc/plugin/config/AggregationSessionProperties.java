@@ -28,7 +28,7 @@ public final class AggregationSessionProperties
     {
         properties = ImmutableList.of(
                 booleanProperty(AGGREGATION_PUSHDOWN_ENABLED, "Compute GROUP BY and aggregates in the scan where that pays", true, false),
-                dataSizeProperty(AGGREGATION_MAX_MEMORY, "Heap that the groups of one pushed aggregation may take on a node", config.getMaxMemory(), false),
+                dataSizeProperty(AGGREGATION_MAX_MEMORY, "Heap that the groups of a query's pushed aggregations may take on a node", config.getMaxMemory(), false),
                 longProperty(AGGREGATION_MAX_SINGLE_NODE_ROWS, "Rows that one node may aggregate alone although others could share the work", config.getMaxSingleNodeRows(), false));
     }
 

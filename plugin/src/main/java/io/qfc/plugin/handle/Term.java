@@ -3,11 +3,15 @@ package io.qfc.plugin.handle;
 import com.fasterxml.jackson.annotation.JsonSubTypes;
 import com.fasterxml.jackson.annotation.JsonTypeInfo;
 import com.google.common.collect.ImmutableList;
+import io.qfc.format.array.Scalar;
+import io.qfc.plugin.type.Scalars;
 import io.trino.spi.predicate.NullableValue;
 import io.trino.spi.type.Type;
 
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
 
 import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.joining;
@@ -53,6 +57,24 @@ public sealed interface Term
         public String toString()
         {
             return SqlText.value(type(), value.getValue());
+        }
+
+        /// By bits: under SQL's equality NaN would differ from itself, and the two zeros would be one constant.
+        @Override
+        public boolean equals(Object other)
+        {
+            return other instanceof Constant constant && type().equals(constant.type()) && bits().equals(constant.bits());
+        }
+
+        @Override
+        public int hashCode()
+        {
+            return Objects.hash(type(), bits());
+        }
+
+        private Optional<Scalar> bits()
+        {
+            return Optional.ofNullable(value.getValue()).map(present -> Scalars.toScalar(type(), present));
         }
     }
 

@@ -22,17 +22,21 @@ import io.trino.spi.expression.ConnectorExpression;
 import io.trino.spi.expression.Variable;
 
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.OptionalLong;
 import java.util.stream.Stream;
 
 import static java.util.Objects.requireNonNull;
 
-/// Takes a GROUP BY whose aggregates the format computes, if that pays.
+/// Takes a GROUP BY whose aggregates the format computes, if that pays. There is one for each transaction.
 public final class AggregationPushdown
 {
     private final AggregationPlanner planner;
+    /// By query id. A query's pushed aggregations share one budget, since none of them can spill.
+    private final Map<String, Long> reservedBytes = new HashMap<>();
 
     @Inject
     public AggregationPushdown(AggregationPlanner planner)
@@ -58,7 +62,8 @@ public final class AggregationPushdown
         }
         Grouping grouping = new Grouping(keys, measures, Optional.empty());
         QfcTableHandle grouped = table.withPushdown(pushdown.withGrouping(grouping));
-        if (!planner.pays(session, grouped)) {
+        OptionalLong bytes = planner.expectedMemory(session, grouped);
+        if (bytes.isEmpty() || !reserve(session, bytes.orElseThrow())) {
             return Optional.empty();
         }
 
@@ -70,6 +75,16 @@ public final class AggregationPushdown
                 .<ConnectorExpression>map(measure -> new Variable(outputs.get(grouping.measures().indexOf(measure)).getVariable(), measure.type()))
                 .toList();
         return Optional.of(new AggregationApplicationResult<>(grouped, projections, outputs, Map.of(), false));
+    }
+
+    private synchronized boolean reserve(ConnectorSession session, long bytes)
+    {
+        long total = reservedBytes.getOrDefault(session.getQueryId(), 0L) + bytes;
+        if (total > AggregationSessionProperties.maxMemory(session).toBytes()) {
+            return false;
+        }
+        reservedBytes.put(session.getQueryId(), total);
+        return true;
     }
 
     private static Optional<Grouping.Measure> measure(AggregateFunction function, Map<String, ColumnHandle> assignments)

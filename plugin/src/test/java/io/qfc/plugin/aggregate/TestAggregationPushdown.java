@@ -1,19 +1,42 @@
 package io.qfc.plugin.aggregate;
 
+import com.google.common.collect.Streams;
+import com.google.inject.Inject;
+import io.qfc.format.expression.RowPredicate;
+import io.qfc.metastore.table.Snapshot;
 import io.qfc.plugin.QfcQueryRunner;
 import io.qfc.plugin.ScanReport;
+import io.qfc.plugin.config.ScanConfig;
+import io.qfc.plugin.config.ScanSessionProperties;
+import io.qfc.plugin.handle.Grouping;
+import io.qfc.plugin.handle.GroupingSplit;
+import io.qfc.plugin.handle.QfcColumnHandle;
+import io.qfc.plugin.handle.QfcTableHandle;
 import io.qfc.plugin.read.ScanMetrics;
+import io.qfc.plugin.read.TableScan;
+import io.qfc.plugin.read.TableScans;
 import io.trino.Session;
+import io.trino.spi.connector.ConnectorSession;
+import io.trino.spi.connector.DynamicFilter;
+import io.trino.spi.connector.SchemaTableName;
+import io.trino.spi.metrics.Count;
 import io.trino.testing.AbstractTestQueryFramework;
 import io.trino.testing.QueryRunner;
+import io.trino.testing.TestingConnectorSession;
 import io.trino.tpch.TpchTable;
 import org.junit.jupiter.api.Test;
 
+import java.util.ArrayDeque;
 import java.util.List;
+import java.util.Optional;
+import java.util.Queue;
 import java.util.Set;
+import java.util.concurrent.atomic.AtomicReference;
 
 import static io.trino.spi.StandardErrorCode.DIVISION_BY_ZERO;
 import static io.trino.spi.StandardErrorCode.NUMERIC_VALUE_OUT_OF_RANGE;
+import static io.trino.spi.type.BigintType.BIGINT;
+import static java.util.Objects.requireNonNull;
 import static org.assertj.core.api.Assertions.assertThat;
 
 final class TestAggregationPushdown
@@ -22,11 +45,23 @@ final class TestAggregationPushdown
     private static final int ROWS = 600_000;
     private static final String NUMBERS = "(SELECT a * 1000 + b AS id FROM UNNEST(sequence(0, %s)) x(a), UNNEST(sequence(0, 999)) y(b))";
 
+    private final AtomicReference<TableScans> scans = new AtomicReference<>();
+
     @Override
     protected QueryRunner createQueryRunner()
             throws Exception
     {
-        QueryRunner runner = QfcQueryRunner.builder().setTpchTables(List.of(TpchTable.NATION)).build();
+        QueryRunner runner = QfcQueryRunner.builder()
+                .setTpchTables(List.of(TpchTable.NATION))
+                .setConnectorExtension(binder -> binder.requestInjection(new Object()
+                {
+                    @Inject
+                    public void capture(TableScans tableScans)
+                    {
+                        scans.set(tableScans);
+                    }
+                }))
+                .build();
         runner.execute(
                 """
                 CREATE TABLE items AS SELECT orderkey, linenumber, returnflag, linestatus, shipmode, shipdate, comment, CAST(shipdate AS timestamp(3)) + INTERVAL '1' MINUTE * partkey AS shipped,
@@ -162,6 +197,47 @@ final class TestAggregationPushdown
         String manyGroups = "SELECT id, count(*) FROM numbers GROUP BY 1";
         assertThat(plan(getSession(), manyGroups)).doesNotContain("Aggregate[");
         assertThat(plan(with("aggregation_max_memory", "4MB"), manyGroups)).contains("Aggregate[");
+    }
+
+    @Test
+    void testAggregationsOfAQueryShareTheBudget()
+    {
+        String sql = "SELECT id, count(*) FROM numbers GROUP BY 1 UNION ALL SELECT id, sum(seven) FROM numbers GROUP BY 1";
+        assertThat(plan(with("aggregation_max_memory", "40MB"), sql)).containsOnlyOnce("GROUP BY id").contains("Aggregate[");
+    }
+
+    @Test
+    void testConstantsAreToldApartByTheirBits()
+    {
+        assertPushed("SELECT weight * nan(), count(*) FROM items GROUP BY 1");
+        assertPushed("SELECT max(weight / 0e0), max(weight / -0e0) FROM items");
+    }
+
+    /// The test plays the pool, so it decides when the helper runs.
+    @Test
+    void testHelpersReportTheirCpuAndStopOnClose()
+    {
+        Snapshot snapshot = QfcQueryRunner.table(getDistributedQueryRunner(), "numbers").snapshot();
+        ConnectorSession session = TestingConnectorSession.builder().setPropertyMetadata(new ScanSessionProperties(new ScanConfig()).getSessionProperties()).build();
+        TableScan scan = requireNonNull(scans.get()).start(session, QfcTableHandle.of(new SchemaTableName("tpch", "numbers"), snapshot));
+        QfcColumnHandle key = QfcColumnHandle.of(snapshot.definition().columns().getLast().id(), "seven", BIGINT);
+        Grouping grouping = new Grouping(List.of(key), List.of(), Optional.empty());
+        GroupingSplit split = new GroupingSplit(Streams.stream(snapshot.files(RowPredicate.TRUE)).map(scan::describe).toList(), List.of(), 1 << 20, 2);
+        ScanUsage usage = new ScanUsage();
+        Queue<Runnable> pool = new ArrayDeque<>();
+        Pass.Input input = new Pass.Input(scan, CompiledGrouping.of(grouping, scan.expressions()), split, DynamicFilter.EMPTY, Long.MAX_VALUE, usage);
+        GroupingPageSource source = new GroupingPageSource(input, new GroupOutput(grouping, List.of(key)), pool::add, _ -> {});
+
+        assertThat(source.getNextSourcePage()).isNull();
+        assertThat(source.getMetrics().getMetrics()).doesNotContainKey(ScanMetrics.WORKER_CPU_NANOS);
+        pool.remove().run();
+        assertThat(((Count<?>) requireNonNull(source.getMetrics().getMetrics().get(ScanMetrics.WORKER_CPU_NANOS))).getTotal()).isPositive();
+
+        long rowsRead = usage.rows();
+        source.close();
+        pool.remove().run();
+        assertThat(usage.rows()).isEqualTo(rowsRead).isLessThan(ROWS);
+        assertThat(pool).isEmpty();
     }
 
     /// Most rows have a short key, so the mean length says little about the distinct ones.

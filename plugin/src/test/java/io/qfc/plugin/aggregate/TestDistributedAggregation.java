@@ -8,6 +8,8 @@ import io.trino.testing.AbstractTestQueryFramework;
 import io.trino.testing.QueryRunner;
 import org.junit.jupiter.api.Test;
 
+import java.util.List;
+
 import static org.assertj.core.api.Assertions.assertThat;
 
 /// On a cluster, pushing must not turn the work of all nodes into one's.
@@ -32,10 +34,21 @@ final class TestDistributedAggregation
         String sql = "SELECT seven, sum(id) FROM by_quarter GROUP BY 1";
         assertThat((String) computeScalar("EXPLAIN " + sql)).contains("Aggregate[");
 
-        Session generous = Session.builder(getSession()).setCatalogSessionProperty("qfc", "aggregation_max_single_node_rows", "100000000").build();
-        ScanReport pushed = assertPushed(generous, sql);
+        ScanReport pushed = assertPushed(allowing(100_000_000), sql);
         assertThat(pushed.splits()).isEqualTo(1);
         assertThat(pushed.metric(ScanMetrics.AGGREGATION_PASSES)).isEqualTo(1);
+    }
+
+    @Test
+    void testLongValuesAndManyFilesCountAsWork()
+    {
+        computeActual("CREATE TABLE texts AS SELECT i % 7 AS seven, rpad(CAST(i % 2 AS varchar), 30000, 'x') AS text FROM UNNEST(sequence(1, 3000)) u(i)");
+        computeActual("CREATE TABLE crumbs WITH (partitioning = ARRAY['part']) AS SELECT i % 7 AS seven, i % 20 AS part FROM UNNEST(sequence(1, 3000)) u(i)");
+        Session session = allowing(2_100_000);
+        assertPushed(session, "SELECT seven, count(*) FROM texts GROUP BY 1");
+        for (String from : List.of("texts WHERE text LIKE '%1x%'", "crumbs")) {
+            assertThat((String) computeScalar(session, "EXPLAIN SELECT seven, count(*) FROM %s GROUP BY 1".formatted(from))).contains("Aggregate[");
+        }
     }
 
     @Test
@@ -47,8 +60,13 @@ final class TestDistributedAggregation
     @Test
     void testAlignedGroupsHaveTheirOwnSplits()
     {
-        assertThat(assertPushed(getSession(), "SELECT quarter, seven, sum(id) FROM by_quarter GROUP BY 1, 2").splits()).isEqualTo(4);
-        assertThat(assertPushed(getSession(), "SELECT id, sum(seven) FROM by_bucket GROUP BY 1 ORDER BY 2 DESC, 1 LIMIT 5").rowsReturned()).isEqualTo(4 * 5);
+        assertThat(assertPushed(allowing(5_000_000), "SELECT quarter, seven, sum(id) FROM by_quarter GROUP BY 1, 2").splits()).isEqualTo(4);
+        assertThat(assertPushed(allowing(5_000_000), "SELECT id, sum(seven) FROM by_bucket GROUP BY 1 ORDER BY 2 DESC, 1 LIMIT 5").rowsReturned()).isEqualTo(4 * 5);
+    }
+
+    private Session allowing(long singleNodeRows)
+    {
+        return Session.builder(getSession()).setCatalogSessionProperty("qfc", "aggregation_max_single_node_rows", String.valueOf(singleNodeRows)).build();
     }
 
     private ScanReport assertPushed(Session session, String sql)

@@ -13,8 +13,8 @@ import static io.airlift.slice.SizeOf.sizeOf;
 /// directly; others are hashed, with linear probing.
 final class LongTable
 {
-    /// A range this small is indexed directly however few keys it holds.
-    private static final int SMALL_RANGE = 1 << 17;
+    /// A range this small is indexed directly however few keys it holds, in at most 96 kB.
+    private static final int SMALL_RANGE = 1 << 14;
     /// A larger one may have this many slots for each key.
     private static final int MAX_SLOTS_PER_KEY = 6;
     private static final int MAX_RANGE = 1 << 28;
@@ -82,7 +82,7 @@ final class LongTable
         min = least;
         max = greatest;
         if (direct && !coversRange()) {
-            rebuild(values.length);
+            rebuild();
         }
         for (int row = 0; row < values.length; ) {
             row = direct ? addDirect(values, row, ids) : addHashed(values, row, ids);
@@ -132,7 +132,7 @@ final class LongTable
             }
             if (entry == 0) {
                 if (size >= table.length / 2) {
-                    rebuild(0);
+                    rebuild();
                     return row;
                 }
                 entry = append(value) + 1;
@@ -159,11 +159,11 @@ final class LongTable
         return size - 1;
     }
 
-    /// Chooses anew between indexing and hashing, given that up to `incoming` keys are about to be added.
-    private void rebuild(int incoming)
+    /// Chooses anew between indexing and hashing.
+    private void rebuild()
     {
         long span = max - min;
-        direct = Long.compareUnsigned(span, Math.clamp(MAX_SLOTS_PER_KEY * ((long) size + incoming), SMALL_RANGE, MAX_RANGE)) < 0;
+        direct = Long.compareUnsigned(span, Math.clamp(MAX_SLOTS_PER_KEY * (long) size, SMALL_RANGE, MAX_RANGE)) < 0;
         if (direct) {
             // Room on both sides, so that keys that rise or fall steadily cause few rebuilds
             int margin = (int) span / 4 + 1;

@@ -137,6 +137,14 @@ final class TestAggregation
         }
     }
 
+    @Test
+    void testFewKeysInAWideRangeTakeLittleMemory()
+    {
+        Aggregation aggregation = new Aggregation(List.of(INT64), List.of(0), List.of());
+        RecordBatch batch = RecordBatch.of(new LongArray(LongStream.range(0, 8000).map(row -> row % 1000 * 100).toArray(), null));
+        assertThat(run(aggregation, List.of(batch), 1, Long.MAX_VALUE).peakBytes()).isLessThan(32 << 10);
+    }
+
     private record Outcome(List<List<@Nullable Scalar>> rows, long peakBytes) {}
 
     /// Deals the batches out among tables, every other one with its statistics.
