@@ -67,7 +67,7 @@ final class TestAggregationPushdown
                 CREATE TABLE items AS SELECT orderkey, linenumber, returnflag, linestatus, shipmode, shipdate, comment, CAST(shipdate AS timestamp(3)) + INTERVAL '1' MINUTE * partkey AS shipped,
                     CAST(quantity AS decimal(12, 2)) quantity, CAST(extendedprice AS decimal(12, 2)) price, CAST(discount AS decimal(12, 2)) discount, CAST(tax AS decimal(12, 2)) tax, quantity AS weight
                 FROM tpch.tiny.lineitem""");
-        runner.execute("CREATE TABLE numbers AS SELECT id, CAST(id AS integer) AS small, id % 7 AS seven FROM " + NUMBERS.formatted(ROWS / 1000 - 1) + " ORDER BY id");
+        runner.execute("CREATE TABLE numbers WITH (sorted_by = ARRAY['id']) AS SELECT id, CAST(id AS integer) AS small, id * id % 1000003 AS noise, id % 7 AS seven FROM " + NUMBERS.formatted(ROWS / 1000 - 1));
         return runner;
     }
 
@@ -107,8 +107,8 @@ final class TestAggregationPushdown
     {
         String sql = "SELECT count(*), sum(price), max(shipdate) FROM items WHERE orderkey > 5";
         assertPushed(sql);
-        long bytesRead = assertPushed("SELECT sum(seven), min(small) FROM numbers WHERE id >= 8192").bytesRead();
-        assertThat(bytesRead).isLessThan(assertPushed("SELECT sum(seven * 2), min(small) FROM numbers WHERE id >= 8192").bytesRead() / 10);
+        long bytesRead = assertPushed("SELECT sum(noise), min(small) FROM numbers WHERE id >= 8192").bytesRead();
+        assertThat(bytesRead).isLessThan(assertPushed("SELECT sum(noise * 2), min(small) FROM numbers WHERE id >= 8192").bytesRead() / 10);
     }
 
     @Test
