@@ -252,6 +252,7 @@
                         <checkTestClasspath>false</checkTestClasspath>
                         <ignoredResourcePatterns combine.children="append">
                             <ignoredResourcePattern>org/publicsuffix/list/effective_tld_names.dat</ignoredResourcePattern>
+                            <ignoredResourcePattern>git.properties</ignoredResourcePattern>
                         </ignoredResourcePatterns>
                     </configuration>
                 </plugin>
