@@ -68,7 +68,7 @@
 
             <dependency>
                 <groupId>com.code-intelligence</groupId>
-                <artifactId>jazzer-junit</artifactId>
+                <artifactId>jazzer</artifactId>
                 <version>0.30.0</version>
             </dependency>
 

@@ -11,6 +11,7 @@ import io.qfc.plugin.error.Failures;
 import io.qfc.plugin.handle.QfcTransactionHandle;
 import io.qfc.plugin.procedure.TableProcedures;
 import io.qfc.plugin.security.DerivedTableAccessControl;
+import io.qfc.plugin.write.MergeSinks;
 import io.trino.plugin.base.classloader.ClassLoaderSafeConnectorMetadata;
 import io.trino.plugin.base.classloader.ClassLoaderSafeConnectorPageSinkProvider;
 import io.trino.plugin.base.classloader.ClassLoaderSafeConnectorPageSourceProvider;
@@ -59,6 +60,7 @@ final class QfcConnector
     private final ConnectorSplitManager splitManager;
     private final Provider<GroupingPageSourceProvider> pageSourceProviders;
     private final ConnectorPageSinkProvider pageSinkProvider;
+    private final MergeSinks mergeSinks;
     private final List<PropertyMetadata<?>> sessionProperties;
     private final TableProperties tableProperties;
     private final Optional<ConnectorAccessControl> accessControl;
@@ -73,6 +75,7 @@ final class QfcConnector
             ConnectorSplitManager splitManager,
             Provider<GroupingPageSourceProvider> pageSourceProviders,
             ConnectorPageSinkProvider pageSinkProvider,
+            MergeSinks mergeSinks,
             Set<SessionPropertiesProvider> sessionProperties,
             TableProperties tableProperties,
             Set<ConnectorTableFunction> tableFunctions,
@@ -85,6 +88,7 @@ final class QfcConnector
         this.splitManager = new ClassLoaderSafeConnectorSplitManager(splitManager, CLASS_LOADER);
         this.pageSourceProviders = pageSourceProviders;
         this.pageSinkProvider = new ClassLoaderSafeConnectorPageSinkProvider(pageSinkProvider, CLASS_LOADER);
+        this.mergeSinks = mergeSinks;
         this.sessionProperties = sessionProperties.stream().flatMap(provider -> provider.getSessionProperties().stream()).collect(toImmutableList());
         this.tableProperties = tableProperties;
         this.accessControl = accessControl.map(DerivedTableAccessControl::new);
@@ -112,13 +116,18 @@ final class QfcConnector
     @Override
     public void commit(ConnectorTransactionHandle transaction)
     {
-        transactions.remove(transaction);
+        try (var _ = new ThreadContextClassLoader(CLASS_LOADER)) {
+            // Those of attempts that failed and were retried
+            mergeSinks.end(transaction);
+            transactions.remove(transaction);
+        }
     }
 
     @Override
     public void rollback(ConnectorTransactionHandle transaction)
     {
         try (var _ = new ThreadContextClassLoader(CLASS_LOADER)) {
+            mergeSinks.end(transaction);
             Optional.ofNullable(transactions.remove(transaction)).ifPresent(QfcMetadata::rollback);
         }
     }

@@ -31,6 +31,7 @@ import io.qfc.plugin.view.Refreshes;
 import io.qfc.plugin.view.Views;
 import io.qfc.plugin.write.BatchWriters;
 import io.qfc.plugin.write.MatchingFiles;
+import io.qfc.plugin.write.MergeSinks;
 import io.qfc.plugin.write.QfcPageSinkProvider;
 import io.qfc.plugin.write.RowChanges;
 import io.qfc.plugin.write.Writes;
@@ -81,6 +82,7 @@ final class QfcModule
         binder.bind(IncrementalScans.class).in(SINGLETON);
         binder.bind(SystemTables.class).in(SINGLETON);
         binder.bind(BatchWriters.class).in(SINGLETON);
+        binder.bind(MergeSinks.class).in(SINGLETON);
         binder.bind(ConnectorPageSinkProvider.class).to(QfcPageSinkProvider.class).in(SINGLETON);
 
         // One of each for every transaction

@@ -1,13 +1,17 @@
 package io.qfc.plugin;
 
 import com.google.common.collect.ImmutableList;
+import com.google.inject.Binder;
 import com.google.inject.Module;
 import com.google.inject.util.Modules;
+import io.qfc.format.segment.ByteSource;
 import io.qfc.metastore.catalog.Catalog;
 import io.qfc.metastore.catalog.Relation;
 import io.qfc.metastore.catalog.RelationName;
 import io.qfc.metastore.store.LocalStore;
+import io.qfc.metastore.store.Store;
 import io.qfc.metastore.table.Table;
+import io.qfc.plugin.storage.StorageModule;
 import io.trino.plugin.memory.MemoryPlugin;
 import io.trino.plugin.tpch.TpchPlugin;
 import io.trino.testing.DistributedQueryRunner;
@@ -17,12 +21,15 @@ import java.nio.file.Path;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.function.UnaryOperator;
 
+import static com.google.inject.multibindings.OptionalBinder.newOptionalBinder;
 import static io.airlift.testing.Closeables.closeAllSuppress;
 import static io.trino.testing.QueryAssertions.copyTpchTables;
 import static io.trino.testing.TestingSession.testSessionBuilder;
 
 /// Starts Trino in this process with the catalogs `qfc` and `tpch`. Sessions start in `qfc.tpch`.
+/// Closing a runner fails if the connector has left a file open.
 public final class QfcQueryRunner
 {
     private QfcQueryRunner() {}
@@ -53,6 +60,9 @@ public final class QfcQueryRunner
         private List<TpchTable<?>> tpchTables = List.of();
         private boolean memoryCatalog;
         private Module extension = Modules.EMPTY_MODULE;
+        private UnaryOperator<Store> storeDecorator = UnaryOperator.identity();
+        private UnaryOperator<ByteSource> sourceDecorator = UnaryOperator.identity();
+        private OpenStreams streams = new OpenStreams();
 
         private Builder()
         {
@@ -93,6 +103,32 @@ public final class QfcQueryRunner
             return this;
         }
 
+        /// Wraps the store of every qfc catalog.
+        public Builder setStoreDecorator(UnaryOperator<Store> decorator)
+        {
+            storeDecorator = decorator;
+            return this;
+        }
+
+        /// Wraps every data file that is opened for reading.
+        public Builder setSourceDecorator(UnaryOperator<ByteSource> decorator)
+        {
+            sourceDecorator = decorator;
+            return this;
+        }
+
+        public Builder setOpenStreams(OpenStreams streams)
+        {
+            this.streams = streams;
+            return this;
+        }
+
+        private void decorateStorage(Binder binder)
+        {
+            newOptionalBinder(binder, StorageModule.STORE_DECORATOR).setBinding().toInstance(store -> streams.watch(storeDecorator.apply(store)));
+            newOptionalBinder(binder, StorageModule.SOURCE_DECORATOR).setBinding().toInstance(source -> streams.watch(sourceDecorator.apply(source)));
+        }
+
         @Override
         public DistributedQueryRunner build()
                 throws Exception
@@ -106,7 +142,8 @@ public final class QfcQueryRunner
                     runner.createCatalog("memory", "memory", Map.of("memory.max-data-per-node", "1GB"));
                 }
 
-                runner.installPlugin(new QfcPlugin(extension));
+                runner.registerResource(streams);
+                runner.installPlugin(new QfcPlugin(Modules.combine(extension, this::decorateStorage)));
                 Map<String, String> properties = new HashMap<>(catalogProperties);
                 properties.putIfAbsent("qfc.warehouse", warehouse(runner).toString());
                 runner.createCatalog("qfc", "qfc", properties);

@@ -1,6 +1,5 @@
 package io.qfc.plugin;
 
-import io.qfc.plugin.storage.StorageModule;
 import io.trino.testing.AbstractTestQueryFramework;
 import io.trino.testing.DistributedQueryRunner;
 import io.trino.testing.QueryRunner;
@@ -13,7 +12,6 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.atomic.AtomicReference;
 
-import static com.google.inject.multibindings.OptionalBinder.newOptionalBinder;
 import static io.trino.spi.StandardErrorCode.TABLE_NOT_FOUND;
 import static io.trino.spi.StandardErrorCode.TRANSACTION_CONFLICT;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -33,7 +31,7 @@ final class TestConcurrentChanges
             throws Exception
     {
         DistributedQueryRunner runner = QfcQueryRunner.builder()
-                .setConnectorExtension(binder -> newOptionalBinder(binder, StorageModule.STORE_DECORATOR).setBinding().toInstance(WatchedStore.before("createIfAbsent", this::intrude)))
+                .setStoreDecorator(WatchedStore.before("createIfAbsent", this::intrude))
                 .build();
         runner.createCatalog("other", "qfc", Map.of("qfc.warehouse", QfcQueryRunner.warehouse(runner).toString()));
         return runner;

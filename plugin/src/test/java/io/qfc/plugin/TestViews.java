@@ -4,7 +4,6 @@ import com.google.inject.Binder;
 import com.google.inject.Module;
 import com.google.inject.Provider;
 import io.qfc.plugin.catalog.IncrementalScans;
-import io.qfc.plugin.storage.StorageModule;
 import io.trino.execution.QueryManager;
 import io.trino.testing.AbstractTestQueryFramework;
 import io.trino.testing.DistributedQueryRunner;
@@ -16,7 +15,6 @@ import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;
 
-import static com.google.inject.multibindings.OptionalBinder.newOptionalBinder;
 import static io.trino.spi.StandardErrorCode.NOT_SUPPORTED;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
@@ -119,7 +117,7 @@ final class TestViews
             throws Exception
     {
         CleanUp cleanUp = new CleanUp();
-        try (DistributedQueryRunner runner = QfcQueryRunner.builder().setConnectorExtension(cleanUp).build()) {
+        try (DistributedQueryRunner runner = QfcQueryRunner.builder().setConnectorExtension(cleanUp).setStoreDecorator(WatchedStore.before("create", cleanUp::run)).build()) {
             runner.execute("CREATE TABLE t AS SELECT 1 x");
             runner.execute("CREATE MATERIALIZED VIEW v AS TABLE t");
             runner.execute("REFRESH MATERIALIZED VIEW v");
@@ -130,18 +128,22 @@ final class TestViews
         }
     }
 
-    /// Once it has `queries`, cleans them all up whenever a file is created.
+    /// Cleans up all `queries`, once it has them.
     static final class CleanUp
             implements Module
     {
         volatile @Nullable QueryManager queries;
+        private Provider<IncrementalScans> scans;
 
         @Override
         public void configure(Binder binder)
         {
-            Provider<IncrementalScans> scans = binder.getProvider(IncrementalScans.class);
-            newOptionalBinder(binder, StorageModule.STORE_DECORATOR).setBinding().toInstance(WatchedStore.before("create", () -> Optional.ofNullable(queries)
-                    .ifPresent(manager -> manager.getQueries().forEach(query -> scans.get().release(query.getQueryId().toString())))));
+            scans = binder.getProvider(IncrementalScans.class);
+        }
+
+        void run()
+        {
+            Optional.ofNullable(queries).ifPresent(manager -> manager.getQueries().forEach(query -> scans.get().release(query.getQueryId().toString())));
         }
     }
 

@@ -8,7 +8,7 @@ import java.util.function.UnaryOperator;
 
 import static java.util.Objects.requireNonNull;
 
-/// Decorators for [io.qfc.plugin.storage.StorageModule#STORE_DECORATOR].
+/// Decorators for [QfcQueryRunner.Builder#setStoreDecorator].
 final class WatchedStore
 {
     private WatchedStore() {}

@@ -23,7 +23,7 @@ import static java.util.Objects.requireNonNullElseGet;
 /// The options of `qfc bench`, and the plan they amount to.
 final class BenchOptions
 {
-    @Option(names = "--suite", split = ",", paramLabel = "NAME", completionCandidates = SuiteNames.class, description = "Of ${COMPLETION-CANDIDATES}. Default: all.")
+    @Option(names = "--suite", split = ",", paramLabel = "NAME", completionCandidates = SuiteNames.class, description = "Of ${COMPLETION-CANDIDATES}. Default: all but growth and soak.")
     List<String> suiteNames = new ArrayList<>();
 
     @Option(names = "--query", split = ",", paramLabel = "PATTERN", description = "Only the queries, or tables, whose whole name matches: q6, 'lookup.*', lineitem.")
@@ -89,6 +89,7 @@ final class BenchOptions
         Path peers = peerDirectory == null ? own : peerDirectory.toAbsolutePath();
         List<Catalog> catalogs = catalogNames.stream().distinct().map(name -> catalog(name, own, peers)).toList();
         List<String> serverOptions = new ArrayList<>(List.of("-Xms" + heap, "-Xmx" + heap));
+        suites().forEach(suite -> serverOptions.addAll(suite.serverOptions()));
         serverOptions.addAll(jvmOptions);
         return new Plan(own, peers.resolve("source"), catalogs, scale, this::isSelected, new Rounds(warmups, runs), nodeCount, serverOptions, sessionProperties, profile);
     }
@@ -102,7 +103,7 @@ final class BenchOptions
             }
         }
         List<Suite> chosen = all.stream()
-                .filter(suite -> suiteNames.isEmpty() ? !profile || suite.mayBeProfiled() : suiteNames.contains(suite.name()))
+                .filter(suite -> suiteNames.isEmpty() ? suite.runsByDefault() && (!profile || suite.mayBeProfiled()) : suiteNames.contains(suite.name()))
                 .filter(suite -> suite.queryNames().stream().anyMatch(this::isSelected))
                 .toList();
         for (Suite suite : chosen) {

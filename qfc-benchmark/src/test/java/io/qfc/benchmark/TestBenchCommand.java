@@ -34,6 +34,16 @@ final class TestBenchCommand
     }
 
     @Test
+    void testGrowthAndSoak()
+            throws IOException
+    {
+        assertThat(run(0, "--suite=growth,soak,changes", "--query=(?!flights).*", "--catalogs=qfc", "--scale=0.003", "--heap=1G", "--warmups=0", "--runs=1", "--jvm-option=-XX:TieredStopAtLevel=1")).isEmpty();
+        assertThat(Files.readString(directory.resolve("report.md")))
+                .contains("300 files/100 files", "after 30 snapshots/first commit", "listing 3 tables", "live heap at 10/10", "| deleted_scan ")
+                .doesNotContain("NaN", "Infinity");
+    }
+
+    @Test
     void testWrongOptions()
     {
         assertThat(run(1, "--suite=tpcds")).startsWith("qfc: there is no suite tpcds: choose from dashboard, ");

@@ -7,7 +7,6 @@ import io.qfc.format.expression.Verdict;
 import io.qfc.format.layout.LayoutStrategies;
 import io.qfc.metastore.manifest.DataFile;
 import io.qfc.metastore.table.Pruner;
-import io.qfc.plugin.error.Failures;
 import io.qfc.plugin.handle.Pushdown;
 import io.qfc.plugin.handle.QfcSplit;
 import io.qfc.plugin.read.ScanMetrics;
@@ -42,7 +41,7 @@ final class QfcSplitSource
     private final Iterator<DataFile> files;
     private final long fileCount;
     private final FileSplitter splitter;
-    private final Executor executor;
+    private final SplitTasks tasks;
     private final Pruner staticPruner;
     private final Domain paths;
     private final Queue<QfcSplit> ready = new ConcurrentLinkedQueue<>();
@@ -62,7 +61,7 @@ final class QfcSplitSource
         this.files = files;
         this.fileCount = fileCount;
         this.splitter = splitter;
-        this.executor = executor;
+        this.tasks = new SplitTasks(scan.table().name(), executor);
         Pushdown pushdown = scan.table().pushdown();
         this.staticPruner = new Pruner(scan.table().definition(), scan.filter());
         this.paths = pushdown.paths();
@@ -75,10 +74,10 @@ final class QfcSplitSource
         if (!ready.isEmpty()) {
             return CompletableFuture.completedFuture(take(maxSize));
         }
-        return CompletableFuture.supplyAsync(() -> Failures.call("read table " + scan.table().name(), () -> {
+        return tasks.submit(() -> {
             listFiles(maxSize, scan.dynamicFilter(dynamicFilter));
             return take(maxSize);
-        }), executor);
+        });
     }
 
     private void listFiles(int maxFiles, RowPredicate dynamicFilter)
@@ -99,7 +98,7 @@ final class QfcSplitSource
                 divisions.add(CompletableFuture.completedFuture(splitter.prefix(file, rowsNeeded)));
             }
             else if (splitter.isDivisible(file)) {
-                divisions.add(CompletableFuture.supplyAsync(() -> splitter.divide(file, filter), executor));
+                divisions.add(tasks.submit(() -> splitter.divide(file, filter)));
                 footers++;
             }
             else {

@@ -5,7 +5,6 @@ import com.google.common.base.Suppliers;
 import com.google.common.collect.ImmutableMap;
 import io.airlift.concurrent.MoreFutures;
 import io.qfc.metastore.manifest.DataFile;
-import io.qfc.plugin.error.Failures;
 import io.qfc.plugin.handle.TopNSplit;
 import io.qfc.plugin.read.ScanMetrics;
 import io.qfc.plugin.read.TableScan;
@@ -38,7 +37,7 @@ final class TopNSplitSource
     private final TableScan scan;
     private final Supplier<Contenders> contenders;
     private final long fileCount;
-    private final Executor executor;
+    private final SplitTasks tasks;
     private final Queue<ConnectorSplit> ready = new ConcurrentLinkedQueue<>();
     private final AtomicLong filesTaken = new AtomicLong();
     private final AtomicLong splitsSkipped = new AtomicLong();
@@ -53,13 +52,13 @@ final class TopNSplitSource
         this.scan = scan;
         this.contenders = Suppliers.memoize(() -> new Contenders(scan, files, splitter));
         this.fileCount = fileCount;
-        this.executor = executor;
+        this.tasks = new SplitTasks(scan.table().name(), executor);
     }
 
     @Override
     public CompletableFuture<List<ConnectorSplit>> getNextBatch(int maxSize, DynamicFilterSnapshot dynamicFilter)
     {
-        return CompletableFuture.supplyAsync(() -> Failures.call("read table " + scan.table().name(), () -> {
+        return tasks.submit(() -> {
             if (ready.isEmpty()) {
                 listFiles(contenders.get());
             }
@@ -68,7 +67,7 @@ final class TopNSplitSource
                 finished = true;
             }
             return batch;
-        }), executor);
+        });
     }
 
     private void listFiles(Contenders source)
@@ -79,7 +78,7 @@ final class TopNSplitSource
         while (source.hasNextFile() && divisions.size() < FILES_PER_BATCH) {
             Contenders.Contender file = source.nextFile();
             boolean large = file.rows().length() > file.splitRows();
-            divisions.add(large ? CompletableFuture.supplyAsync(() -> source.divide(file), executor) : CompletableFuture.completedFuture(List.of(file)));
+            divisions.add(large ? tasks.submit(() -> source.divide(file)) : CompletableFuture.completedFuture(List.of(file)));
             splits += Math.ceilDiv(file.rows().length(), file.splitRows());
             rows += file.rows().length();
         }

@@ -12,6 +12,7 @@ import io.trino.spi.security.ConnectorIdentity;
 
 import java.io.IOException;
 import java.nio.file.Path;
+import java.util.function.UnaryOperator;
 
 import static java.util.Objects.requireNonNull;
 
@@ -20,12 +21,14 @@ public final class ByteSources
 {
     private final TrinoFileSystemFactory fileSystems;
     private final boolean memoryMapping;
+    private final UnaryOperator<ByteSource> decorator;
 
     @Inject
-    public ByteSources(TrinoFileSystemFactory fileSystems, ScanConfig config)
+    public ByteSources(TrinoFileSystemFactory fileSystems, ScanConfig config, UnaryOperator<ByteSource> decorator)
     {
         this.fileSystems = requireNonNull(fileSystems, "fileSystems is null");
         this.memoryMapping = config.isMemoryMappingEnabled();
+        this.decorator = requireNonNull(decorator, "decorator is null");
     }
 
     /// A source that opens the file at its first read, so a scan that is served by caches touches no storage.
@@ -33,13 +36,13 @@ public final class ByteSources
     {
         return switch (StorageLocation.parse(location)) {
             case StorageLocation.Local(Path path) -> memoryMapping
-                    ? new MeteredSource(location, sizeBytes, Coalescing.NONE, () -> ByteSource.map(path))
-                    : new MeteredSource(location, sizeBytes, Coalescing.DISK, () -> ByteSource.open(path));
+                    ? new MeteredSource(location, sizeBytes, Coalescing.NONE, () -> decorator.apply(ByteSource.map(path)))
+                    : new MeteredSource(location, sizeBytes, Coalescing.DISK, () -> decorator.apply(ByteSource.open(path)));
             case StorageLocation.Remote(Location remote) -> new MeteredSource(
                     location,
                     sizeBytes,
                     Coalescing.OBJECT_STORE,
-                    () -> new RemoteSource(location, sizeBytes, fileSystems.create(identity).newInputFile(remote, sizeBytes).newInput()));
+                    () -> decorator.apply(new RemoteSource(location, sizeBytes, fileSystems.create(identity).newInputFile(remote, sizeBytes).newInput())));
         };
     }
 

@@ -6,6 +6,7 @@ import com.google.inject.Module;
 import com.google.inject.Provides;
 import com.google.inject.Singleton;
 import com.google.inject.TypeLiteral;
+import io.qfc.format.segment.ByteSource;
 import io.qfc.metastore.catalog.Catalog;
 import io.qfc.metastore.store.GeneratedName;
 import io.qfc.metastore.store.LocalStore;
@@ -30,11 +31,14 @@ public final class StorageModule
 {
     /// An optional binding that wraps the warehouse's store, to watch or disturb its operations.
     public static final Key<UnaryOperator<Store>> STORE_DECORATOR = Key.get(new TypeLiteral<>() {});
+    /// The same for each data file that is opened for reading.
+    public static final Key<UnaryOperator<ByteSource>> SOURCE_DECORATOR = Key.get(new TypeLiteral<>() {});
 
     @Override
     public void configure(Binder binder)
     {
         newOptionalBinder(binder, STORE_DECORATOR).setDefault().toInstance(UnaryOperator.identity());
+        newOptionalBinder(binder, SOURCE_DECORATOR).setDefault().toInstance(UnaryOperator.identity());
         newOptionalBinder(binder, CacheKeyProvider.class).setBinding().toInstance(file -> cacheKey(file.location()));
     }
 

@@ -37,13 +37,8 @@ final class QfcPageSink
     @Override
     public CompletableFuture<Collection<Slice>> finish()
     {
-        FileBatch files = finishFiles();
+        FileBatch files = Failures.call(activity, writer::finish);
         return completedFuture(files.files().isEmpty() ? List.of() : List.of(files.toBytes()));
-    }
-
-    FileBatch finishFiles()
-    {
-        return Failures.call(activity, writer::finish);
     }
 
     @Override

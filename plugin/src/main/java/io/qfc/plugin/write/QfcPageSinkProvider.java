@@ -26,11 +26,13 @@ public final class QfcPageSinkProvider
         implements ConnectorPageSinkProvider
 {
     private final BatchWriters writers;
+    private final MergeSinks mergeSinks;
 
     @Inject
-    public QfcPageSinkProvider(BatchWriters writers)
+    public QfcPageSinkProvider(BatchWriters writers, MergeSinks mergeSinks)
     {
         this.writers = requireNonNull(writers, "writers is null");
+        this.mergeSinks = requireNonNull(mergeSinks, "mergeSinks is null");
     }
 
     @Override
@@ -54,8 +56,7 @@ public final class QfcPageSinkProvider
     @Override
     public ConnectorMergeSink createMergeSink(ConnectorTransactionHandle transaction, ConnectorSession session, ConnectorMergeTableHandle merge, Optional<ConnectorTableCredentials> credentials, ConnectorPageSinkId id)
     {
-        QfcWriteHandle write = ((QfcMergeHandle) merge).write();
-        return new QfcMergeSink(createSink(session, write), write.definition().columns().size());
+        return mergeSinks.create(transaction, session, ((QfcMergeHandle) merge).write());
     }
 
     private QfcPageSink createSink(ConnectorSession session, QfcWriteHandle write)

@@ -14,7 +14,6 @@ import java.util.Map;
 
 import static io.trino.spi.StandardErrorCode.INVALID_TABLE_PROPERTY;
 import static io.trino.testing.assertions.TrinoExceptionAssert.assertTrinoExceptionThrownBy;
-import static java.lang.Math.toIntExact;
 import static java.util.Locale.ENGLISH;
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -87,14 +86,18 @@ final class TestArrangedWrites
         assertQueryFails("CREATE TABLE bad (id bigint) WITH (format_version = 1, bloom_filter_columns = ARRAY['id'])", "format_version 1 has no bloom filters");
     }
 
+    /// Short of memory, a partition may have one file of the rows that waited in the sort and one of the others.
     @Test
     void testEachPartitionGetsOneFile()
     {
-        assertUpdate("CREATE TABLE monthly WITH (partitioning = ARRAY['month(orderdate)', 'orderstatus']) AS SELECT * FROM tpch.tiny.orders", 15_000);
-        assertQuery("SELECT * FROM monthly", "SELECT * FROM orders");
-        assertThat(query("SELECT count(DISTINCT (date_trunc('month', orderdate), orderstatus)) FROM monthly GROUP BY \"$path\"")).result().onlyColumnAsSet().containsExactly(1L);
-        long partitions = (long) computeScalar("SELECT count(DISTINCT (date_trunc('month', orderdate), orderstatus)) FROM monthly");
-        assertThat(files("monthly")).hasSize(toIntExact(partitions));
+        getQueryRunner().createCatalog("roomy", "qfc", Map.of("qfc.warehouse", QfcQueryRunner.warehouse(getDistributedQueryRunner()).toString()));
+        Map.of("roomy", 1L, "qfc", 2L).forEach((catalog, mostFiles) -> {
+            assertUpdate("CREATE OR REPLACE TABLE %s.tpch.monthly WITH (partitioning = ARRAY['month(orderdate)', 'orderstatus']) AS SELECT * FROM tpch.tiny.orders".formatted(catalog), 15_000);
+            assertQuery("SELECT * FROM monthly", "SELECT * FROM orders");
+            assertThat(query("SELECT count(DISTINCT (date_trunc('month', orderdate), orderstatus)) FROM monthly GROUP BY \"$path\"")).result().onlyColumnAsSet().containsExactly(1L);
+            assertThat(computeActual("SELECT count(DISTINCT \"$path\") FROM monthly GROUP BY date_trunc('month', orderdate), orderstatus").getOnlyColumnAsSet())
+                    .allMatch(files -> (long) files <= mostFiles);
+        });
     }
 
     @Test

@@ -2,6 +2,14 @@ package io.qfc.plugin.storage;
 
 import com.google.common.io.Closer;
 import com.google.common.io.MoreFiles;
+import io.opentelemetry.api.OpenTelemetry;
+import io.qfc.metastore.store.Store;
+import io.trino.filesystem.Location;
+import io.trino.filesystem.TrinoFileSystem;
+import io.trino.filesystem.s3.S3FileSystemConfig;
+import io.trino.filesystem.s3.S3FileSystemFactory;
+import io.trino.filesystem.s3.S3FileSystemStats;
+import io.trino.spi.security.ConnectorIdentity;
 
 import java.io.Closeable;
 import java.io.IOException;
@@ -123,11 +131,24 @@ public final class S3Server
         return Map.of(
                 "qfc.warehouse", "s3://%s/%s".formatted(BUCKET, directory),
                 "fs.s3.enabled", "true",
-                "s3.endpoint", "http://127.0.0.1:" + relay.port(),
+                "s3.endpoint", endpoint(),
                 "s3.region", "us-east-1",
                 "s3.path-style-access", "true",
                 "s3.aws-access-key", ACCESS_KEY,
                 "s3.aws-secret-key", SECRET_KEY);
+    }
+
+    public String endpoint()
+    {
+        return "http://127.0.0.1:" + relay.port();
+    }
+
+    /// A warehouse in the bucket of the server at `endpoint`.
+    static Store store(String endpoint)
+    {
+        S3FileSystemConfig config = new S3FileSystemConfig().setEndpoint(endpoint).setRegion("us-east-1").setPathStyleAccess(true).setAwsAccessKey(ACCESS_KEY).setAwsSecretKey(SECRET_KEY);
+        TrinoFileSystem fileSystem = new S3FileSystemFactory(OpenTelemetry.noop(), config, new S3FileSystemStats()).create(ConnectorIdentity.ofUser("test"));
+        return new ObjectStore(fileSystem, Location.of("s3://%s/warehouse".formatted(BUCKET)));
     }
 
     /// The requests since the last call, such as `GET /lake/key`.

@@ -16,7 +16,7 @@ import static java.util.Comparator.comparing;
 ///
 /// Row order is ignored, because ties under ORDER BY fall either way. Doubles may differ in their last
 /// digits, because the order of additions varies. Everything else must be equal.
-final class Answers
+public final class Answers
 {
     private static final double RELATIVE_TOLERANCE = 1e-9;
 
@@ -24,7 +24,7 @@ final class Answers
 
     private record Answer(String catalog, List<List<@Nullable Object>> rows) {}
 
-    void check(String query, String catalog, SqlResult result)
+    public synchronized void check(String query, String catalog, SqlResult result)
     {
         Answer answer = new Answer(catalog, result.rows().stream().sorted(comparing(Answers::sortKey)).toList());
         Answer first = firstAnswers.computeIfAbsent(query, _ -> answer);

@@ -3,6 +3,7 @@ package io.qfc.benchmark.harness;
 import com.google.common.io.MoreFiles;
 import io.qfc.tools.console.Progress;
 import io.qfc.tools.server.Checkout;
+import io.qfc.tools.server.Jdk;
 import io.qfc.tools.server.LocalServer;
 import io.qfc.tools.server.ServerSettings;
 
@@ -72,6 +73,22 @@ public final class Harness
     public QueryClient client()
     {
         return client;
+    }
+
+    /// A further connection, which the caller closes.
+    public QueryClient newClient(String schema)
+            throws SQLException
+    {
+        return new QueryClient(server.endpoint(), schema, plan.sessionProperties());
+    }
+
+    /// The coordinator's heap that is still in use after a full collection.
+    public long liveHeapBytes()
+            throws IOException, InterruptedException
+    {
+        String histogram = Subprocess.run(plan.directory(), Jdk.tool("jcmd"), Long.toString(server.coordinatorPid()), "GC.class_histogram");
+        // It ends in the total of all classes
+        return Long.parseLong(histogram.substring(histogram.lastIndexOf(' ') + 1));
     }
 
     public Loader loader()

@@ -10,6 +10,8 @@ import java.util.Map;
 import java.util.function.ToDoubleFunction;
 import java.util.function.UnaryOperator;
 
+import static java.util.Objects.requireNonNull;
+
 /// The cost of every measured run, by query and catalog.
 public final class Measurements
 {
@@ -37,6 +39,11 @@ public final class Measurements
     public Comparison medians(String title, ToDoubleFunction<Cost> figure)
     {
         return summedMedians(title, figure, query -> query);
+    }
+
+    public double median(String query, String catalog, ToDoubleFunction<Cost> figure)
+    {
+        return median(requireNonNull(costs.get(query), "the query was not measured").get(catalog), figure);
     }
 
     /// Queries that `rowOfQuery` gives the same row are added up.

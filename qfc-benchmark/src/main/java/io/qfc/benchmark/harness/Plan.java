@@ -41,4 +41,15 @@ public record Plan(
     {
         return catalogs.stream().map(Catalog::name).toList();
     }
+
+    /// A size that is `full` from scale 1 on, and less in proportion below it.
+    public int scaled(int full)
+    {
+        return Math.max(1, (int) (full * Math.min(1, scale.doubleValue())));
+    }
+
+    public Catalog qfc()
+    {
+        return catalogs.stream().filter(Catalog::isQfc).findFirst().orElseThrow(() -> new CommandException("this suite needs qfc among --catalogs"));
+    }
 }

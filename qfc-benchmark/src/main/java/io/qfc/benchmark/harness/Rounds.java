@@ -16,4 +16,9 @@ public record Rounds(int warmups, int runs)
     {
         return new Rounds(Math.min(warmups, maxWarmups), Math.min(runs, maxRuns));
     }
+
+    public Rounds times(int factor)
+    {
+        return new Rounds(warmups * factor, runs * factor);
+    }
 }

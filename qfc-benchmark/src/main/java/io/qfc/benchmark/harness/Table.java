@@ -17,7 +17,7 @@ public enum Table
     }
 
     /// The tables whose names occur in `sql`, so that only what a run needs is fetched and loaded.
-    static List<Table> namedIn(String sql)
+    public static List<Table> namedIn(String sql)
     {
         return Arrays.stream(values())
                 .filter(table -> Pattern.compile("\\b" + table.tableName() + "\\b").matcher(sql).find())

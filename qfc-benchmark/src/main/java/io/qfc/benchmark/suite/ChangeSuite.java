@@ -5,7 +5,6 @@ import io.qfc.benchmark.harness.Comparison;
 import io.qfc.benchmark.harness.Cost;
 import io.qfc.benchmark.harness.Harness;
 import io.qfc.benchmark.harness.Query;
-import io.qfc.benchmark.harness.Rounds;
 import io.qfc.benchmark.harness.Table;
 
 import java.io.IOException;
@@ -63,9 +62,8 @@ final class ChangeSuite
         for (Catalog catalog : harness.plan().catalogs()) {
             harness.client().execute(catalog, catalog.createTableAs(SCRATCH_TABLE, row));
         }
-        Rounds rounds = harness.plan().rounds();
         Query insert = Query.of(INSERT, "INSERT INTO %s %s".formatted(SCRATCH_TABLE, row));
-        return harness.measure(INSERT, List.of(insert), new Rounds(rounds.warmups() * INSERTS_PER_ROUND, rounds.runs() * INSERTS_PER_ROUND))
+        return harness.measure(INSERT, List.of(insert), harness.plan().rounds().times(INSERTS_PER_ROUND))
                 .medians("changes: one-row INSERT, wall time, ms", Cost::wallMillis);
     }
 

@@ -22,7 +22,9 @@ public interface Suite
                 new Version1Suite(),
                 new ChangeSuite(),
                 new SizeSuite(),
-                new LoadSuite());
+                new LoadSuite(),
+                new GrowthSuite(),
+                new SoakSuite(QuerySuite.script("dashboard.sql")));
     }
 
     String name();
@@ -34,6 +36,18 @@ public interface Suite
     default boolean mayBeProfiled()
     {
         return true;
+    }
+
+    /// False for a suite so long that it runs only when it is named.
+    default boolean runsByDefault()
+    {
+        return true;
+    }
+
+    /// What the server's JVM needs for this suite.
+    default List<String> serverOptions()
+    {
+        return List.of();
     }
 
     /// Measures the queries that the harness's plan selects, of which there is at least one.

@@ -98,7 +98,9 @@ public final class Qfc2Footer
         body.writeVarint(schema.size());
         for (int position = 0; position < schema.size(); position++) {
             Field field = schema.field(position);
-            body.writeBlob(writeColumn(field, Lists.transform(FieldPath.of(position).withDescendants(field.storageType()), path -> requireNonNull(summaries.get(path)))));
+            Slice column = writeColumn(field, Lists.transform(FieldPath.of(position).withDescendants(field.storageType()), path -> requireNonNull(summaries.get(path))));
+            Limit.FOOTER_BYTES.check((long) body.size() + column.length());
+            body.writeBlob(column);
         }
         body.writeBlob(layout.toBytes());
         body.writeBlob(PackedSegmentMap.pack(segments));

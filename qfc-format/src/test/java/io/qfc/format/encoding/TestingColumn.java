@@ -35,7 +35,7 @@ import static io.qfc.format.schema.DataType.Primitive.UUID;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 /// A kind of data, and how the cascade chosen for some thousands of its rows begins.
-record TestingColumn(String name, DataType type, String cascade, BiFunction<Random, Integer, FlatArray> generator)
+public record TestingColumn(String name, DataType type, String cascade, BiFunction<Random, Integer, FlatArray> generator)
 {
     static final DataType TEXT = DataType.Utf8.UNBOUNDED;
 
@@ -49,7 +49,7 @@ record TestingColumn(String name, DataType type, String cascade, BiFunction<Rand
         long at(Random random, int row);
     }
 
-    static List<TestingColumn> all()
+    public static List<TestingColumn> all()
     {
         TestingColumn small = numbers("small longs", INT64, "bitpacked", (random, _) -> random.nextInt(-500, 500));
         TestingColumn prose = text("prose", "fsst", (random, _) -> sentence(random));
@@ -116,7 +116,7 @@ record TestingColumn(String name, DataType type, String cascade, BiFunction<Rand
         return all().stream().filter(column -> column.name().equals(name)).findFirst().orElseThrow();
     }
 
-    FlatArray generate(long seed, int rows)
+    public FlatArray generate(long seed, int rows)
     {
         return generator.apply(new Random(seed), rows);
     }

@@ -1,5 +1,7 @@
 package io.qfc.format.file;
+
 import com.google.common.base.Splitter;
+import com.google.common.collect.Lists;
 import com.sun.management.ThreadMXBean;
 import io.qfc.format.bytes.FormatException;
 import io.qfc.format.scan.ScanRequest;
@@ -15,7 +17,7 @@ import java.util.concurrent.atomic.AtomicLong;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
-/// Scans files in a JVM with a heap of 256 MB.
+/// Scans files, or runs a program, in a JVM with a heap of 256 MB.
 final class SmallHeap
 {
     private SmallHeap() {}
@@ -26,19 +28,26 @@ final class SmallHeap
     static List<Outcome> scan(List<Path> files)
             throws IOException, InterruptedException
     {
-        List<String> command = new ArrayList<>(List.of(Path.of(System.getProperty("java.home"), "bin", "java").toString(), "-Xmx256m", "-XX:TieredStopAtLevel=1", "-Dstdout.encoding=UTF-8"));
-        command.addAll(List.of("-cp", System.getProperty("java.class.path"), SmallHeap.class.getName()));
-        files.forEach(file -> command.add(file.toString()));
-        Process process = new ProcessBuilder(command).redirectErrorStream(true).start();
-        String output = new String(process.getInputStream().readAllBytes(), UTF_8);
-        assertThat(process.waitFor()).as(output).isZero();
-        List<Outcome> outcomes = output.lines()
+        List<Outcome> outcomes = run(SmallHeap.class, Lists.transform(files, Path::toString)).lines()
                 .map(Splitter.on('\t')::splitToList)
                 .filter(fields -> fields.size() == 2)
                 .map(fields -> new Outcome(Long.parseLong(fields.getFirst()), fields.getLast()))
                 .toList();
         assertThat(outcomes).hasSameSizeAs(files);
         return outcomes;
+    }
+
+    /// Returns the program's output.
+    static String run(Class<?> main, List<String> arguments)
+            throws IOException, InterruptedException
+    {
+        List<String> command = new ArrayList<>(List.of(Path.of(System.getProperty("java.home"), "bin", "java").toString(), "-Xmx256m", "-XX:TieredStopAtLevel=1", "-Dstdout.encoding=UTF-8"));
+        command.addAll(List.of("-cp", System.getProperty("java.class.path"), main.getName()));
+        command.addAll(arguments);
+        Process process = new ProcessBuilder(command).redirectErrorStream(true).start();
+        String output = new String(process.getInputStream().readAllBytes(), UTF_8);
+        assertThat(process.waitFor()).as(output).isZero();
+        return output;
     }
 
     public static void main(String[] args)

@@ -16,9 +16,9 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
 
 import java.util.List;
-import java.util.zip.CRC32C;
 
 import static io.airlift.slice.Slices.utf8Slice;
+import static io.qfc.format.fuzz.Fuzzer.reseal;
 import static io.qfc.format.summary.TestingSummaries.filled;
 import static io.qfc.format.summary.TestingSummaries.readouts;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -84,7 +84,7 @@ final class TestSummaryBytes
                 for (int bit = 0; bit < Byte.SIZE; bit++) {
                     try {
                         Summary summary = factory.read(reseal(flip(bytes, position, bit)));
-                        use(factory, summary, other);
+                        TestingSummaries.use(factory, summary, other);
                     }
                     catch (FormatException _) {
                         refused++;
@@ -96,18 +96,6 @@ final class TestSummaryBytes
             }
         }
         assertThat(refused).isPositive();
-    }
-
-    private static void use(SummaryFactory factory, Summary summary, Summary other)
-    {
-        try {
-            readouts(summary);
-            summary.merge(other);
-            readouts(factory.read(summary.toBytes()));
-        }
-        catch (IllegalArgumentException | ArithmeticException e) {
-            assertThat(e).hasMessageFindingMatch("hash seeds|items cannot|overlap|overflow|fit|at most");
-        }
     }
 
     /// The expected bytes are worked out from `docs/format/summary-state.md`.
@@ -179,14 +167,5 @@ final class TestSummaryBytes
         Slice copy = bytes.copy();
         copy.setByte(position, copy.getByte(position) ^ (1 << bit));
         return copy;
-    }
-
-    private static Slice reseal(Slice bytes)
-    {
-        int length = bytes.length() - Integer.BYTES;
-        CRC32C checksum = new CRC32C();
-        checksum.update(bytes.getBytes(0, length));
-        bytes.setInt(length, (int) checksum.getValue());
-        return bytes;
     }
 }

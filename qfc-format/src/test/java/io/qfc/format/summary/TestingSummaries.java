@@ -19,6 +19,7 @@ import java.util.function.Function;
 import java.util.function.ObjIntConsumer;
 
 import static io.airlift.slice.Slices.utf8Slice;
+import static org.assertj.core.api.Assertions.assertThat;
 
 public final class TestingSummaries
 {
@@ -109,6 +110,19 @@ public final class TestingSummaries
         ask(summary, Readout.RangeCounts.class, readout -> readout.rangeCount(3, 40), answers);
         ask(summary, Readout.Parameters.class, Readout.Parameters::parameters, answers);
         return answers;
+    }
+
+    /// Reads out, merges and stores state that was parsed from arbitrary bytes. It may be refused only as valid state can be.
+    public static void use(SummaryFactory factory, Summary summary, Summary other)
+    {
+        try {
+            readouts(summary);
+            summary.merge(other);
+            readouts(factory.read(summary.toBytes()));
+        }
+        catch (IllegalArgumentException | ArithmeticException e) {
+            assertThat(e).hasMessageFindingMatch("hash seeds|items cannot|overlap|overflow|fit|at most");
+        }
     }
 
     private static <R> void ask(Summary summary, Class<R> readout, Function<R, Object> question, List<Object> answers)

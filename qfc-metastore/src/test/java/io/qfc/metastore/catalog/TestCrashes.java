@@ -153,7 +153,7 @@ final class TestCrashes
 
         int faults = 0;
         for (int index = 0; index < calls.size(); index++) {
-            for (Fault fault : quick ? faultsThatDiffer(calls.get(index)) : List.of(Fault.values())) {
+            for (Fault fault : quick ? calls.get(index).distinctFaults() : List.of(Fault.values())) {
                 MemoryStore memory = initial.copy();
                 FaultyStore store = new FaultyStore(memory);
                 Numbers numbers = open(store, quick);
@@ -165,7 +165,7 @@ final class TestCrashes
                 faults++;
 
                 Set<String> allowed = failure.map(e -> e instanceof MetastoreException.UnknownOutcome ? ImmutableSet.of(before, after) : Set.of(before)).orElse(Set.of(after));
-                boolean writes = !faultsThatDiffer(calls.get(index)).equals(List.of(Fault.FAIL_BEFORE));
+                boolean writes = !calls.get(index).distinctFaults().equals(List.of(Fault.FAIL_BEFORE));
                 for (Power power : quick && !writes ? List.of(Power.CUT_KEEPING_REMOVALS) : List.of(Power.values())) {
                     MemoryStore survivor = memory.copy();
                     if (power != Power.STAYS_ON) {
@@ -180,15 +180,6 @@ final class TestCrashes
             }
         }
         return faults;
-    }
-
-    private static List<Fault> faultsThatDiffer(FaultyStore.Call call)
-    {
-        return switch (call.operation()) {
-            case "createIfAbsent" -> List.of(Fault.values());
-            case "read", "exists", "list" -> List.of(Fault.FAIL_BEFORE);
-            default -> List.of(Fault.FAIL_BEFORE, Fault.FAIL_AFTER, Fault.STOP_AFTER);
-        };
     }
 
     private Numbers open(Store store, boolean warm)

@@ -12,8 +12,6 @@ import io.qfc.metastore.codec.Json;
 import io.qfc.metastore.error.MetastoreException;
 import io.qfc.metastore.store.Store;
 import io.qfc.metastore.table.Operation;
-import io.qfc.metastore.table.Snapshot;
-import io.qfc.metastore.table.Table;
 import io.qfc.metastore.testing.FaultyStore;
 import io.qfc.metastore.testing.MemoryStore;
 import io.qfc.metastore.testing.Numbers;
@@ -24,7 +22,6 @@ import org.junit.jupiter.api.Test;
 import java.util.ArrayList;
 import java.util.Base64;
 import java.util.List;
-import java.util.Optional;
 import java.util.Random;
 import java.util.Set;
 import java.util.function.Consumer;
@@ -168,7 +165,7 @@ final class TestDamage
             MemoryStore damaged = store.copy();
             damaged.overwrite(path, Frames.frameJson(Json.print(entry)));
             try {
-                readEverything(new Numbers(damaged, clock).catalog());
+                LogTarget.readEverything(new Numbers(damaged, clock).catalog());
             }
             catch (MetastoreException _) {
                 refused++;
@@ -178,20 +175,6 @@ final class TestDamage
             }
         }
         assertThat(refused).isBetween(rounds / 4, rounds - 1);
-    }
-
-    private static void readEverything(Catalog catalog)
-    {
-        catalog.schemas().forEach(catalog::schemaProperties);
-        for (Relation relation : catalog.relations(Optional.empty())) {
-            Table table = catalog.table(relation.tableId().orElseThrow());
-            Snapshot snapshot = table.snapshot();
-            snapshot.definition().schema();
-            snapshot.definition().columns().forEach(column -> snapshot.distinctCount(column.id()));
-            snapshot.files(Numbers.between(0, 9)).forEachRemaining(file -> file.deletionVector().ifPresent(table.directory()::readDeletedRows));
-            table.history();
-            table.alter(definition -> definition.toBuilder().setProperty("key", "value").build());
-        }
     }
 
     private static void mutate(ObjectNode root, Random random)

@@ -2,6 +2,7 @@ package io.qfc.metastore.testing;
 
 import com.google.common.collect.ImmutableList;
 import io.airlift.slice.Slice;
+import io.qfc.format.segment.ByteSource;
 import io.qfc.metastore.store.Store;
 import org.jspecify.annotations.Nullable;
 
@@ -56,7 +57,18 @@ public final class FaultyStore
         }
     }
 
-    public record Call(String operation, String path) {}
+    public record Call(String operation, String path)
+    {
+        /// One fault for each effect that a fault can have on this call.
+        public List<Fault> distinctFaults()
+        {
+            return switch (operation) {
+                case "createIfAbsent" -> List.of(Fault.values());
+                case "read", "exists", "list" -> List.of(Fault.FAIL_BEFORE);
+                default -> List.of(Fault.FAIL_BEFORE, Fault.FAIL_AFTER, Fault.STOP_AFTER);
+            };
+        }
+    }
 
     private record Interference(Predicate<Call> when, Runnable action) {}
 
@@ -235,6 +247,39 @@ public final class FaultyStore
             delegate.delete(path);
             return true;
         });
+    }
+
+    /// A data file, whose reads count among this store's operations.
+    public ByteSource watch(ByteSource source)
+    {
+        return new ByteSource()
+        {
+            @Override
+            public String name()
+            {
+                return source.name();
+            }
+
+            @Override
+            public long length()
+            {
+                return source.length();
+            }
+
+            @Override
+            public Slice read(long offset, int length)
+                    throws IOException
+            {
+                return run("read", source.name(), () -> source.read(offset, length));
+            }
+
+            @Override
+            public void close()
+                    throws IOException
+            {
+                source.close();
+            }
+        };
     }
 
     private <T> T run(String operation, String path, Effect<T> effect)

@@ -1,9 +1,12 @@
-package io.qfc.metastore.table;
+package io.qfc.metastore.testing;
 
 import com.google.common.primitives.Longs;
 import io.qfc.metastore.error.MetastoreException;
 import io.qfc.metastore.store.LocalStore;
-import io.qfc.metastore.testing.Numbers;
+import io.qfc.metastore.store.Store;
+import io.qfc.metastore.table.Operation;
+import io.qfc.metastore.table.Snapshot;
+import io.qfc.metastore.table.Transaction;
 
 import java.io.IOException;
 import java.nio.file.Path;
@@ -23,24 +26,32 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 /// ```text
 /// try REMOVED ADDED      ok VERSION      refused      read VERSION ROWS
 /// ```
-final class RacingWriter
+public final class RacingWriter
 {
     private final Numbers numbers;
     private final Random random;
     private long nextValue;
 
-    private RacingWriter(Path warehouse, int number)
+    private RacingWriter(Store store, int number)
     {
-        numbers = new Numbers(new LocalStore(warehouse), InstantSource.system());
+        numbers = new Numbers(store, InstantSource.system());
         random = new Random(number);
         nextValue = number * 1_000_000L;
     }
 
-    /// Takes the warehouse, the writer's number and the number of steps. It begins when standard input is closed.
     static void main(String[] arguments)
             throws IOException
     {
-        RacingWriter writer = new RacingWriter(Path.of(arguments[0]), Integer.parseInt(arguments[1]));
+        run(new LocalStore(Path.of(arguments[0])), arguments);
+    }
+
+    /// Begins when standard input is closed.
+    ///
+    /// @param arguments the warehouse, the writer's number and the number of steps
+    public static void run(Store store, String[] arguments)
+            throws IOException
+    {
+        RacingWriter writer = new RacingWriter(store, Integer.parseInt(arguments[1]));
         writer.numbers.snapshot();
         System.out.println("ready");
         System.in.readAllBytes();
