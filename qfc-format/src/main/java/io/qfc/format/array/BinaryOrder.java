@@ -2,6 +2,9 @@ package io.qfc.format.array;
 
 import io.airlift.slice.Slice;
 
+import java.lang.invoke.MethodHandles;
+import java.lang.invoke.VarHandle;
+import java.nio.ByteOrder;
 import java.util.Arrays;
 
 /// Orders byte strings by unsigned bytes, which for UTF-8 is by code point.
@@ -12,6 +15,8 @@ public enum BinaryOrder
     BYTES,
     /// The shorter string is compared as if spaces followed it.
     SPACE_PADDED;
+
+    private static final VarHandle BIG_ENDIAN_LONGS = MethodHandles.byteArrayViewVarHandle(long[].class, ByteOrder.BIG_ENDIAN);
 
     public int compare(byte[] left, int leftFrom, int leftTo, byte[] right, int rightFrom, int rightTo)
     {
@@ -31,6 +36,34 @@ public enum BinaryOrder
             }
         }
         return 0;
+    }
+
+    /// For each row, a number that orders it among the others by [#BYTES], as far as seven bytes tell: those bytes, and
+    /// then its length up to eight. Rows with equal prefixes are equal, unless [#isPartial] says otherwise.
+    public static long[] prefixes(BinaryArray array)
+    {
+        byte[] data = array.data();
+        int[] offsets = array.offsets();
+        long[] prefixes = new long[array.length()];
+        int row = 0;
+        for (; row < prefixes.length && offsets[row] <= data.length - Long.BYTES; row++) {
+            prefixes[row] = prefix((long) BIG_ENDIAN_LONGS.get(data, offsets[row]), offsets[row + 1] - offsets[row]);
+        }
+        for (; row < prefixes.length; row++) {
+            prefixes[row] = prefix((long) BIG_ENDIAN_LONGS.get(Arrays.copyOfRange(data, offsets[row], offsets[row] + Long.BYTES), 0), array.valueLength(row));
+        }
+        return prefixes;
+    }
+
+    private static long prefix(long bytes, int length)
+    {
+        return ((bytes & ~(-1L >>> (Math.min(length, Long.BYTES - 1) * Byte.SIZE))) | Math.min(length, Long.BYTES)) ^ Long.MIN_VALUE;
+    }
+
+    /// Whether the row of this prefix has more bytes than it holds.
+    public static boolean isPartial(long prefix)
+    {
+        return (prefix & Long.BYTES) != 0;
     }
 
     @Override

@@ -3,6 +3,7 @@ package io.qfc.format.encoding;
 import com.google.common.primitives.Longs;
 import io.airlift.slice.Slice;
 import io.airlift.slice.Slices;
+import io.qfc.format.array.LongTotals;
 import io.qfc.format.bytes.ByteWriter;
 import io.qfc.format.encoding.packing.Lanes;
 
@@ -42,7 +43,9 @@ final class BitPacker
         long[] mins = new long[blockCount];
         long[] maxes = new long[blockCount];
         for (int block = 0; block < blockCount; block++) {
-            findBounds(values, block, mins, maxes);
+            LongTotals totals = LongTotals.of(values, block * BLOCK_VALUES, Math.min(values.length, (block + 1) * BLOCK_VALUES));
+            mins[block] = totals.min();
+            maxes[block] = totals.max();
         }
         base = Longs.min(mins);
         scale = Divisors.common(values, base);
@@ -53,19 +56,6 @@ final class BitPacker
             int from = block * BLOCK_VALUES;
             headers.add(planBlock(from, Math.min(BLOCK_VALUES, values.length - from), step(mins[block]), step(maxes[block])));
         }
-    }
-
-    private static void findBounds(long[] values, int block, long[] mins, long[] maxes)
-    {
-        long min = Long.MAX_VALUE;
-        long max = Long.MIN_VALUE;
-        int end = Math.min(values.length, (block + 1) * BLOCK_VALUES);
-        for (int i = block * BLOCK_VALUES; i < end; i++) {
-            min = Math.min(min, values[i]);
-            max = Math.max(max, values[i]);
-        }
-        mins[block] = min;
-        maxes[block] = max;
     }
 
     private long step(long value)

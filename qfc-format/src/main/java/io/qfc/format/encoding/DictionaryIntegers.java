@@ -1,5 +1,8 @@
 package io.qfc.format.encoding;
 
+import io.qfc.format.array.ColumnArray;
+import io.qfc.format.array.DictionaryArray;
+import io.qfc.format.array.LongArray;
 import io.qfc.format.array.RowMask;
 import io.qfc.format.expression.LongRanges;
 import io.qfc.format.expression.ValuePredicate;
@@ -9,14 +12,17 @@ import org.jspecify.annotations.Nullable;
 import static io.airlift.slice.SizeOf.sizeOf;
 import static java.util.Objects.checkFromIndexSize;
 
-/// Reads numbers in the [DictionaryEncoding]. They decode flat.
+/// Reads numbers in the [DictionaryEncoding]. Those of eight bytes decode to codes, if the dictionary is small.
 final class DictionaryIntegers
         extends EncodedIntegers
 {
+    /// Trino works on a dictionary's entries only if they are fewer than the rows of a page.
+    private static final int MAX_SHARED_ENTRIES = 4096;
+
     private final DictionaryCodes codes;
     private final EncodedIntegers entries;
     private int @Nullable [] intEntries;
-    private long @Nullable [] longEntries;
+    private @Nullable LongArray longEntries;
 
     DictionaryIntegers(DataType type, DictionaryCodes codes, EncodedIntegers entries)
     {
@@ -42,14 +48,28 @@ final class DictionaryIntegers
     @Override
     void read(int offset, int count, long[] target)
     {
-        if (longEntries == null) {
-            longEntries = entries.longs(0, entries.length());
-        }
-        long[] table = longEntries;
+        long[] table = longEntries().values();
         int[] rows = codes.check(codes.stored().borrowInts(offset, count), count);
         for (int i = 0; i < count; i++) {
             target[i] = table[rows[i]];
         }
+    }
+
+    @Override
+    ColumnArray decodeLongs(int offset, int count)
+    {
+        if (entries.length() > Math.min(MAX_SHARED_ENTRIES, count)) {
+            return super.decodeLongs(offset, count);
+        }
+        return new DictionaryArray(codes.check(codes.stored().ints(offset, count), count), longEntries());
+    }
+
+    private LongArray longEntries()
+    {
+        if (longEntries == null) {
+            longEntries = new LongArray(entries.longs(0, entries.length()), null);
+        }
+        return longEntries;
     }
 
     @Override
@@ -86,6 +106,6 @@ final class DictionaryIntegers
     @Override
     long partBytes()
     {
-        return codes.retainedBytes() + entries.retainedBytes() + sizeOf(intEntries) + sizeOf(longEntries);
+        return codes.retainedBytes() + entries.retainedBytes() + sizeOf(intEntries) + (longEntries == null ? 0 : longEntries.retainedBytes());
     }
 }

@@ -51,6 +51,12 @@ abstract class EncodedIntegers
         return false;
     }
 
+    /// Rows of eight bytes. Where they repeat, codes take half the memory, and consumers work once for each value.
+    ColumnArray decodeLongs(int offset, int count)
+    {
+        return new LongArray(longs(offset, count), null);
+    }
+
     /// Removes from `mask` the rows whose value is not in `ranges`.
     void refine(LongRanges ranges, int offset, RowMask mask)
     {
@@ -91,7 +97,7 @@ abstract class EncodedIntegers
             return repeat(offset, count);
         }
         if (isLong()) {
-            return new LongArray(longs(offset, count), null);
+            return decodeLongs(offset, count);
         }
         return narrow(type == PhysicalType.INT ? ints(offset, count) : borrowInts(offset, count), count);
     }

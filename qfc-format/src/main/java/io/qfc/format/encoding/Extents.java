@@ -7,11 +7,11 @@ import io.qfc.format.bytes.Limit;
 import io.qfc.format.schema.DataType;
 import org.jspecify.annotations.Nullable;
 
-import java.util.Arrays;
 import java.util.Set;
 
 import static io.airlift.slice.SizeOf.sizeOf;
 import static io.qfc.format.bytes.CorruptDataException.corrupt;
+import static io.qfc.format.encoding.packing.Lanes.BLOCK_VALUES;
 
 /// How a sequence of items (bytes, codes, elements or rows) divides into consecutive parts:
 /// `uvar total | unless there is exactly one part, int32 array sizes`. The sizes add up to the total.
@@ -22,6 +22,8 @@ final class Extents
     private final int length;
     private final int total;
     private final EncodedIntegers sizes;
+    /// Where every [Lanes#BLOCK_VALUES]th part starts.
+    private int @Nullable [] blockStarts;
     private int @Nullable [] starts;
 
     private Extents(int length, int total, EncodedIntegers sizes)
@@ -76,23 +78,51 @@ final class Extents
     int[] starts()
     {
         if (starts == null) {
-            int[] sums = new int[length + 1];
-            sizes.read(0, length, sums);
-            long sum = 0;
-            int signs = 0;
-            for (int i = 0; i < length; i++) {
-                int size = sums[i];
-                sums[i] = (int) sum;
-                sum += size;
-                signs |= size;
-            }
-            if (signs < 0 || sum != total) {
-                throw corrupt("stored lengths are negative or do not add up to %s", total);
-            }
-            sums[length] = total;
-            starts = sums;
+            starts = offsets(0, length, 0);
         }
         return starts;
+    }
+
+    /// Where one part starts. Reading consecutive parts needs no more, and so no array of all starts.
+    int start(int part)
+    {
+        if (starts != null) {
+            return starts[part];
+        }
+        int before = part % BLOCK_VALUES;
+        return blockStarts()[part / BLOCK_VALUES] + (int) sum(sizes.borrowInts(part - before, before), before);
+    }
+
+    /// Also validates the sizes.
+    private int[] blockStarts()
+    {
+        if (blockStarts == null) {
+            int[] sums = new int[length / BLOCK_VALUES + 1];
+            long sum = 0;
+            for (int block = 0; block < sums.length; block++) {
+                sums[block] = (int) sum;
+                int count = Math.min(BLOCK_VALUES, length - block * BLOCK_VALUES);
+                sum += sum(sizes.borrowInts(block * BLOCK_VALUES, count), count);
+            }
+            if (sum != total) {
+                throw corrupt("stored lengths are negative or do not add up to %s", total);
+            }
+            blockStarts = sums;
+        }
+        return blockStarts;
+    }
+
+    /// Takes the values as unsigned, so that a negative one makes the sum greater than any total.
+    private static long sum(int[] values, int count)
+    {
+        // The halves of a block's values cannot overflow an int, in which the loop vectorises
+        int high = 0;
+        int low = 0;
+        for (int i = 0; i < count; i++) {
+            high += values[i] >>> Character.SIZE;
+            low += values[i] & Character.MAX_VALUE;
+        }
+        return ((long) high << Character.SIZE) + low;
     }
 
     /// The part that holds an item.
@@ -116,10 +146,14 @@ final class Extents
     /// The offsets of consecutive parts, shifted to begin at `first`.
     int[] offsets(int offset, int count, int first)
     {
-        int[] offsets = Arrays.copyOfRange(starts(), offset, offset + count + 1);
-        int shift = first - offsets[0];
+        blockStarts();
+        int[] offsets = new int[count + 1];
+        sizes.read(offset, count, offsets);
+        int end = first;
         for (int i = 0; i < offsets.length; i++) {
-            offsets[i] += shift;
+            int size = offsets[i];
+            offsets[i] = end;
+            end += size;
         }
         return offsets;
     }
@@ -150,6 +184,6 @@ final class Extents
 
     long retainedBytes()
     {
-        return sizeOf(starts) + sizes.retainedBytes();
+        return sizeOf(blockStarts) + sizeOf(starts) + sizes.retainedBytes();
     }
 }

@@ -68,7 +68,7 @@ final class FsstText
             return decode(offset, mask.length());
         }
         int[] rows = mask.toRows();
-        int[] selected = codes.ints(extents.starts()[offset], extents.items(offset, mask.length(), rows));
+        int[] selected = codes.ints(extents.start(offset), extents.items(offset, mask.length(), rows));
         DictionaryCodes.check(selected, selected.length, table().size());
         Expander expander = new Expander(extents.offsets(offset, rows), byte[]::new);
         for (int from = 0; from < selected.length; from += BLOCK_VALUES) {
@@ -79,9 +79,10 @@ final class FsstText
 
     private BinaryArray expandRange(int offset, int count, IntFunction<byte[]> buffers)
     {
-        int from = extents.starts()[offset];
-        int to = extents.starts()[offset + count];
-        Expander expander = new Expander(extents.offsets(offset, count, 0), buffers);
+        int[] offsets = extents.offsets(offset, count, 0);
+        int from = extents.start(offset);
+        int to = from + offsets[count];
+        Expander expander = new Expander(offsets, buffers);
         while (from < to) {
             int taken = Math.min(BLOCK_VALUES - from % BLOCK_VALUES, to - from);
             expander.append(DictionaryCodes.check(codes.borrowInts(from, taken), taken, table().size()), 0, taken);

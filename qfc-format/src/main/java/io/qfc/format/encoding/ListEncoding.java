@@ -59,7 +59,7 @@ final class ListEncoding
         {
             checkFromIndexSize(offset, count, length());
             int[] offsets = extents.offsets(offset, count, 0);
-            return checked(new ListArray(offsets, elements.decode(extents.starts()[offset], offsets[count]), validity.slice(offset, count)));
+            return checked(new ListArray(offsets, elements.decode(extents.start(offset), offsets[count]), validity.slice(offset, count)));
         }
 
         @Override
@@ -70,7 +70,7 @@ final class ListEncoding
                 return decode(offset, mask.length());
             }
             int[] rows = mask.toRows();
-            ColumnArray selected = elements.decode(extents.starts()[offset], extents.items(offset, mask.length(), rows));
+            ColumnArray selected = elements.decode(extents.start(offset), extents.items(offset, mask.length(), rows));
             return checked(new ListArray(extents.offsets(offset, rows), selected, validity.select(offset, mask)));
         }
 

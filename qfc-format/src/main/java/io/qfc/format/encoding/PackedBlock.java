@@ -1,6 +1,7 @@
 package io.qfc.format.encoding;
 
 import io.airlift.slice.Slice;
+import io.qfc.format.array.Vectors;
 import io.qfc.format.bytes.ByteReader;
 import io.qfc.format.bytes.ByteWriter;
 import io.qfc.format.encoding.packing.IntStripes;
@@ -74,7 +75,7 @@ final class PackedBlock
         if (width == 0) {
             Arrays.fill(target, offset, offset + count, addend + (int) reference);
         }
-        else if (Lanes.HAS_VECTORS) {
+        else if (Vectors.AVAILABLE) {
             IntStripes.unpack(source, start, width, count, addend + (int) reference, target, offset);
         }
         else {
@@ -93,7 +94,7 @@ final class PackedBlock
         if (width == 0) {
             Arrays.fill(target, offset, offset + count, addend + reference);
         }
-        else if (Lanes.HAS_VECTORS) {
+        else if (Vectors.AVAILABLE) {
             LongStripes.unpack(source, start, width, count, addend + reference, target, offset);
         }
         else {

@@ -24,7 +24,7 @@ record PlainText(Extents extents, Slice bytes)
         checkFromIndexSize(offset, count, length());
         int[] offsets = extents.offsets(offset, count, 0);
         Expansion.checkText(offsets);
-        return new BinaryArray(bytes.getBytes(extents.starts()[offset], offsets[count]), offsets, null);
+        return new BinaryArray(bytes.getBytes(extents.start(offset), offsets[count]), offsets, null);
     }
 
     @Override
@@ -54,7 +54,7 @@ record PlainText(Extents extents, Slice bytes)
             EncodedArray.super.refine(predicate, offset, mask);
             return;
         }
-        int[] offsets = extents.offsets(offset, mask.length(), bytes.byteArrayOffset() + extents.starts()[offset]);
+        int[] offsets = extents.offsets(offset, mask.length(), bytes.byteArrayOffset() + extents.start(offset));
         predicate.refineFlat(new BinaryArray(bytes.byteArray(), offsets, null), mask);
     }
 

@@ -1,6 +1,9 @@
 package io.qfc.format.encoding;
 
 import io.qfc.format.array.Bitmaps;
+import io.qfc.format.array.ColumnArray;
+import io.qfc.format.array.DictionaryArray;
+import io.qfc.format.array.LongArray;
 import io.qfc.format.array.RowMask;
 import io.qfc.format.expression.LongRanges;
 import io.qfc.format.expression.ValuePredicate;
@@ -17,6 +20,8 @@ final class RunLengthIntegers
 {
     /// Shorter runs are written at this length and overwritten by the next, so that their length decides no branch.
     private static final int SHORT_RUN = 8;
+    /// Runs of eight-byte values that are this long on average decode to codes.
+    private static final int CODED_RUN = 8;
 
     private final Extents runs;
     private final EncodedIntegers values;
@@ -76,6 +81,28 @@ final class RunLengthIntegers
             }
             row = end;
         }
+    }
+
+    @Override
+    ColumnArray decodeLongs(int offset, int count)
+    {
+        int first = runs.partOf(offset);
+        int runCount = runs.partOf(offset + count - 1) - first + 1;
+        if (count == 0 || runCount > count / CODED_RUN) {
+            return super.decodeLongs(offset, count);
+        }
+        // A row's code is the number of runs that have begun since the first; summing them takes no branch
+        int[] starts = runs.starts();
+        int[] codes = new int[count];
+        for (int run = first + 1; run < first + runCount; run++) {
+            codes[starts[run] - offset]++;
+        }
+        int code = 0;
+        for (int row = 0; row < count; row++) {
+            code += codes[row];
+            codes[row] = code;
+        }
+        return new DictionaryArray(codes, new LongArray(values.longs(first, runCount), null));
     }
 
     @Override

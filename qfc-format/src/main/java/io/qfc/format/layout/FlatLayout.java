@@ -1,5 +1,6 @@
 package io.qfc.format.layout;
 
+import io.airlift.slice.Slice;
 import io.qfc.format.array.ColumnArray;
 import io.qfc.format.array.RowMask;
 import io.qfc.format.bytes.ByteReader;
@@ -53,9 +54,15 @@ final class FlatLayout
         int rowCount = Limit.CHUNK_ROWS.check(layout.rowCount());
         int decodedBytes = Limit.CHUNK_BYTES.check(new ByteReader(layout.metadata()).readVarint());
         int segmentId = layout.segments().getFirst();
-        Supplier<EncodedArray> array = context.hold(segmentId, () -> context.encodings().open(type, rowCount, context.segment(segmentId)), EncodedArray::retainedBytes);
-        return new Reader(type, rowCount, decodedBytes, segmentId, array);
+        Supplier<Opened> open = () -> {
+            Slice segment = context.segment(segmentId);
+            return new Opened(context.encodings().open(type, rowCount, segment), segment.length());
+        };
+        Supplier<Opened> held = context.hold(segmentId, open, opened -> opened.segmentBytes() + opened.array().retainedBytes());
+        return new Reader(type, rowCount, decodedBytes, segmentId, () -> held.get().array());
     }
+
+    private record Opened(EncodedArray array, int segmentBytes) {}
 
     private record Reader(DataType type, int rowCount, long totalBytes, int segmentId, Supplier<EncodedArray> array)
             implements LayoutReader

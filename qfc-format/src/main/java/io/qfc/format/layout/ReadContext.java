@@ -23,6 +23,8 @@ public final class ReadContext
     private final SharedValues shared;
     private final SegmentSource segments;
     private final List<Held<?>> loaded = new ArrayList<>();
+    /// Negative if a value has been loaded or released since they were last measured.
+    private long loadedBytes;
 
     public ReadContext(LayoutRegistry layouts, EncodingRegistry encodings, SharedValues shared, SegmentSource segments)
     {
@@ -67,6 +69,7 @@ public final class ReadContext
     public void retainOnly(BitSet segmentIds)
     {
         loaded.removeIf(held -> held.releaseUnless(segmentIds));
+        loadedBytes = -1;
     }
 
     /// Tells the source which segments are about to be used.
@@ -77,13 +80,13 @@ public final class ReadContext
         segments.expect(missing);
     }
 
+    /// It is asked for after every batch. Values grow mostly when they are first used, so they are not measured each time.
     public long retainedBytes()
     {
-        long bytes = segments.retainedBytes();
-        for (Held<?> held : loaded) {
-            bytes += held.retainedBytes();
+        if (loadedBytes < 0) {
+            loadedBytes = loaded.stream().mapToLong(Held::retainedBytes).sum();
         }
-        return bytes;
+        return segments.retainedBytes() + loadedBytes;
     }
 
     private final class Held<T>
@@ -107,6 +110,7 @@ public final class ReadContext
             if (value == null) {
                 value = loader.get();
                 loaded.add(this);
+                loadedBytes = -1;
             }
             return value;
         }

@@ -1,5 +1,6 @@
 package io.qfc.format.statistics;
 
+import com.google.common.primitives.Longs;
 import io.qfc.format.array.BinaryArray;
 import io.qfc.format.array.BinaryOrder;
 import io.qfc.format.array.ColumnArray;
@@ -8,6 +9,7 @@ import io.qfc.format.array.DictionaryArray;
 import io.qfc.format.array.FlatArray;
 import io.qfc.format.array.IntegerArray;
 import io.qfc.format.array.ListArray;
+import io.qfc.format.array.LongTotals;
 import io.qfc.format.array.NarrowOrder;
 import io.qfc.format.array.RowMask;
 import io.qfc.format.array.Scalar;
@@ -82,7 +84,7 @@ final class ArrayStatistics
             case WideOrder order -> measureWide(type, order, (WideArray) values);
             case BinaryOrder order -> {
                 BinaryArray binary = (BinaryArray) values;
-                Extremes rows = Extremes.of(order, values);
+                Extremes rows = order == BinaryOrder.BYTES ? Extremes.ofBytes(binary) : Extremes.of(order, values);
                 yield counts.withBounds(StringBounds.lower(type, binary.get(rows.minRow())), StringBounds.upper(type, binary.get(rows.maxRow())));
             }
         };
@@ -94,19 +96,8 @@ final class ArrayStatistics
         if (order != NarrowOrder.SIGNED) {
             return measureByKey(order, values);
         }
-        long min = Long.MAX_VALUE;
-        long max = Long.MIN_VALUE;
-        // The halves are summed apart, so that neither can overflow
-        long highSum = 0;
-        long lowSum = 0;
-        for (long value : values) {
-            min = Math.min(min, value);
-            max = Math.max(max, value);
-            highSum += value >> Integer.SIZE;
-            lowSum += value & 0xFFFF_FFFFL;
-        }
-        Statistic<BigInteger> sum = hasSum(type) ? exact(BigInteger.valueOf(highSum).shiftLeft(Integer.SIZE).add(BigInteger.valueOf(lowSum))) : unknown();
-        return new ColumnStatistics(values.length, exact(0L), exact(0L), exact(Scalar.of(min)), exact(Scalar.of(max)), sum, unknown());
+        LongTotals totals = LongTotals.of(values, 0, values.length);
+        return new ColumnStatistics(values.length, exact(0L), exact(0L), exact(Scalar.of(totals.min())), exact(Scalar.of(totals.max())), hasSum(type) ? exact(totals.sum()) : unknown(), unknown());
     }
 
     private static ColumnStatistics measureByKey(NarrowOrder order, long[] values)
@@ -188,6 +179,27 @@ final class ArrayStatistics
                 }
             }
             return new Extremes(minRow, maxRow);
+        }
+
+        /// Compares in full only the rows that share the least or the greatest prefix.
+        static Extremes ofBytes(BinaryArray values)
+        {
+            long[] prefixes = BinaryOrder.prefixes(values);
+            LongTotals totals = LongTotals.of(prefixes, 0, prefixes.length);
+            return new Extremes(extreme(values, prefixes, totals.min(), -1), extreme(values, prefixes, totals.max(), 1));
+        }
+
+        private static int extreme(BinaryArray values, long[] prefixes, long prefix, int sign)
+        {
+            int best = Longs.indexOf(prefixes, prefix);
+            if (BinaryOrder.isPartial(prefix)) {
+                for (int row = best + 1; row < prefixes.length; row++) {
+                    if (prefixes[row] == prefix && sign * BinaryOrder.BYTES.compare(values, row, values, best) > 0) {
+                        best = row;
+                    }
+                }
+            }
+            return best;
         }
     }
 }

@@ -2,8 +2,16 @@ package io.qfc.format.statistics;
 
 import io.airlift.slice.Slice;
 import io.airlift.slice.Slices;
+import io.qfc.format.array.BinaryArray;
+import io.qfc.format.array.BinaryOrder;
 import io.qfc.format.array.ColumnArray;
 import io.qfc.format.array.ColumnArrays;
+import io.qfc.format.array.ConstantArray;
+import io.qfc.format.array.DictionaryArray;
+import io.qfc.format.array.FlatArray;
+import io.qfc.format.array.IntegerArray;
+import io.qfc.format.array.LongArray;
+import io.qfc.format.array.RowMask;
 import io.qfc.format.array.Scalar;
 import io.qfc.format.array.ValueHash;
 import io.qfc.format.bytes.CorruptDataException;
@@ -13,10 +21,9 @@ import org.apache.datasketches.hll.HllUnion;
 import org.apache.datasketches.hll.TgtHllType;
 import org.jspecify.annotations.Nullable;
 
-import java.util.Arrays;
 import java.util.function.Function;
+import java.util.stream.IntStream;
 
-import static io.airlift.slice.SizeOf.sizeOf;
 import static java.util.Objects.requireNonNull;
 
 /// An immutable, mergeable estimate of the number of distinct non-null values: a DataSketches
@@ -103,12 +110,10 @@ public final class DistinctSketch
 
     public static final class Builder
     {
-        private static final int RECENT_HASHES = 4096;
-
         private final DataType type;
         private final HllSketch sketch = new HllSketch(LOG_REGISTERS, TgtHllType.HLL_8);
-        /// Spares the sketch, which hashes again, from most repeats.
-        private long[] recent = {ValueHash.NULL};
+        /// Spares most repeats from being hashed, or at least from the sketch, which hashes again.
+        private final RecentKeys recent = new RecentKeys();
 
         /// @param type a scalar type
         public Builder(DataType type)
@@ -118,22 +123,52 @@ public final class DistinctSketch
 
         public void add(ColumnArray array)
         {
-            if (array.length() >= RECENT_HASHES && recent.length < RECENT_HASHES) {
-                recent = new long[RECENT_HASHES];
-                Arrays.fill(recent, ValueHash.NULL);
+            FlatArray values = switch (array) {
+                case ConstantArray constant -> constant.value().slice(0, Math.min(1, constant.length()));
+                case DictionaryArray coded -> coded.dictionary().length() < coded.length() ? usedEntries(coded) : coded.flatten();
+                case FlatArray flat -> flat;
+            };
+            RowMask present = RowMask.all(values.length());
+            present.retain(values.validity());
+            for (long hash : newHashes(values.select(present).flatten())) {
+                sketch.update(hash);
             }
-            for (long hash : ValueHash.of(type, array)) {
-                int slot = (int) hash & (recent.length - 1);
-                if (recent[slot] != hash && hash != ValueHash.NULL) {
-                    recent[slot] = hash;
-                    sketch.update(hash);
-                }
+        }
+
+        private static FlatArray usedEntries(DictionaryArray coded)
+        {
+            boolean[] used = new boolean[coded.dictionary().length()];
+            for (int code : coded.codes()) {
+                used[code] = true;
             }
+            return coded.dictionary().take(IntStream.range(0, used.length).filter(code -> used[code]).toArray());
+        }
+
+        private long[] newHashes(FlatArray values)
+        {
+            if (values instanceof IntegerArray integers) {
+                return ValueHash.of(type, values.select(recent.add(integers.toLongs())));
+            }
+            if (values instanceof BinaryArray text && isShort(text)) {
+                return ValueHash.of(type, values.select(recent.add(BinaryOrder.prefixes(text))));
+            }
+            long[] hashes = ValueHash.of(type, values);
+            return ((LongArray) new LongArray(hashes, null).select(recent.add(hashes))).values();
+        }
+
+        private static boolean isShort(BinaryArray text)
+        {
+            int[] offsets = text.offsets();
+            int lengths = 0;
+            for (int row = 0; row < text.length(); row++) {
+                lengths |= offsets[row + 1] - offsets[row];
+            }
+            return lengths < Long.BYTES;
         }
 
         public long retainedBytes()
         {
-            return sizeOf(recent) + sketch.getUpdatableSerializationBytes();
+            return recent.retainedBytes() + sketch.getUpdatableSerializationBytes();
         }
 
         public DistinctSketch build()

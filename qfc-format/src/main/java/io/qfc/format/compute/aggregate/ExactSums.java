@@ -5,6 +5,7 @@ import io.qfc.format.array.ColumnArray;
 import io.qfc.format.array.FlatArray;
 import io.qfc.format.array.IntegerArray;
 import io.qfc.format.array.LongArray;
+import io.qfc.format.array.LongTotals;
 import io.qfc.format.array.WideArray;
 import io.qfc.format.schema.DataType;
 import io.qfc.format.schema.PhysicalType;
@@ -82,14 +83,7 @@ final class ExactSums
             Accumulator.super.add(group, values);
             return;
         }
-        // The halves are summed apart, so that neither can overflow and the loop has no branch
-        long highSum = 0;
-        long lowSum = 0;
-        for (long value : ((IntegerArray) values.flatten()).toLongs()) {
-            highSum += value >> Integer.SIZE;
-            lowSum += value & 0xFFFF_FFFFL;
-        }
-        addExact(group, BigInteger.valueOf(highSum).shiftLeft(Integer.SIZE).add(BigInteger.valueOf(lowSum)));
+        addExact(group, LongTotals.of(((IntegerArray) values.flatten()).toLongs(), 0, values.length()).sum());
     }
 
     @Override

@@ -3,6 +3,7 @@ package io.qfc.format.encoding.fsst;
 import io.airlift.slice.Slice;
 import io.airlift.slice.Slices;
 import io.qfc.format.array.Bitmaps;
+import io.qfc.format.array.Vectors;
 import io.qfc.format.bytes.ByteReader;
 import io.qfc.format.bytes.ByteWriter;
 
@@ -26,10 +27,10 @@ public final class SymbolTable
     private static final VarHandle LONGS = MethodHandles.byteArrayViewVarHandle(long[].class, ByteOrder.LITTLE_ENDIAN);
     private static final int LENGTH_SHIFT = Long.SIZE - Byte.SIZE;
 
-    /// Two longs for each symbol: its bytes, then zeros, and its length in the last byte.
-    private final long[] slots;
+    /// A slot for each symbol: its bytes, then zeros, and its length in the last byte.
+    private final byte[] slots;
 
-    private SymbolTable(long[] slots)
+    private SymbolTable(byte[] slots)
     {
         this.slots = slots;
     }
@@ -69,7 +70,7 @@ public final class SymbolTable
         byte[] suffixes = new byte[SLOT_BYTES + suffixBytes + SLOT_BYTES];
         reader.readRest().getBytes(0, suffixes, SLOT_BYTES, suffixBytes);
 
-        long[] slots = new long[2 * count];
+        byte[] slots = new byte[count * SLOT_BYTES];
         long head = 0;
         long tail = 0;
         int length = 0;
@@ -84,8 +85,8 @@ public final class SymbolTable
             length = shared + added;
             head = ((head & headMask(shared)) | ((long) LONGS.get(suffixes, position - shared) & ~headMask(shared))) & headMask(length);
             tail = ((tail & tailMask(shared)) | ((long) LONGS.get(suffixes, position - shared + Long.BYTES) & ~tailMask(shared))) & tailMask(length);
-            slots[2 * code] = head;
-            slots[2 * code + 1] = tail | (long) length << LENGTH_SHIFT;
+            LONGS.set(slots, code * SLOT_BYTES, head);
+            LONGS.set(slots, code * SLOT_BYTES + Long.BYTES, tail | (long) length << LENGTH_SHIFT);
             position += added;
         }
         return new SymbolTable(slots);
@@ -108,7 +109,7 @@ public final class SymbolTable
 
     public int size()
     {
-        return slots.length / 2;
+        return slots.length / SLOT_BYTES;
     }
 
     /// The length of the text that some codes stand for.
@@ -116,7 +117,7 @@ public final class SymbolTable
     {
         int bytes = 0;
         for (int i = from; i < from + count; i++) {
-            bytes += (int) (slots[2 * codes[i] + 1] >>> LENGTH_SHIFT);
+            bytes += slots[codes[i] * SLOT_BYTES + SLOT_BYTES - 1];
         }
         return bytes;
     }
@@ -124,15 +125,17 @@ public final class SymbolTable
     /// Writes the symbols of some codes to `text`, from `positions[0]` on, and sets `positions[i + 1]` to where the `i`th ends.
     public void expand(int[] codes, int from, int count, byte[] text, int[] positions)
     {
-        long[] table = slots;
-        int position = positions[0];
-        for (int i = 0; i < count; i++) {
-            int slot = 2 * codes[from + i];
-            long tail = table[slot + 1];
-            LONGS.set(text, position, table[slot]);
-            LONGS.set(text, position + Long.BYTES, tail);
-            position += (int) (tail >>> LENGTH_SHIFT);
-            positions[i + 1] = position;
+        int done = Vectors.AVAILABLE ? SymbolKernel.expand(slots, codes, from, count, text, positions) : 0;
+        expandScalar(codes, from, done, count, text, positions);
+    }
+
+    /// Goes on where the first `done` codes have been expanded.
+    void expandScalar(int[] codes, int from, int done, int count, byte[] text, int[] positions)
+    {
+        for (int i = done; i < count; i++) {
+            int slot = codes[from + i] * SLOT_BYTES;
+            System.arraycopy(slots, slot, text, positions[i], SLOT_BYTES);
+            positions[i + 1] = positions[i] + slots[slot + SLOT_BYTES - 1];
         }
     }
 
@@ -181,8 +184,8 @@ public final class SymbolTable
 
     private Symbol symbol(int code)
     {
-        long tail = slots[2 * code + 1];
-        return new Symbol(slots[2 * code], tail & ~(-1L << LENGTH_SHIFT), (int) (tail >>> LENGTH_SHIFT));
+        long tail = (long) LONGS.get(slots, code * SLOT_BYTES + Long.BYTES);
+        return new Symbol((long) LONGS.get(slots, code * SLOT_BYTES), tail & ~(-1L << LENGTH_SHIFT), (int) (tail >>> LENGTH_SHIFT));
     }
 
     public long retainedBytes()

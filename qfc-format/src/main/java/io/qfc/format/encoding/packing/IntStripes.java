@@ -20,12 +20,21 @@ public final class IntStripes
     public static void unpack(byte[] source, int start, int width, int count, int reference, int[] target, int offset)
     {
         int mask = (int) Lanes.mask(width);
-        for (int row = 0; row < Math.ceilDiv(count, LANES); row++) {
+        int rows = Math.ceilDiv(count, LANES);
+        for (int row = 0; row < rows; row++) {
             int bit = row * width;
             int low = start + (bit >>> 5) * STRIPE_BYTES;
-            int high = start + ((bit + width - 1) >>> 5) * STRIPE_BYTES;
-            for (int lane = 0; lane < LANES; lane += SPECIES.length()) {
-                extract(source, low + lane * Integer.BYTES, high + lane * Integer.BYTES, bit, mask).add(reference).intoArray(target, offset + row * LANES + lane);
+            int out = offset + row * LANES;
+            // Most rows of narrow values lie within one stripe, which halves the work
+            if ((bit & (Integer.SIZE - 1)) + width <= Integer.SIZE) {
+                for (int lane = 0; lane < LANES; lane += SPECIES.length()) {
+                    load(source, low + lane * Integer.BYTES).lanewise(VectorOperators.LSHR, bit).and(mask).add(reference).intoArray(target, out + lane);
+                }
+            }
+            else {
+                for (int lane = 0; lane < LANES; lane += SPECIES.length()) {
+                    extract(source, low + lane * Integer.BYTES, low + STRIPE_BYTES + lane * Integer.BYTES, bit, mask).add(reference).intoArray(target, out + lane);
+                }
             }
         }
     }
@@ -49,8 +58,11 @@ public final class IntStripes
     /// When a value lies within one stripe, `high` is `low`: the shifts then rotate, and the mask drops what came round.
     private static IntVector extract(byte[] source, int low, int high, int bit, int mask)
     {
-        IntVector first = ByteVector.fromArray(BYTES, source, low).reinterpretAsInts();
-        IntVector second = ByteVector.fromArray(BYTES, source, high).reinterpretAsInts();
-        return first.lanewise(VectorOperators.LSHR, bit).or(second.lanewise(VectorOperators.LSHL, -bit)).and(mask);
+        return load(source, low).lanewise(VectorOperators.LSHR, bit).or(load(source, high).lanewise(VectorOperators.LSHL, -bit)).and(mask);
+    }
+
+    private static IntVector load(byte[] source, int position)
+    {
+        return ByteVector.fromArray(BYTES, source, position).reinterpretAsInts();
     }
 }

@@ -14,8 +14,6 @@ public enum Lanes
     LONG(Long.SIZE);
 
     public static final int BLOCK_VALUES = 1024;
-    /// The Vector API needs a flag of the JVM, which Trino sets and `java -jar` does not. Decoding works without it; filtering does not.
-    public static final boolean HAS_VECTORS = ModuleLayer.boot().findModule("jdk.incubator.vector").isPresent();
     static final int STRIPE_BYTES = BLOCK_VALUES / Byte.SIZE;
 
     private static final VarHandle INTS = MethodHandles.byteArrayViewVarHandle(int[].class, ByteOrder.LITTLE_ENDIAN);
@@ -55,37 +53,43 @@ public enum Lanes
     /// Writes the low `width` bits of each value's distance from `reference`, filling [#packedBytes] of `target`.
     public void pack(long[] values, int from, int count, long reference, int width, byte[] target)
     {
-        Arrays.fill(target, 0, packedBytes(count, width), (byte) 0);
         long mask = mask(width);
-        int end = from + count;
-        for (int lane = 0; lane < lanes && width > 0; lane++) {
-            int position = lane * (bits / Byte.SIZE);
-            long word = 0;
-            int filled = 0;
-            for (int i = from + lane; i < end; i += lanes) {
-                long value = (values[i] - reference) & mask;
-                word |= value << filled;
-                filled += width;
-                if (filled >= bits) {
-                    store(target, position, word);
-                    position += STRIPE_BYTES;
-                    filled -= bits;
-                    word = value >>> 1 >>> (width - filled - 1);
+        long[] stripe = new long[lanes];
+        int position = 0;
+        int filled = 0;
+        for (int first = from; first < from + count && width > 0; first += lanes) {
+            int taken = Math.min(lanes, from + count - first);
+            for (int lane = 0; lane < taken; lane++) {
+                stripe[lane] |= ((values[first + lane] - reference) & mask) << filled;
+            }
+            filled += width;
+            if (filled >= bits) {
+                store(stripe, target, position);
+                position += STRIPE_BYTES;
+                filled -= bits;
+                // The bits that did not fit begin the next stripe
+                for (int lane = 0; lane < taken; lane++) {
+                    stripe[lane] = ((values[first + lane] - reference) & mask) >>> 1 >>> (width - filled - 1);
                 }
+                Arrays.fill(stripe, taken, lanes, 0);
             }
-            if (filled > 0) {
-                store(target, position, word);
-            }
+        }
+        if (filled > 0) {
+            store(stripe, target, position);
         }
     }
 
-    private void store(byte[] target, int position, long word)
+    private void store(long[] stripe, byte[] target, int position)
     {
         if (this == INT) {
-            INTS.set(target, position, (int) word);
+            for (int lane = 0; lane < stripe.length; lane++) {
+                INTS.set(target, position + lane * Integer.BYTES, (int) stripe[lane]);
+            }
         }
         else {
-            LONGS.set(target, position, word);
+            for (int lane = 0; lane < stripe.length; lane++) {
+                LONGS.set(target, position + lane * Long.BYTES, stripe[lane]);
+            }
         }
     }
 

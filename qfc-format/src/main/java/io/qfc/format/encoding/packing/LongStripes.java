@@ -20,12 +20,21 @@ public final class LongStripes
     public static void unpack(byte[] source, int start, int width, int count, long reference, long[] target, int offset)
     {
         long mask = Lanes.mask(width);
-        for (int row = 0; row < Math.ceilDiv(count, LANES); row++) {
+        int rows = Math.ceilDiv(count, LANES);
+        for (int row = 0; row < rows; row++) {
             int bit = row * width;
             int low = start + (bit >>> 6) * STRIPE_BYTES;
-            int high = start + ((bit + width - 1) >>> 6) * STRIPE_BYTES;
-            for (int lane = 0; lane < LANES; lane += SPECIES.length()) {
-                extract(source, low + lane * Long.BYTES, high + lane * Long.BYTES, bit, mask).add(reference).intoArray(target, offset + row * LANES + lane);
+            int out = offset + row * LANES;
+            // Most rows of narrow values lie within one stripe, which halves the work
+            if ((bit & (Long.SIZE - 1)) + width <= Long.SIZE) {
+                for (int lane = 0; lane < LANES; lane += SPECIES.length()) {
+                    load(source, low + lane * Long.BYTES).lanewise(VectorOperators.LSHR, bit).and(mask).add(reference).intoArray(target, out + lane);
+                }
+            }
+            else {
+                for (int lane = 0; lane < LANES; lane += SPECIES.length()) {
+                    extract(source, low + lane * Long.BYTES, low + STRIPE_BYTES + lane * Long.BYTES, bit, mask).add(reference).intoArray(target, out + lane);
+                }
             }
         }
     }
@@ -49,8 +58,11 @@ public final class LongStripes
     /// When a value lies within one stripe, `high` is `low`: the shifts then rotate, and the mask drops what came round.
     private static LongVector extract(byte[] source, int low, int high, int bit, long mask)
     {
-        LongVector first = ByteVector.fromArray(BYTES, source, low).reinterpretAsLongs();
-        LongVector second = ByteVector.fromArray(BYTES, source, high).reinterpretAsLongs();
-        return first.lanewise(VectorOperators.LSHR, bit).or(second.lanewise(VectorOperators.LSHL, -bit)).and(mask);
+        return load(source, low).lanewise(VectorOperators.LSHR, bit).or(load(source, high).lanewise(VectorOperators.LSHL, -bit)).and(mask);
+    }
+
+    private static LongVector load(byte[] source, int position)
+    {
+        return ByteVector.fromArray(BYTES, source, position).reinterpretAsLongs();
     }
 }
