@@ -64,6 +64,12 @@
         </dependency>
 
         <dependency>
+            <groupId>com.code-intelligence</groupId>
+            <artifactId>jazzer</artifactId>
+            <scope>test</scope>
+        </dependency>
+
+        <dependency>
             <groupId>net.jqwik</groupId>
             <artifactId>jqwik</artifactId>
             <scope>test</scope>
@@ -90,12 +96,6 @@
         <dependency>
             <groupId>org.junit.jupiter</groupId>
             <artifactId>junit-jupiter-params</artifactId>
-            <scope>test</scope>
-        </dependency>
-
-        <dependency>
-            <groupId>com.code-intelligence</groupId>
-            <artifactId>jazzer</artifactId>
             <scope>test</scope>
         </dependency>
     </dependencies>

@@ -112,7 +112,6 @@ final class QfcMetadata
     private final TableEstimates estimates;
     private final Snapshots snapshots;
     private final AggregationPushdown aggregations;
-    private final TopNPushdown topN;
     private final Backfill backfill;
     private final Writes writes;
     private final RowChanges rowChanges;
@@ -136,7 +135,6 @@ final class QfcMetadata
             TableEstimates estimates,
             Snapshots snapshots,
             AggregationPushdown aggregations,
-            TopNPushdown topN,
             Backfill backfill,
             Writes writes,
             RowChanges rowChanges,
@@ -155,7 +153,6 @@ final class QfcMetadata
         this.estimates = estimates;
         this.snapshots = snapshots;
         this.aggregations = aggregations;
-        this.topN = topN;
         this.backfill = backfill;
         this.writes = writes;
         this.rowChanges = rowChanges;
@@ -578,7 +575,7 @@ final class QfcMetadata
     @Override
     public Optional<TopNApplicationResult<ConnectorTableHandle>> applyTopN(ConnectorSession session, ConnectorTableHandle table, long count, List<SortItem> sortItems, Map<String, ColumnHandle> assignments)
     {
-        return topN.apply(session, readable(table), count, sortItems, assignments);
+        return TopNPushdown.apply(session, readable(table), count, sortItems, assignments);
     }
 
     @Override

@@ -10,7 +10,6 @@ import io.qfc.plugin.config.AggregationSessionProperties;
 import io.qfc.plugin.config.ScanConfig;
 import io.qfc.plugin.config.ScanSessionProperties;
 import io.qfc.plugin.pushdown.AggregationPushdown;
-import io.qfc.plugin.pushdown.TopNPushdown;
 import io.qfc.plugin.read.FileCache;
 import io.qfc.plugin.read.QfcPageSourceProvider;
 import io.qfc.plugin.read.TableScans;
@@ -39,9 +38,7 @@ final class ScanModule
         binder.bind(FileCache.class).in(SINGLETON);
         newExporter(binder).export(FileCache.class).withGeneratedName();
         binder.bind(TableScans.class).in(SINGLETON);
-        binder.bind(QfcSplitManager.class).in(SINGLETON);
-        binder.bind(ConnectorSplitManager.class).to(QfcSplitManager.class);
-        binder.bind(TopNPushdown.class).in(SINGLETON);
+        binder.bind(ConnectorSplitManager.class).to(QfcSplitManager.class).in(SINGLETON);
 
         configBinder(binder).bindConfig(AggregationConfig.class);
         newSetBinder(binder, SessionPropertiesProvider.class).addBinding().to(AggregationSessionProperties.class).in(SINGLETON);

@@ -2,6 +2,7 @@ package io.qfc.benchmark;
 
 import com.google.common.io.MoreFiles;
 import io.qfc.benchmark.harness.Catalog;
+import io.qfc.benchmark.harness.Chart;
 import io.qfc.benchmark.harness.Comparison;
 import io.qfc.benchmark.harness.Harness;
 import io.qfc.benchmark.harness.Plan;
@@ -19,7 +20,9 @@ import java.io.Writer;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.sql.SQLException;
+import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 import java.util.concurrent.Callable;
 
 import static com.google.common.io.RecursiveDeleteOption.ALLOW_INSECURE;
@@ -54,13 +57,21 @@ public final class BenchCommand
         clearQfcTables(plan);
 
         Path reportFile = plan.directory().resolve("report.md");
+        List<Comparison> comparisons = new ArrayList<>();
         try (Harness harness = Harness.start(checkout, plan); Writer report = Files.newBufferedWriter(reportFile)) {
             print(report, describe(plan));
             for (Suite suite : suites) {
                 for (Comparison comparison : suite.run(harness)) {
                     print(report, comparison.toMarkdown());
+                    comparisons.add(comparison);
                 }
             }
+        }
+        Path chartFile = plan.directory().resolve("chart.svg");
+        Files.deleteIfExists(chartFile);
+        Optional<String> chart = Chart.draw(plan.catalogNames(), comparisons);
+        if (chart.isPresent()) {
+            Files.writeString(chartFile, chart.orElseThrow());
         }
         System.err.println("The report is " + reportFile);
         return ExitCode.OK;

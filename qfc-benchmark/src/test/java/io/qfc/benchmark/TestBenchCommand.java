@@ -29,8 +29,9 @@ final class TestBenchCommand
         String suites = "--suite=dashboard,holdout,tpch,decode,qfc1,size,load";
         assertThat(run(0, suites, queries, "--catalogs=qfc,iceberg", "--scale=0.01", "--nodes=3", "--heap=1G", "--warmups=0", "--runs=1", "--jvm-option=-XX:TieredStopAtLevel=1")).isEmpty();
         assertThat(Files.readString(directory.resolve("report.md")))
-                .contains("iceberg/qfc", "| q22 ", "| star ", "| debtors ", "decode: scan CPU", "| qfc1_decode ", "size: by data set", "load: wall time")
+                .contains("iceberg/qfc", "| q22 ", "| star ", "| debtors ", "segment cache off", "| qfc1_decode ", "qfc SMALL", "load: wall time")
                 .doesNotContain("NaN", "Infinity");
+        assertThat(Files.readString(directory.resolve("chart.svg"))).contains("better qfc is than iceberg", "TPC-H, wall time", "Bytes on disk").doesNotContain("NaN");
     }
 
     @Test

@@ -7,7 +7,6 @@ import io.qfc.plugin.catalog.Snapshots;
 import io.qfc.plugin.config.AggregationSessionProperties;
 import io.qfc.plugin.handle.Grouping;
 import io.qfc.plugin.handle.GroupingSplit;
-import io.qfc.plugin.handle.Ordering;
 import io.qfc.plugin.handle.QfcTableHandle;
 import io.qfc.plugin.read.TableScan;
 import io.qfc.plugin.read.TableScans;
@@ -81,11 +80,6 @@ public final class AggregationPlanner
         return new GroupingSplitSource(this, scan, snapshots.get(scan.table()).totals().fileCount());
     }
 
-    public boolean isOneSplit(TableScan scan)
-    {
-        return plan(scan, RowPredicate.TRUE, MAX_ENTRIES).filter(shares -> shares.size() == 1).isPresent();
-    }
-
     /// At least one split, since an aggregation without keys has a row even for no input.
     ///
     /// @param dynamicFilter on the keys
@@ -111,9 +105,7 @@ public final class AggregationPlanner
             long nodeBytes = AggregationSessionProperties.maxMemory(scan.session()).toBytes();
             long leastBytes = Math.min(nodeBytes, MIN_SPLIT_MEMORY_BYTES);
             long rowsThatFit = (long) (rows * Math.min(1, leastBytes / (1 + memory.bytes(rows, 1))));
-            // The promise of one split holds even if the cluster has changed since it was made
-            boolean promised = grouping.top().filter(Ordering::complete).isPresent();
-            List<Portion> packed = pack(portions, promised ? Long.MAX_VALUE : Math.min(rowsThatFit, Math.max(MIN_SPLIT_ROWS, rows / (SPLITS_PER_CORE * clusterCores()))));
+            List<Portion> packed = pack(portions, Math.min(rowsThatFit, Math.max(MIN_SPLIT_ROWS, rows / (SPLITS_PER_CORE * clusterCores()))));
             long splitBytes = Math.max(leastBytes, nodeBytes / Math.min(packed.size(), SPLITS_PER_CORE * cores));
             return packed.stream().map(portion -> {
                 double expectedBytes = memory.bytes(portion.rows(), (double) portion.rows() / Math.max(1, rows));

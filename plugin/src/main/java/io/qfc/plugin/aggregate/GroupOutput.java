@@ -3,9 +3,10 @@ package io.qfc.plugin.aggregate;
 import com.google.common.collect.Lists;
 import io.qfc.format.array.RecordBatch;
 import io.qfc.format.compute.sort.RowOrder;
+import io.qfc.format.compute.sort.TopN;
+import io.qfc.format.scan.RangeScan;
 import io.qfc.plugin.handle.Grouping;
 import io.qfc.plugin.handle.QfcColumnHandle;
-import io.qfc.plugin.read.FirstRows;
 import io.qfc.plugin.type.BlockConverter;
 import io.trino.spi.Page;
 import io.trino.spi.block.Block;
@@ -21,14 +22,15 @@ final class GroupOutput
 {
     private final List<Integer> positions;
     private final List<BlockConverter> converters;
-    private final Optional<FirstRows> best;
+    private final Optional<TopN> best;
+    private int bestReturned;
 
     GroupOutput(Grouping grouping, List<QfcColumnHandle> columns)
     {
         List<QfcColumnHandle> outputs = grouping.outputs();
         this.positions = columns.stream().map(outputs::indexOf).toList();
         this.converters = columns.stream().map(column -> new BlockConverter(column.type())).toList();
-        this.best = grouping.top().map(top -> new FirstRows(RowOrder.of(Lists.transform(top.keys(), key -> key.at(outputs.indexOf(key.column())))), top.limit()));
+        this.best = grouping.top().map(top -> new TopN(RowOrder.of(Lists.transform(top.keys(), key -> key.at(outputs.indexOf(key.column())))), top.limit()));
     }
 
     /// The page of these groups, unless they are held back.
@@ -41,12 +43,16 @@ final class GroupOutput
     /// After the last batch, the next page of the groups that were held back.
     Optional<SourcePage> nextHeld()
     {
-        return best.flatMap(FirstRows::next).map(this::toPage);
+        return best.flatMap(TopN::result).filter(groups -> bestReturned < groups.rowCount()).map(groups -> {
+            RecordBatch next = groups.slice(bestReturned, Math.min(RangeScan.BATCH_ROWS, groups.rowCount() - bestReturned));
+            bestReturned += next.rowCount();
+            return toPage(next);
+        });
     }
 
     long retainedBytes()
     {
-        return best.map(FirstRows::retainedBytes).orElse(0L);
+        return best.map(TopN::retainedBytes).orElse(0L);
     }
 
     private SourcePage toPage(RecordBatch groups)

@@ -62,8 +62,7 @@ public final class GroupingPageSourceProvider
         TableScan scan = scans.start(session, table.withPushdown(pushdown.beforeGrouping()));
         // Keys are final as soon as they are seen, but measures only at the end
         long enoughGroups = grouping.measures().isEmpty() ? pushdown.limit().orElse(Long.MAX_VALUE) : Long.MAX_VALUE;
-        // A join's filter applies to the output of a top-N, and so cannot be used to choose its input
-        Pass.Input input = new Pass.Input(scan, CompiledGrouping.of(grouping, scan.expressions()), split, grouping.top().isPresent() ? DynamicFilter.EMPTY : dynamicFilter, enoughGroups, new ScanUsage());
+        Pass.Input input = new Pass.Input(scan, CompiledGrouping.of(grouping, scan.expressions()), split, dynamicFilter, enoughGroups, new ScanUsage());
         return new GroupingPageSource(input, new GroupOutput(grouping, Lists.transform(columns, QfcColumnHandle.class::cast)), pool, memory);
     }
 }

@@ -6,15 +6,12 @@ import io.qfc.plugin.type.TypeMapping;
 import io.trino.spi.connector.SortOrder;
 
 import java.util.List;
-import java.util.stream.IntStream;
 
 import static com.google.common.base.Preconditions.checkArgument;
 import static java.util.stream.Collectors.joining;
 
-/// ORDER BY ... LIMIT. A scan may leave out any row that is not among the first `limit`.
-///
-/// @param complete the scan is one split that returns just those rows, in order, and the engine has dropped its own step
-public record Ordering(List<Key> keys, int limit, boolean complete)
+/// ORDER BY ... LIMIT. A scan may leave out any row that is not among the first `limit`; the engine still orders those it gets.
+public record Ordering(List<Key> keys, int limit)
 {
     public record Key(QfcColumnHandle column, SortOrder order)
     {
@@ -35,17 +32,6 @@ public record Ordering(List<Key> keys, int limit, boolean complete)
     {
         keys = ImmutableList.copyOf(keys);
         checkArgument(!keys.isEmpty() && limit > 0, "an ordering needs a key and a row");
-    }
-
-    public Ordering completed()
-    {
-        return new Ordering(keys, limit, true);
-    }
-
-    /// The order of batches in which key `i` is column `first + i`.
-    public List<SortKey> keysFrom(int first)
-    {
-        return IntStream.range(0, keys.size()).mapToObj(key -> keys.get(key).at(first + key)).toList();
     }
 
     @Override

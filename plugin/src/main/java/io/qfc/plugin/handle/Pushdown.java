@@ -73,7 +73,7 @@ public record Pushdown(
         return new Pushdown(domain, conditions, limit, derivedColumns, Optional.of(newGrouping), ordering, bucketing);
     }
 
-    private Pushdown withOrdering(Ordering newOrdering)
+    public Pushdown withOrdering(Ordering newOrdering)
     {
         return new Pushdown(domain, conditions, limit, derivedColumns, grouping, Optional.of(newOrdering), bucketing);
     }
@@ -83,21 +83,10 @@ public record Pushdown(
         return new Pushdown(domain, conditions, limit, derivedColumns, grouping, ordering, Optional.of(newBucketing));
     }
 
-    /// The ordering of the groups if there is a grouping, and otherwise of the rows.
-    public Optional<Ordering> top()
-    {
-        return grouping.isPresent() ? grouping.orElseThrow().top() : ordering;
-    }
-
-    public Pushdown withTop(Ordering top)
-    {
-        return grouping.map(groups -> withGrouping(new Grouping(groups.keys(), groups.measures(), Optional.of(top)))).orElseGet(() -> withOrdering(top));
-    }
-
     /// Whether the scan may leave out rows that pass its filter, so that nothing more can be applied before that.
     public boolean cutsRows()
     {
-        return limit.isPresent() || top().isPresent();
+        return limit.isPresent() || ordering.isPresent();
     }
 
     /// The part that a grouping's input goes through.

@@ -40,7 +40,7 @@ public final class FilterPushdown
         }
         // Above a grouping, a test of its keys drops whole groups and so may come first. One without keys has a row whatever is dropped.
         Optional<Grouping> grouping = table.pushdown().grouping();
-        if (grouping.filter(groups -> groups.keys().isEmpty()).isPresent()) {
+        if (grouping.filter(groups -> groups.keys().isEmpty() || groups.top().isPresent()).isPresent()) {
             return Optional.empty();
         }
         BiPredicate<QfcColumnHandle, Domain> enforceable = (column, domain) -> isEnforceable(domain) && grouping.map(groups -> groups.keys().contains(column)).orElse(true);

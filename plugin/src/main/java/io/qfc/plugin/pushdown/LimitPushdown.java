@@ -15,7 +15,7 @@ public final class LimitPushdown
 
     public static Optional<LimitApplicationResult<ConnectorTableHandle>> apply(ConnectorSession session, QfcTableHandle table, long limit)
     {
-        if (!ScanSessionProperties.isLimitPushdownEnabled(session) || table.pushdown().top().isPresent() || table.pushdown().limit().orElse(Long.MAX_VALUE) <= limit) {
+        if (!ScanSessionProperties.isLimitPushdownEnabled(session) || table.pushdown().ordering().isPresent() || table.pushdown().limit().orElse(Long.MAX_VALUE) <= limit) {
             return Optional.empty();
         }
         return Optional.of(new LimitApplicationResult<>(table.withPushdown(table.pushdown().withLimit(limit)), false, false));

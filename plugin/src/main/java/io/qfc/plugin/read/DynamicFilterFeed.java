@@ -26,7 +26,7 @@ public final class DynamicFilterFeed
         this.tableScan = tableScan;
         this.filter = filter;
         this.enforcement = ScanSessionProperties.isDynamicRowFilteringEnabled(tableScan.session()) ? Enforcement.WHILE_SELECTIVE : Enforcement.PRUNE_ONLY;
-        this.complete = !tableScan.takesDynamicFilters();
+        this.complete = !ScanSessionProperties.isDynamicFilterPushdownEnabled(tableScan.session());
     }
 
     /// Gives `scan`, which is the same on every call, the domains that are new.

@@ -9,7 +9,6 @@ import java.util.Arrays;
 import java.util.function.IntFunction;
 import java.util.function.ObjLongConsumer;
 import java.util.function.ToLongFunction;
-import java.util.stream.IntStream;
 
 /// A page whose blocks are made when the engine asks for them, so that a filter left to the engine
 /// still spares the columns of batches that it rejects whole.
@@ -84,7 +83,9 @@ final class LazySourcePage
     @Override
     public Page getPage()
     {
-        return getColumns(IntStream.range(0, blocks.length).toArray());
+        Block[] loaded = new Block[blocks.length];
+        Arrays.setAll(loaded, this::getBlock);
+        return new Page(positionCount, loaded);
     }
 
     @Override

@@ -3,7 +3,6 @@ package io.qfc.plugin.read;
 import io.qfc.format.array.ColumnArray;
 import io.qfc.format.array.ColumnArrays;
 import io.qfc.format.array.LongArray;
-import io.qfc.format.array.RecordBatch;
 import io.qfc.format.array.Scalar;
 import io.qfc.format.array.StructArray;
 import io.qfc.format.expression.Expression;
@@ -13,6 +12,7 @@ import io.qfc.format.schema.DataType;
 import io.qfc.plugin.error.Failures;
 import io.qfc.plugin.handle.QfcColumnHandle;
 import io.qfc.plugin.type.BlockConverter;
+import io.trino.spi.block.Block;
 import io.trino.spi.connector.SourcePage;
 
 import java.util.ArrayList;
@@ -22,13 +22,12 @@ import java.util.function.Function;
 
 import static io.airlift.slice.Slices.utf8Slice;
 
-/// A scan of one file for the columns that the engine has asked for.
+/// A scan of one file whose batches come out as the engine's pages.
 final class PageScan
 {
     private final String activity;
     private final OpenFile file;
-    private final List<Function<ScanBatch, ColumnArray>> channels = new ArrayList<>();
-    private final List<BlockConverter> converters;
+    private final List<Function<ScanBatch, Block>> channels = new ArrayList<>();
     private final RangeScan scan;
 
     /// @param start makes the scan of the given expressions over the file's fields
@@ -36,16 +35,16 @@ final class PageScan
     {
         this.activity = activity;
         this.file = file;
-        this.converters = columns.stream().map(column -> new BlockConverter(column.type())).toList();
         List<Expression> scanned = new ArrayList<>();
         for (QfcColumnHandle column : columns) {
+            BlockConverter converter = new BlockConverter(column.type());
             if (column.equals(QfcColumnHandle.ROW_ID)) {
-                channels.add(this::rowIds);
+                channels.add(batch -> converter.toBlock(rowIds(batch)));
             }
             else {
                 int position = scanned.size();
                 scanned.add(file.column(column));
-                channels.add(batch -> batch.column(position));
+                channels.add(batch -> converter.toBlock(batch.column(position)));
             }
         }
         this.scan = start.apply(scanned);
@@ -65,15 +64,6 @@ final class PageScan
     /// See [RangeScan#next].
     Optional<SourcePage> next()
     {
-        return scan.next().map(batch -> new LazySourcePage(
-                batch.rowCount(),
-                channels.size(),
-                channel -> Failures.call(activity, () -> converters.get(channel).toBlock(channels.get(channel).apply(batch)))));
-    }
-
-    /// The same as arrays, all decoded.
-    Optional<RecordBatch> nextBatch()
-    {
-        return scan.next().map(batch -> new RecordBatch(batch.rowCount(), channels.stream().map(channel -> channel.apply(batch)).toList()));
+        return scan.next().map(batch -> new LazySourcePage(batch.rowCount(), channels.size(), channel -> Failures.call(activity, () -> channels.get(channel).apply(batch))));
     }
 }

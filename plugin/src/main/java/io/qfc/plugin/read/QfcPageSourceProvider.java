@@ -3,6 +3,7 @@ package io.qfc.plugin.read;
 import com.google.common.collect.Lists;
 import com.google.inject.Inject;
 import io.qfc.format.compute.sort.RowOrder;
+import io.qfc.format.compute.sort.SortKey;
 import io.qfc.format.compute.topn.Leaders;
 import io.qfc.plugin.error.Failures;
 import io.qfc.plugin.handle.Ordering;
@@ -25,6 +26,7 @@ import org.jspecify.annotations.Nullable;
 
 import java.util.List;
 import java.util.Optional;
+import java.util.stream.IntStream;
 
 import static io.trino.plugin.base.util.Closables.closeAllSuppress;
 import static java.util.Objects.requireNonNull;
@@ -62,7 +64,7 @@ public final class QfcPageSourceProvider
         return Failures.call(activity, () -> {
             TableScan scan = scanOf(session, table);
             if (connectorSplit instanceof TopNSplit topN) {
-                return new TopNPageSource(activity, scan, leaders(table), orders, topN, columns, memory);
+                return new TopNPageSource(activity, scan, leaders(table), topN, columns, memory);
             }
             QfcSplit split = (QfcSplit) connectorSplit;
             OpenFile file = scan.open(split.file());
@@ -90,7 +92,8 @@ public final class QfcPageSourceProvider
     {
         if (leaders == null) {
             Ordering ordering = table.pushdown().ordering().orElseThrow();
-            leaders = new Leaders(new RowOrder(ordering.keysFrom(0), orders), ordering.limit());
+            List<SortKey> keys = IntStream.range(0, ordering.keys().size()).mapToObj(position -> ordering.keys().get(position).at(position)).toList();
+            leaders = new Leaders(new RowOrder(keys, orders), ordering.limit());
         }
         return leaders;
     }

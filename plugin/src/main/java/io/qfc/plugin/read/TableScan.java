@@ -94,7 +94,7 @@ public final class TableScan
     /// The dynamic filters known so far, over the table's fields.
     public RowPredicate dynamicFilter(DynamicFilterSnapshot filters)
     {
-        if (!takesDynamicFilters()) {
+        if (!ScanSessionProperties.isDynamicFilterPushdownEnabled(session)) {
             return RowPredicate.TRUE;
         }
         return filters.currentPredicate().getDomains()
@@ -105,13 +105,7 @@ public final class TableScan
     /// How long the listing of files is to wait for dynamic filters.
     public long dynamicFilterWaitMillis()
     {
-        return takesDynamicFilters() ? ScanSessionProperties.dynamicFilteringWaitTimeout(session).toMillis() : 0;
-    }
-
-    /// A join's filter applies to the output of a top-N, and so cannot be used to choose its input.
-    boolean takesDynamicFilters()
-    {
-        return ScanSessionProperties.isDynamicFilterPushdownEnabled(session) && table.pushdown().top().isEmpty();
+        return ScanSessionProperties.isDynamicFilterPushdownEnabled(session) ? ScanSessionProperties.dynamicFilteringWaitTimeout(session).toMillis() : 0;
     }
 
     public SplitFile describe(DataFile file)

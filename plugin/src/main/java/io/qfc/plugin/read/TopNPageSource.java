@@ -1,9 +1,6 @@
 package io.qfc.plugin.read;
 
 import com.google.common.io.Closer;
-import io.qfc.format.array.RecordBatch;
-import io.qfc.format.compute.sort.OpaqueOrders;
-import io.qfc.format.compute.sort.RowOrder;
 import io.qfc.format.compute.topn.Leaders;
 import io.qfc.format.compute.topn.SearchSource;
 import io.qfc.format.compute.topn.TopNSearch;
@@ -18,9 +15,6 @@ import io.qfc.plugin.handle.Ordering;
 import io.qfc.plugin.handle.QfcColumnHandle;
 import io.qfc.plugin.handle.TopNSplit;
 import io.qfc.plugin.storage.MeteredSource;
-import io.qfc.plugin.type.BlockConverter;
-import io.trino.spi.Page;
-import io.trino.spi.block.Block;
 import io.trino.spi.connector.ConnectorPageSource;
 import io.trino.spi.connector.MemoryContext;
 import io.trino.spi.connector.SourcePage;
@@ -29,14 +23,12 @@ import org.jspecify.annotations.Nullable;
 
 import java.io.IOException;
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.OptionalLong;
 import java.util.function.ToLongFunction;
-import java.util.stream.Stream;
 
 import static java.util.Objects.requireNonNull;
 
@@ -55,8 +47,6 @@ final class TopNPageSource
     private final List<Source> sources;
     private final List<OpenFile> openFiles = new ArrayList<>();
     private final TopNSearch search;
-    /// Present if the rows must come out in order. Its batches have the keys after the columns.
-    private final Optional<FirstRows> sorted;
 
     /// Null until the search has ended.
     private @Nullable Iterator<Map.Entry<Integer, Winners>> winners;
@@ -64,13 +54,11 @@ final class TopNPageSource
     private long searchBytes;
     private boolean finished;
 
-    TopNPageSource(String activity, TableScan tableScan, Leaders leaders, OpaqueOrders orders, TopNSplit split, List<QfcColumnHandle> columns, MemoryContext memory)
+    TopNPageSource(String activity, TableScan tableScan, Leaders leaders, TopNSplit split, List<QfcColumnHandle> columns, MemoryContext memory)
     {
         this.activity = activity;
         this.tableScan = tableScan;
-        Ordering ordering = tableScan.table().pushdown().ordering().orElseThrow();
-        this.keys = ordering.keys();
-        this.sorted = ordering.complete() ? Optional.of(new FirstRows(new RowOrder(ordering.keysFrom(columns.size()), orders), ordering.limit())) : Optional.empty();
+        this.keys = tableScan.table().pushdown().ordering().orElseThrow().keys();
         this.columns = columns;
         this.memory = memory;
         DataType firstKeyType = keys.getFirst().at(0).type();
@@ -82,7 +70,7 @@ final class TopNPageSource
     public @Nullable SourcePage getNextSourcePage()
     {
         Optional<SourcePage> page = Failures.call(activity, this::advance);
-        memory.setBytes(searchBytes + sorted.map(FirstRows::retainedBytes).orElse(0L) + (pages == null ? 0 : pages.scan().retainedBytes()));
+        memory.setBytes(searchBytes + (pages == null ? 0 : pages.scan().retainedBytes()));
         return page.orElse(null);
     }
 
@@ -101,27 +89,14 @@ final class TopNPageSource
         }
         if (pages == null || pages.scan().isFinished()) {
             if (!winners.hasNext()) {
-                Optional<SourcePage> page = sorted.flatMap(FirstRows::next).map(this::toPage);
-                finished = page.isEmpty();
-                return page;
+                finished = true;
+                return Optional.empty();
             }
             Map.Entry<Integer, Winners> next = winners.next();
             OpenFile file = requireNonNull(sources.get(next.getKey()).file);
-            List<QfcColumnHandle> read = sorted.isEmpty() ? columns : Stream.concat(columns.stream(), keys.stream().map(Ordering.Key::column)).toList();
-            pages = new PageScan(activity, file, read, values -> file.readers().scan(ScanRequest.of(values).withExclusions(next.getValue()), next.getValue().span()));
+            pages = new PageScan(activity, file, columns, values -> file.readers().scan(ScanRequest.of(values).withExclusions(next.getValue()), next.getValue().span()));
         }
-        if (sorted.isEmpty()) {
-            return pages.next();
-        }
-        pages.nextBatch().ifPresent(sorted.orElseThrow()::add);
-        return Optional.empty();
-    }
-
-    private SourcePage toPage(RecordBatch rows)
-    {
-        Block[] blocks = new Block[columns.size()];
-        Arrays.setAll(blocks, channel -> new BlockConverter(columns.get(channel).type()).toBlock(rows.column(channel)));
-        return SourcePage.create(new Page(rows.rowCount(), blocks));
+        return pages.next();
     }
 
     @Override

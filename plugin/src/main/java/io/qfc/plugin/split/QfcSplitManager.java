@@ -1,7 +1,5 @@
 package io.qfc.plugin.split;
 
-import com.google.common.collect.ImmutableList;
-import com.google.common.collect.Iterators;
 import com.google.inject.Inject;
 import io.qfc.metastore.manifest.DataFile;
 import io.qfc.metastore.table.Snapshot;
@@ -37,8 +35,6 @@ public final class QfcSplitManager
 {
     /// Enough splits to keep every core busy to the end of a scan.
     private static final int SPLITS_PER_CORE = 4;
-    /// Planning looks at no more files than this to see whether an ordered scan is small.
-    private static final int MAX_PLANNED_FILES = 2048;
 
     private final Snapshots snapshots;
     private final TableScans scans;
@@ -68,31 +64,14 @@ public final class QfcSplitManager
             if (table.pushdown().grouping().isPresent()) {
                 return aggregations.splitSource(scan);
             }
-            FileSplitter splitter = splitter(scan, snapshot);
+            // Workers are taken to have as many cores as the coordinator
+            long wantedSplits = (long) SPLITS_PER_CORE * Runtime.getRuntime().availableProcessors() * Math.max(1, nodes.getWorkerNodes().size());
+            FileSplitter splitter = new FileSplitter(scan, snapshot.rowCount() / wantedSplits);
             if (table.pushdown().ordering().isPresent()) {
                 return new TopNSplitSource(scan, files(scan, snapshot), snapshot.totals().fileCount(), splitter, executor);
             }
             return new QfcSplitSource(scan, files(scan, snapshot), snapshot.totals().fileCount(), splitter, executor);
         });
-    }
-
-    /// Whether one split could do all of an ordered scan about as quickly as several.
-    public boolean fitsOneSplit(ConnectorSession session, QfcTableHandle table)
-    {
-        Snapshot snapshot = snapshots.get(table);
-        TableScan scan = scans.start(session, table);
-        if (table.pushdown().grouping().isPresent()) {
-            return aggregations.isOneSplit(scan);
-        }
-        List<DataFile> files = ImmutableList.copyOf(Iterators.limit(snapshot.files(scan.filter()), MAX_PLANNED_FILES + 1));
-        return files.size() <= MAX_PLANNED_FILES && TopNSplitSource.fitsOneSplit(new Contenders(scan, files.iterator(), splitter(scan, snapshot)));
-    }
-
-    private FileSplitter splitter(TableScan scan, Snapshot snapshot)
-    {
-        // Workers are taken to have as many cores as the coordinator
-        long wantedSplits = (long) SPLITS_PER_CORE * Runtime.getRuntime().availableProcessors() * Math.max(1, nodes.getWorkerNodes().size());
-        return new FileSplitter(scan, snapshot.rowCount() / wantedSplits);
     }
 
     private Iterator<DataFile> files(TableScan scan, Snapshot snapshot)

@@ -4,7 +4,6 @@ import com.google.common.base.Supplier;
 import com.google.common.base.Suppliers;
 import com.google.common.collect.ImmutableMap;
 import io.airlift.concurrent.MoreFutures;
-import io.qfc.format.layout.LayoutStrategies;
 import io.qfc.metastore.manifest.DataFile;
 import io.qfc.plugin.handle.TopNSplit;
 import io.qfc.plugin.read.ScanMetrics;
@@ -26,7 +25,7 @@ import java.util.concurrent.atomic.AtomicLong;
 import java.util.stream.Stream;
 
 /// Streams the splits of a scan that has an ordering, best first, so that later ones find a tight cutoff on their node.
-/// A dynamic filter must not reach below a top-N, so none is awaited.
+/// The engine passes no dynamic filter through a top-N, so none is awaited.
 final class TopNSplitSource
         implements ConnectorSplitSource
 {
@@ -34,8 +33,6 @@ final class TopNSplitSource
     private static final int FILES_PER_BATCH = 32;
     /// A split opens its files one after another.
     private static final int MAX_FILES_PER_SPLIT = 8;
-    /// One driver filters so many rows in about the time that a further stage adds to a query.
-    private static final long LONE_SPLIT_ROWS = 16L * LayoutStrategies.ALIGNMENT_ROWS;
 
     private final TableScan scan;
     private final Supplier<Contenders> contenders;
@@ -58,24 +55,11 @@ final class TopNSplitSource
         this.tasks = new SplitTasks(scan.table().name(), executor);
     }
 
-    static boolean fitsOneSplit(Contenders contenders)
-    {
-        double load = 0;
-        for (int files = 0; files < MAX_FILES_PER_SPLIT && contenders.hasNextFile(); files++) {
-            Contenders.Contender file = contenders.nextFile();
-            load += (double) file.rows().length() / Math.max(LONE_SPLIT_ROWS, file.splitRows());
-        }
-        return load <= 1 && !contenders.hasNextFile();
-    }
-
     @Override
     public CompletableFuture<List<ConnectorSplit>> getNextBatch(int maxSize, DynamicFilterSnapshot dynamicFilter)
     {
         return tasks.submit(() -> {
-            if (scan.table().pushdown().ordering().orElseThrow().complete()) {
-                listAsOneSplit(contenders.get());
-            }
-            else if (ready.isEmpty()) {
+            if (ready.isEmpty()) {
                 listFiles(contenders.get());
             }
             List<ConnectorSplit> batch = Stream.generate(ready::remove).limit(Math.min(maxSize, ready.size())).toList();
@@ -84,24 +68,6 @@ final class TopNSplitSource
             }
             return batch;
         });
-    }
-
-    private void listAsOneSplit(Contenders source)
-    {
-        List<TopNSplit.Part> parts = new ArrayList<>();
-        while (source.hasNextFile()) {
-            parts.add(toPart(source.nextFile()));
-        }
-        if (!parts.isEmpty()) {
-            ready.add(new TopNSplit(parts));
-        }
-        filesTaken.addAndGet(parts.size());
-        allListed = true;
-    }
-
-    private TopNSplit.Part toPart(Contenders.Contender contender)
-    {
-        return TopNSplit.Part.of(scan.describe(contender.file()), contender.rows(), contender.statistics());
     }
 
     private void listFiles(Contenders source)
@@ -136,7 +102,7 @@ final class TopNSplitSource
                 parts.clear();
                 load = 0;
             }
-            parts.add(toPart(contender));
+            parts.add(TopNSplit.Part.of(scan.describe(contender.file()), contender.rows(), contender.statistics()));
             load += share;
         }
         if (!parts.isEmpty()) {

@@ -9,8 +9,6 @@ import io.qfc.format.schema.PhysicalType;
 import io.qfc.metastore.table.Snapshot;
 import io.qfc.plugin.catalog.Snapshots;
 import io.qfc.plugin.config.ScanSessionProperties;
-import io.qfc.plugin.handle.Ordering;
-import io.qfc.plugin.handle.Pushdown;
 import io.qfc.plugin.handle.QfcTableHandle;
 import io.qfc.plugin.read.TableScan;
 import io.qfc.plugin.read.TableScans;
@@ -51,25 +49,10 @@ public final class TableEstimates
         if (!ScanSessionProperties.isStatisticsEnabled(session)) {
             return TableStatistics.empty();
         }
-        Pushdown pushdown = table.pushdown();
-        TableStatistics rows = known.computeIfAbsent(table.withPushdown(pushdown.beforeGrouping()), filtered -> estimate(scans.start(session, filtered)));
-        TableStatistics output = pushdown.grouping().map(grouping -> GroupEstimates.of(grouping, rows)).orElse(rows);
-        return pushdown.top().filter(Ordering::complete).map(top -> first(output, top.limit())).orElse(output);
-    }
-
-    private static TableStatistics first(TableStatistics all, int limit)
-    {
-        double rows = all.getRowCount().getValue();
-        if (rows <= limit) {
-            return all;
+        if (table.pushdown().grouping().isPresent()) {
+            return GroupEstimates.of(table.pushdown().grouping().orElseThrow(), get(session, table.withPushdown(table.pushdown().beforeGrouping())));
         }
-        TableStatistics.Builder first = TableStatistics.builder().setRowCount(Estimate.of(limit));
-        all.getColumnStatistics().forEach((column, values) -> first.setColumnStatistics(column, new ColumnStatistics(
-                values.getNullsFraction(),
-                estimate(Math.min(limit, values.getDistinctValuesCount().getValue())),
-                estimate(values.getDataSize().getValue() * limit / rows),
-                values.getRange())));
-        return first.build();
+        return known.computeIfAbsent(table, _ -> estimate(scans.start(session, table)));
     }
 
     private TableStatistics estimate(TableScan scan)

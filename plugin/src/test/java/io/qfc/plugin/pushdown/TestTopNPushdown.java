@@ -105,6 +105,7 @@ final class TestTopNPushdown
             }
         }
         assertSameAsWithout("SELECT id FROM mixed ORDER BY d, id OFFSET 300 LIMIT 3");
+        assertSameAsWithout("SELECT id, rpad(s, 5000, '.') FROM mixed ORDER BY id DESC OFFSET 7 LIMIT 1500");
         assertSameAsWithout("SELECT id, \"$path\" FROM mixed ORDER BY id LIMIT 3");
         assertSameAsWithout("SELECT id FROM (SELECT * FROM mixed ORDER BY id LIMIT 20) WHERE d > 0 ORDER BY id");
         assertSameAsWithout("SELECT count(*), max(id) FROM (SELECT * FROM mixed ORDER BY id LIMIT 20)");

@@ -60,6 +60,11 @@ public record Catalog(String name, Path directory, Map<String, String> propertie
         return "qfc".equals(properties.get("connector.name"));
     }
 
+    public Catalog withTableProperty(String property, String sql)
+    {
+        return new Catalog(name, directory, properties, merge(tableProperties, Map.of(property, sql)));
+    }
+
     /// Hive deletes only whole partitions of the tables used here.
     public boolean deletesRows()
     {

@@ -16,9 +16,12 @@ import static com.google.common.base.Preconditions.checkArgument;
 /// and each later catalog's figure as a multiple of the first one's.
 public final class Comparison
 {
+    public static final String GEOMETRIC_MEAN = "geometric mean";
+
     private final String title;
     private final List<String> catalogs;
     private final Map<String, double[]> rows = new LinkedHashMap<>();
+    private final Map<String, Double> headlines = new LinkedHashMap<>();
 
     public Comparison(String title, List<String> catalogs)
     {
@@ -40,8 +43,23 @@ public final class Comparison
     {
         Comparison result = new Comparison(title, catalogs);
         rows.forEach(result::add);
-        result.add("geometric mean", IntStream.range(0, catalogs.size()).mapToDouble(this::geometricMean).toArray());
+        result.add(GEOMETRIC_MEAN, IntStream.range(0, catalogs.size()).mapToDouble(this::geometricMean).toArray());
         return result;
+    }
+
+    /// Has the chart show the second catalog's ratio in `row`, if there is one.
+    public Comparison withHeadline(String row, String label)
+    {
+        double[] figures = rows.get(row);
+        if (figures != null && figures.length > 1) {
+            headlines.put(label, figures[1] / figures[0]);
+        }
+        return this;
+    }
+
+    Map<String, Double> headlines()
+    {
+        return headlines;
     }
 
     public String toMarkdown()

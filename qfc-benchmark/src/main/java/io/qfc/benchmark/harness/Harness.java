@@ -97,7 +97,7 @@ public final class Harness
     }
 
     /// Loads the tables that the queries name, then measures them for the plan's rounds.
-    public Measurements loadAndMeasure(String suite, List<Query> queries)
+    public Measurements loadAndMeasure(String suite, List<Query> queries, Rounds rounds)
             throws IOException, InterruptedException, SQLException
     {
         for (Catalog catalog : plan.catalogs()) {
@@ -107,7 +107,7 @@ public final class Harness
                 }
             }
         }
-        return measure(suite, queries, plan.rounds());
+        return measure(suite, queries, rounds);
     }
 
     /// Each round runs every query in every catalog, the catalogs taking turns to go first,

@@ -50,14 +50,21 @@ public final class Loader
             return Long.parseLong(Files.readString(receipt));
         }
         String source = sourceQuery(table);
-        try (var _ = new Progress("Loading %s into %s".formatted(table.tableName(), catalog.name()))) {
-            client.execute(catalog, "DROP TABLE IF EXISTS " + table.tableName());
+        long bytes = create(catalog, table.tableName(), source);
+        MoreFiles.createParentDirectories(receipt);
+        Files.writeString(receipt, Long.toString(bytes));
+        return bytes;
+    }
+
+    /// Creates a table in place of any of that name, and returns the bytes that this added to the catalog.
+    public long create(Catalog catalog, String name, String query)
+            throws IOException, SQLException
+    {
+        try (var _ = new Progress("Loading %s into %s".formatted(name, catalog.name()))) {
+            client.execute(catalog, "DROP TABLE IF EXISTS " + name);
             long bytesBefore = bytesIn(catalog.directory());
-            client.execute(catalog, catalog.createTableAs(table.tableName(), source));
-            long bytes = bytesIn(catalog.directory()) - bytesBefore;
-            MoreFiles.createParentDirectories(receipt);
-            Files.writeString(receipt, Long.toString(bytes));
-            return bytes;
+            client.execute(catalog, catalog.createTableAs(name, query));
+            return bytesIn(catalog.directory()) - bytesBefore;
         }
     }
 

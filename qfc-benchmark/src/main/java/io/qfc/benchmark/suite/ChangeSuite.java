@@ -64,7 +64,8 @@ final class ChangeSuite
         }
         Query insert = Query.of(INSERT, "INSERT INTO %s %s".formatted(SCRATCH_TABLE, row));
         return harness.measure(INSERT, List.of(insert), harness.plan().rounds().times(INSERTS_PER_ROUND))
-                .medians("changes: one-row INSERT, wall time, ms", Cost::wallMillis);
+                .medians("changes: one-row INSERT, wall time, ms", Cost::wallMillis)
+                .withHeadline(INSERT, "One-row INSERT, wall time");
     }
 
     /// The deleted rows are scattered, so that no file or zone is left whole or emptied.

@@ -1,8 +1,11 @@
 package io.qfc.benchmark.suite;
 
+import com.google.common.collect.Lists;
+import io.qfc.benchmark.harness.Catalog;
 import io.qfc.benchmark.harness.Comparison;
 import io.qfc.benchmark.harness.Cost;
 import io.qfc.benchmark.harness.Harness;
+import io.qfc.benchmark.harness.Measurements;
 import io.qfc.benchmark.harness.Query;
 import io.qfc.benchmark.harness.Table;
 
@@ -17,6 +20,8 @@ import static java.util.stream.Collectors.joining;
 final class DecodeSuite
         implements TableSuite
 {
+    private static final String SEGMENT_CACHE = "qfc.segment_cache_enabled";
+
     @Override
     public String name()
     {
@@ -29,6 +34,7 @@ final class DecodeSuite
         return List.of(Table.LINEITEM, Table.ORDERS, Table.FLIGHTS);
     }
 
+    /// Every byte comes from the file in the first comparison; in the second, qfc's segment cache has it.
     @Override
     public List<Comparison> run(Harness harness)
             throws IOException, InterruptedException, SQLException
@@ -41,6 +47,18 @@ final class DecodeSuite
                     .collect(joining(", "));
             queries.add(Query.of(table.tableName(), "SELECT %s FROM %s".formatted(checksums, table.tableName())));
         }
-        return List.of(harness.loadAndMeasure(name(), queries).medians("decode: scan CPU, ms", Cost::scanCpuMillis).withGeometricMean());
+        List<Comparison> comparisons = new ArrayList<>();
+        for (boolean cached : harness.plan().catalogs().stream().anyMatch(Catalog::isQfc) ? List.of(false, true) : List.of(true)) {
+            List<String> preparation = cached ? List.of() : List.of("SET SESSION " + SEGMENT_CACHE + " = false");
+            Measurements measurements = harness.loadAndMeasure(name(), Lists.transform(queries, query -> new Query(query.name(), preparation, query.sql())), harness.plan().rounds());
+            if (!cached) {
+                harness.client().execute(harness.plan().qfc(), "RESET SESSION " + SEGMENT_CACHE);
+            }
+            String cache = cached ? "on" : "off";
+            comparisons.add(measurements.medians("decode: scan CPU with the segment cache %s, ms".formatted(cache), Cost::scanCpuMillis)
+                    .withGeometricMean()
+                    .withHeadline(Comparison.GEOMETRIC_MEAN, "Full decode, CPU, cache " + cache));
+        }
+        return comparisons;
     }
 }

@@ -42,7 +42,7 @@ final class LoadSuite
         }
         return List.of(
                 measurements.medians("load: wall time by table, ms", Cost::wallMillis),
-                measurements.summedMedians("load: wall time, ms", Cost::wallMillis, LoadSuite::dataSetOf),
+                measurements.summedMedians("load: wall time, ms", Cost::wallMillis, LoadSuite::dataSetOf).withHeadline("TPC-H", "Loading TPC-H, wall time"),
                 measurements.summedMedians("load: CPU, ms", Cost::cpuMillis, LoadSuite::dataSetOf),
                 measurements.summedMedians("load: CPU of that spent reading the source, ms", Cost::scanCpuMillis, LoadSuite::dataSetOf));
     }

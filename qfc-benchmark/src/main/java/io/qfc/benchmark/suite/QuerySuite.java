@@ -10,7 +10,9 @@ import java.sql.SQLException;
 import java.util.List;
 
 /// Wall time and CPU of fixed queries.
-record QuerySuite(String name, List<Query> queries, boolean mayBeProfiled)
+///
+/// @param repeats how many times the usual rounds it takes
+record QuerySuite(String name, String title, List<Query> queries, int repeats, boolean mayBeProfiled)
         implements Suite
 {
     /// The statements of a resource, each named by the comment above it.
@@ -32,6 +34,8 @@ record QuerySuite(String name, List<Query> queries, boolean mayBeProfiled)
             throws IOException, InterruptedException, SQLException
     {
         List<Query> selected = queries.stream().filter(query -> harness.plan().selected().test(query.name())).toList();
-        return harness.loadAndMeasure(name, selected).wallAndCpu(name);
+        List<Comparison> comparisons = harness.loadAndMeasure(name, selected, harness.plan().rounds().times(repeats)).wallAndCpu(name);
+        comparisons.getFirst().withHeadline(Comparison.GEOMETRIC_MEAN, title + ", wall time");
+        return comparisons;
     }
 }

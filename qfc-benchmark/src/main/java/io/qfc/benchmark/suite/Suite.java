@@ -13,10 +13,12 @@ public interface Suite
     /// Every suite, in the order they run.
     static List<Suite> all()
     {
+        // Most of a short query's time is in engine code that runs once a query, which takes hundreds of queries to be compiled
+        int shortQueryRepeats = 3;
         return List.of(
-                new QuerySuite("dashboard", QuerySuite.script("dashboard.sql"), true),
-                new QuerySuite("holdout", QuerySuite.script("holdout.sql"), false),
-                new QuerySuite("tpch", TpchQueries.read(), true),
+                new QuerySuite("dashboard", "Dashboard queries", QuerySuite.script("dashboard.sql"), shortQueryRepeats, true),
+                new QuerySuite("holdout", "Held-out dashboard queries", QuerySuite.script("holdout.sql"), shortQueryRepeats, false),
+                new QuerySuite("tpch", "TPC-H", TpchQueries.read(), 1, true),
                 new RollupSuite(),
                 new DecodeSuite(),
                 new Version1Suite(),

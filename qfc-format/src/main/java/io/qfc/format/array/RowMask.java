@@ -75,7 +75,11 @@ public final class RowMask
 
     public boolean isFull()
     {
-        return count() == length;
+        long all = -1;
+        for (int index = 0; index < length / Long.SIZE; index++) {
+            all &= words[index];
+        }
+        return all == -1 && (length % Long.SIZE == 0 || words[length / Long.SIZE] == ~(-1L << length));
     }
 
     /// The first selected row at or after `row`, or -1.

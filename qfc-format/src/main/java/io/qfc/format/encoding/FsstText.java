@@ -158,7 +158,7 @@ final class FsstText
     private SymbolTable table()
     {
         if (table == null) {
-            table = SymbolTable.read(storedTable);
+            table = ParsedSymbolTables.get(storedTable);
         }
         return table;
     }

@@ -14,7 +14,9 @@ import io.qfc.format.schema.Schema;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.io.UncheckedIOException;
+import java.util.List;
 import java.util.Map;
+import java.util.stream.IntStream;
 
 import static com.google.common.base.Preconditions.checkArgument;
 import static com.google.common.base.Preconditions.checkState;
@@ -29,6 +31,7 @@ public final class QfcWriter
     private final FormatVersion version;
     private final BodyWriter body;
     private final FieldSummarizer summarizer;
+    private final List<LabelCoder> labelCoders;
     private long rowCount;
     private boolean finished;
 
@@ -39,6 +42,7 @@ public final class QfcWriter
         this.version = options.version();
         this.body = options.newBodyWriter(output, schema);
         this.summarizer = new FieldSummarizer(schema);
+        this.labelCoders = schema.fields().stream().map(field -> new LabelCoder(field.storageType())).toList();
     }
 
     public static QfcWriter create(OutputStream output, Schema schema, WriterOptions options)
@@ -64,13 +68,14 @@ public final class QfcWriter
         if (batch.rowCount() == 0) {
             return;
         }
+        RecordBatch coded = new RecordBatch(batch.rowCount(), IntStream.range(0, schema.size()).mapToObj(position -> labelCoders.get(position).code(batch.column(position))).toList());
         try {
-            body.write(batch);
+            body.write(coded);
         }
         catch (UncheckedIOException e) {
             throw requireNonNull(e.getCause());
         }
-        summarizer.add(batch);
+        summarizer.add(coded);
         rowCount += batch.rowCount();
     }
 
@@ -111,6 +116,6 @@ public final class QfcWriter
 
     public long retainedBytes()
     {
-        return body.retainedBytes() + summarizer.retainedBytes();
+        return body.retainedBytes() + summarizer.retainedBytes() + labelCoders.stream().mapToLong(LabelCoder::retainedBytes).sum();
     }
 }

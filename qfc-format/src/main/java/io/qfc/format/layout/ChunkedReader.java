@@ -25,6 +25,8 @@ final class ChunkedReader
     /// The first row of each chunk, and then the row count.
     private final long[] starts;
     private final @Nullable LayoutReader[] readers;
+    /// A scan asks about one chunk many times in a row.
+    private int lastFound;
 
     ChunkedReader(List<Layout> chunks, DataType type, ReadContext context)
     {
@@ -117,6 +119,10 @@ final class ChunkedReader
     @Override
     public long decodedBytes(RowRange rows)
     {
+        int chunk = chunkOf(rows.start());
+        if (rows.end() <= starts[chunk + 1]) {
+            return reader(chunk).decodedBytes(rows.within(starts[chunk], starts[chunk + 1]));
+        }
         long bytes = 0;
         for (Part part : parts(rows)) {
             bytes += part.reader().decodedBytes(part.rows());
@@ -135,8 +141,11 @@ final class ChunkedReader
 
     private int chunkOf(long row)
     {
-        int index = Arrays.binarySearch(starts, row);
-        return index >= 0 ? index : -index - 2;
+        if (row < starts[lastFound] || row >= starts[lastFound + 1]) {
+            int index = Arrays.binarySearch(starts, 0, chunks.size(), row);
+            lastFound = index >= 0 ? index : -index - 2;
+        }
+        return lastFound;
     }
 
     private LayoutReader reader(int chunk)

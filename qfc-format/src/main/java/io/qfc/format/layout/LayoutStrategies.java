@@ -17,8 +17,8 @@ public final class LayoutStrategies
     /// Every multiple of this many rows is a chunk boundary in every column of [#structOfChunks].
     public static final int ALIGNMENT_ROWS = ChunkingWriter.MAX_ROWS;
 
-    /// Each chunk of text pays for a symbol table, in bytes and in time: a tenth of both at 512 kB.
-    private static final long CHUNK_BYTES = 2 << 20;
+    /// A lookup reads a whole chunk. Four times this size would save only 2.5% of TPC-H, in symbol tables.
+    private static final long CHUNK_BYTES = 512 << 10;
     /// What a writer buffers for all columns together; wide tables get smaller chunks.
     private static final long BUFFER_BYTES = 32 << 20;
 

@@ -35,7 +35,12 @@ public final class FieldReaders
 
     public LayoutReader get(FieldPath path)
     {
-        return readers.computeIfAbsent(path, _ -> new Naming(path, file.in(Optional.of(path), () -> open(path))));
+        LayoutReader reader = readers.get(path);
+        if (reader == null) {
+            reader = new Naming(path, file.in(Optional.of(path), () -> open(path)));
+            readers.put(path, reader);
+        }
+        return reader;
     }
 
     /// Judges the rows from zone maps and the like, without reading values.

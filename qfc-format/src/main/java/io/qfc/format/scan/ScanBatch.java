@@ -11,7 +11,7 @@ import io.qfc.format.statistics.ColumnStatistics;
 
 import java.util.ArrayList;
 import java.util.Arrays;
-import java.util.HashMap;
+import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.IntStream;
@@ -27,14 +27,19 @@ public final class ScanBatch
     private final List<Expression> columns;
     private final List<Stretch> stretches;
     private final int rowCount;
-    private final Map<FieldPath, ColumnArray> decoded = new HashMap<>();
+    private final Map<LayoutReader, ColumnArray> decoded;
 
     ScanBatch(FieldReaders readers, List<Expression> columns, List<Stretch> stretches)
     {
         this.readers = readers;
         this.columns = columns;
         this.stretches = stretches;
-        this.rowCount = stretches.stream().mapToInt(stretch -> stretch.mask().count()).sum();
+        this.decoded = new IdentityHashMap<>(columns.size());
+        int rows = 0;
+        for (Stretch stretch : stretches) {
+            rows += stretch.mask().count();
+        }
+        this.rowCount = rows;
     }
 
     public int rowCount()
@@ -104,9 +109,12 @@ public final class ScanBatch
                 return array;
             }
         }
-        return decoded.computeIfAbsent(path, _ -> {
-            LayoutReader reader = readers.get(path);
-            return stretches.size() == 1 ? stretches.getFirst().project(reader) : ColumnArrays.concat(stretches.stream().map(stretch -> stretch.project(reader)).toList());
-        });
+        LayoutReader reader = readers.get(path);
+        ColumnArray array = decoded.get(reader);
+        if (array == null) {
+            array = stretches.size() == 1 ? stretches.getFirst().project(reader) : ColumnArrays.concat(stretches.stream().map(stretch -> stretch.project(reader)).toList());
+            decoded.put(reader, array);
+        }
+        return array;
     }
 }

@@ -108,8 +108,10 @@ public final class SegmentReader
             if (unread == 0) {
                 bufferedBytes -= buffer.length();
             }
-            // A copy, so that whoever keeps the segment does not keep the whole request
-            return location.length() == buffer.length() ? buffer : buffer.copy(toIntExact(location.offset() - start), location.length());
+            // Whoever keeps a segment must not keep much else, nor a cache anything else
+            int offset = toIntExact(location.offset() - start);
+            boolean shares = location.length() == buffer.length() || (cache == SegmentCache.NONE && buffer.length() <= Coalescing.DISK.maxRequestBytes());
+            return shares ? buffer.slice(offset, location.length()) : buffer.copy(offset, location.length());
         }
     }
 }

@@ -2,15 +2,12 @@ package io.qfc.format.statistics;
 
 import io.airlift.slice.Slice;
 import io.airlift.slice.Slices;
-import io.qfc.format.array.BinaryArray;
-import io.qfc.format.array.BinaryOrder;
 import io.qfc.format.array.ColumnArray;
 import io.qfc.format.array.ColumnArrays;
 import io.qfc.format.array.ConstantArray;
 import io.qfc.format.array.DictionaryArray;
 import io.qfc.format.array.FlatArray;
 import io.qfc.format.array.IntegerArray;
-import io.qfc.format.array.LongArray;
 import io.qfc.format.array.RowMask;
 import io.qfc.format.array.Scalar;
 import io.qfc.format.array.ValueHash;
@@ -112,8 +109,8 @@ public final class DistinctSketch
     {
         private final DataType type;
         private final HllSketch sketch = new HllSketch(LOG_REGISTERS, TgtHllType.HLL_8);
-        /// Spares most repeats from being hashed, or at least from the sketch, which hashes again.
-        private final RecentKeys recent = new RecentKeys();
+        /// Spares most repeated numbers from being hashed twice, here and in the sketch.
+        private final SeenNumbers seen = new SeenNumbers();
 
         /// @param type a scalar type
         public Builder(DataType type)
@@ -130,7 +127,11 @@ public final class DistinctSketch
             };
             RowMask present = RowMask.all(values.length());
             present.retain(values.validity());
-            for (long hash : newHashes(values.select(present).flatten())) {
+            ColumnArray candidates = values.select(present);
+            if (candidates instanceof IntegerArray integers) {
+                candidates = integers.select(seen.add(integers.toLongs()));
+            }
+            for (long hash : ValueHash.of(type, candidates)) {
                 sketch.update(hash);
             }
         }
@@ -144,31 +145,9 @@ public final class DistinctSketch
             return coded.dictionary().take(IntStream.range(0, used.length).filter(code -> used[code]).toArray());
         }
 
-        private long[] newHashes(FlatArray values)
-        {
-            if (values instanceof IntegerArray integers) {
-                return ValueHash.of(type, values.select(recent.add(integers.toLongs())));
-            }
-            if (values instanceof BinaryArray text && isShort(text)) {
-                return ValueHash.of(type, values.select(recent.add(BinaryOrder.prefixes(text))));
-            }
-            long[] hashes = ValueHash.of(type, values);
-            return ((LongArray) new LongArray(hashes, null).select(recent.add(hashes))).values();
-        }
-
-        private static boolean isShort(BinaryArray text)
-        {
-            int[] offsets = text.offsets();
-            int lengths = 0;
-            for (int row = 0; row < text.length(); row++) {
-                lengths |= offsets[row + 1] - offsets[row];
-            }
-            return lengths < Long.BYTES;
-        }
-
         public long retainedBytes()
         {
-            return recent.retainedBytes() + sketch.getUpdatableSerializationBytes();
+            return seen.retainedBytes() + sketch.getUpdatableSerializationBytes();
         }
 
         public DistinctSketch build()

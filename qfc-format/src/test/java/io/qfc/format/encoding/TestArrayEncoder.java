@@ -10,6 +10,7 @@ import io.qfc.format.array.ColumnArrays;
 import io.qfc.format.array.ConstantArray;
 import io.qfc.format.array.DictionaryArray;
 import io.qfc.format.array.FlatArray;
+import io.qfc.format.array.IntArray;
 import io.qfc.format.array.LongArray;
 import io.qfc.format.array.RowMask;
 import io.qfc.format.array.Scalar;
@@ -88,9 +89,12 @@ final class TestArrayEncoder
     void testDecodedShapes()
     {
         assertThat(stored("long runs").decode(310, 200)).isInstanceOf(ConstantArray.class);
-        assertThat(stored("long runs").decode(310, 300)).isInstanceOf(LongArray.class);
+        assertThat(stored("long runs").decode(310, 300)).isInstanceOf(DictionaryArray.class);
+        assertThat(stored("long runs").decode(595, 10)).isInstanceOf(LongArray.class);
         assertThat(stored("sorted labels").decode(400, 400)).isInstanceOf(ConstantArray.class);
-        assertThat(stored("few longs").decode(0, 100)).isInstanceOf(LongArray.class);
+        assertThat(stored("few longs").decode(0, 100)).isInstanceOf(DictionaryArray.class);
+        assertThat(stored("few longs").decode(0, 30)).isInstanceOf(LongArray.class);
+        assertThat(stored("few ints").decode(0, 100)).isInstanceOf(IntArray.class);
 
         EncodedArray labels = stored("labels with many nulls");
         RowMask one = RowMask.none(100);

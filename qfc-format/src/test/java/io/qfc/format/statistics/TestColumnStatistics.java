@@ -6,15 +6,19 @@ import io.qfc.format.array.ColumnArrays;
 import io.qfc.format.array.LongArray;
 import io.qfc.format.array.RandomArrays;
 import io.qfc.format.array.Scalar;
+import io.qfc.format.array.ValueHash;
 import io.qfc.format.array.ValueOrder;
 import io.qfc.format.bytes.ByteReader;
 import io.qfc.format.bytes.ByteWriter;
 import io.qfc.format.bytes.CorruptDataException;
 import io.qfc.format.schema.DataType;
+import org.apache.datasketches.hll.HllSketch;
+import org.apache.datasketches.hll.TgtHllType;
 import org.junit.jupiter.api.Test;
 
 import java.math.BigInteger;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Objects;
@@ -49,6 +53,23 @@ public final class TestColumnStatistics
                 StatisticsCodec.write(merged, out);
                 ColumnStatistics stored = StatisticsCodec.read(type, new ByteReader(out.toSlice()));
                 assertThat(stored).isEqualTo(merged.min().boundValue().isPresent() == merged.max().boundValue().isPresent() ? merged : merged.withBounds(Statistic.unknown(), Statistic.unknown()));
+            }
+        }
+    }
+
+    /// Repeats are left out before they reach the sketch, which must not notice.
+    @Test
+    void testSketchIsThatOfTheDistinctValues()
+    {
+        Random random = new Random(1);
+        for (long spread : List.of(3L, 5000L, 3_000_000L, Long.MAX_VALUE)) {
+            DistinctSketch.Builder batched = new DistinctSketch.Builder(DataType.Primitive.INT64);
+            HllSketch plain = new HllSketch(11, TgtHllType.HLL_8);
+            for (int length : List.of(0, 1, 70, 9000, 30_000)) {
+                LongArray values = new LongArray(random.longs(length, -spread, spread).toArray(), null);
+                batched.add(values);
+                Arrays.stream(ValueHash.of(DataType.Primitive.INT64, values)).forEach(plain::update);
+                assertThat(batched.build().estimate()).isEqualTo(plain.copyAs(TgtHllType.HLL_4).getCompositeEstimate());
             }
         }
     }

@@ -2,6 +2,7 @@ package io.qfc.format.compute.aggregate;
 
 import io.qfc.format.array.Bitmaps;
 import io.qfc.format.array.IntegerArray;
+import io.qfc.format.array.LongTotals;
 import io.qfc.format.schema.PhysicalType;
 
 import java.util.Arrays;
@@ -73,14 +74,9 @@ final class LongTable
         if (values.length == 0) {
             return ids;
         }
-        long least = min;
-        long greatest = max;
-        for (long value : values) {
-            least = Math.min(least, value);
-            greatest = Math.max(greatest, value);
-        }
-        min = least;
-        max = greatest;
+        LongTotals totals = LongTotals.of(values, 0, values.length);
+        min = Math.min(min, totals.min());
+        max = Math.max(max, totals.max());
         if (direct && !coversRange()) {
             rebuild();
         }

@@ -14,7 +14,11 @@ import java.util.stream.LongStream;
 /// symbols, and pairs of neighbouring symbols, that are used the most.
 public final class SymbolTrainer
 {
-    private static final int SAMPLE_BYTES = 256 << 10;
+    private static final int MIN_SAMPLE_BYTES = 64 << 10;
+    private static final int MAX_SAMPLE_BYTES = 256 << 10;
+    /// All rounds together code about five samples, so this keeps training cheaper than coding the text.
+    private static final int TEXT_BYTES_PER_SAMPLE_BYTE = 8;
+    private static final int SAMPLE_BYTES_PER_SYMBOL = 64;
     /// Long strings are sampled in pieces.
     private static final int PIECE_BYTES = 512;
     private static final int ROUNDS = 8;
@@ -59,18 +63,20 @@ public final class SymbolTrainer
 
     private TextCoder train()
     {
+        int sampleBytes = Math.clamp(textBytes / TEXT_BYTES_PER_SAMPLE_BYTE, MIN_SAMPLE_BYTES, MAX_SAMPLE_BYTES);
         int capacity = SymbolTable.MAX_SYMBOLS;
         TextCoder coder = new TextCoder(new SymbolTrie(alphabet, capacity));
         for (int round = 0; round < ROUNDS; round++) {
             // The early rounds find short, frequent symbols, which small samples show.
-            coder = improve(coder, sample(SAMPLE_BYTES >> Math.clamp(ROUNDS - 2 - round, 0, 4)), capacity);
+            coder = improve(coder, sample(sampleBytes >> Math.clamp(ROUNDS - 2 - round, 0, 4)), capacity);
         }
 
         // Fewer symbols make a smaller table and narrower codes.
-        BinaryArray sample = sample(SAMPLE_BYTES);
+        BinaryArray sample = sample(sampleBytes / 4);
         double cost = cost(coder, sample);
         for (capacity = Integer.highestOneBit(coder.symbols().size() - 1); capacity >= alphabet.size(); capacity /= 2) {
-            TextCoder smaller = improve(improve(coder, sample(SAMPLE_BYTES / 2), capacity), sample(SAMPLE_BYTES / 2), capacity);
+            int halvingBytes = Math.min(sampleBytes / 2, capacity * SAMPLE_BYTES_PER_SYMBOL);
+            TextCoder smaller = improve(improve(coder, sample(halvingBytes), capacity), sample(halvingBytes), capacity);
             double smallerCost = cost(smaller, sample);
             if (smallerCost >= cost) {
                 break;
@@ -153,11 +159,11 @@ public final class SymbolTrainer
     /// About `bytes` of the text: the strings, or pieces of long ones, that lie in evenly spread windows.
     private BinaryArray sample(int bytes)
     {
-        if (textBytes <= bytes) {
+        if (textBytes <= Math.max(bytes, PIECE_BYTES)) {
             return text;
         }
         int[] offsets = text.offsets();
-        int windows = bytes / PIECE_BYTES;
+        int windows = Math.max(1, bytes / PIECE_BYTES);
         int stride = textBytes / windows;
         byte[] data = new byte[windows * PIECE_BYTES];
         IntStream.Builder ends = IntStream.builder().add(0);
