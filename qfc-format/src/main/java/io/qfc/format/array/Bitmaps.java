@@ -120,7 +120,7 @@ public final class Bitmaps
     }
 
     /// Sets in `target`, from bit `offset` on, the bits that are set in `source`.
-    public static void orInto(long[] source, long[] target, int offset)
+    static void orInto(long[] source, long[] target, int offset)
     {
         int first = offset >>> 6;
         int shift = offset & 63;

@@ -90,7 +90,7 @@ public final class Qfc2Footer
     }
 
     /// @param summaries of every column and struct member
-    public static Slice write(Schema schema, Map<FieldPath, FieldSummary> summaries, Layout layout, List<SegmentLocation> segments, CodecPolicy codec)
+    static Slice write(Schema schema, Map<FieldPath, FieldSummary> summaries, Layout layout, List<SegmentLocation> segments, CodecPolicy codec)
     {
         ByteWriter body = new ByteWriter(1024);
         body.writeVarint(0);

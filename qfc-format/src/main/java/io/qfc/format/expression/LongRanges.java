@@ -26,7 +26,7 @@ public final class LongRanges
         this.highs = highs;
     }
 
-    public static Builder builder()
+    static Builder builder()
     {
         return new Builder();
     }
@@ -108,7 +108,7 @@ public final class LongRanges
         mask.retain(members);
     }
 
-    public static final class Builder
+    static final class Builder
     {
         private long[] lows = new long[4];
         private long[] highs = new long[4];
@@ -117,7 +117,7 @@ public final class LongRanges
         private Builder() {}
 
         /// Adds a closed range above all earlier ones. It is empty if `high` is below `low`.
-        public void add(long low, long high)
+        void add(long low, long high)
         {
             if (high < low) {
                 return;
@@ -138,7 +138,7 @@ public final class LongRanges
             count++;
         }
 
-        public LongRanges build()
+        LongRanges build()
         {
             return new LongRanges(Arrays.copyOf(lows, count), Arrays.copyOf(highs, count));
         }

@@ -18,7 +18,7 @@ public final class ChunkedLayout
     private ChunkedLayout() {}
 
     /// The chunks in order; a single chunk stands for itself.
-    public static Layout of(List<Layout> chunks)
+    static Layout of(List<Layout> chunks)
     {
         return chunks.size() == 1 ? chunks.getFirst() : Layout.of(KIND, chunks.stream().mapToLong(Layout::rowCount).sum(), chunks);
     }

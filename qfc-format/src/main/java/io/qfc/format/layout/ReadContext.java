@@ -49,7 +49,7 @@ public final class ReadContext
         return encodings;
     }
 
-    public SharedValues shared()
+    SharedValues shared()
     {
         return shared;
     }

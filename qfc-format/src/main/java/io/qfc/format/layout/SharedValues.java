@@ -25,7 +25,7 @@ public final class SharedValues
             .build();
 
     /// The one value that belongs to `owner`.
-    public <T> T get(Layout owner, Class<T> type, Supplier<T> loader, ToLongFunction<T> size)
+    <T> T get(Layout owner, Class<T> type, Supplier<T> loader, ToLongFunction<T> size)
     {
         try {
             Weighed weighed = values.get(owner, () -> {

@@ -80,7 +80,7 @@ public final class ScanBatch
     }
 
     /// The batch of those rows that `mask`, which is not empty, selects.
-    public ScanBatch select(RowMask mask)
+    ScanBatch select(RowMask mask)
     {
         checkArgument(mask.length() == rowCount && !mask.isEmpty(), "cannot select %s from a batch of %s", mask, rowCount);
         List<Stretch> selected = new ArrayList<>();

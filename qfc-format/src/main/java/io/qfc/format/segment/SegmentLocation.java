@@ -12,7 +12,7 @@ import java.util.OptionalInt;
 /// @param checksum CRC32C of the stored bytes; version 1 files have none
 public record SegmentLocation(long offset, int length, int decodedLength, int alignment, Codec codec, OptionalInt checksum)
 {
-    public long end()
+    long end()
     {
         return offset + length;
     }

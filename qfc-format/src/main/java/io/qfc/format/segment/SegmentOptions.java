@@ -9,7 +9,7 @@ import static java.util.Objects.requireNonNull;
 /// @param deduplicate whether identical segments are stored once
 public record SegmentOptions(CodecPolicy data, CodecPolicy metadata, int alignment, boolean deduplicate)
 {
-    public static final int MAX_ALIGNMENT = 1 << 16;
+    private static final int MAX_ALIGNMENT = 1 << 16;
 
     public SegmentOptions
     {

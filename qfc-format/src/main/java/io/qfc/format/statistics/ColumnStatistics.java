@@ -150,7 +150,7 @@ public record ColumnStatistics(
     }
 
     /// The statistics of these rows taken `times` times over.
-    public ColumnStatistics repeat(long times)
+    ColumnStatistics repeat(long times)
     {
         if (times == 0) {
             return EMPTY;

@@ -62,11 +62,6 @@ public final class GroupTable
         add(batch.rowCount(), batch::column, batch::statistics);
     }
 
-    public void add(RecordBatch batch)
-    {
-        add(batch.rowCount(), batch::column, _ -> ColumnStatistics.unknown(batch.rowCount()));
-    }
-
     /// Adds rows from statistics that [answer][Aggregation#isAnsweredBy] the aggregation.
     public void add(long rowCount, IntFunction<ColumnStatistics> statistics)
     {
@@ -78,7 +73,7 @@ public final class GroupTable
     }
 
     /// Adds rows whose columns are computed only if their statistics do not say enough.
-    public void add(int rowCount, IntFunction<ColumnArray> columns, IntFunction<ColumnStatistics> statistics)
+    void add(int rowCount, IntFunction<ColumnArray> columns, IntFunction<ColumnStatistics> statistics)
     {
         if (rowCount == 0) {
             return;

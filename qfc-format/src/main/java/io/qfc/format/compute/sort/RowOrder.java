@@ -39,7 +39,7 @@ public final class RowOrder
     }
 
     /// The batch's row numbers in order. Tied rows keep theirs.
-    public int[] sort(RecordBatch batch)
+    int[] sort(RecordBatch batch)
     {
         Permutation rows = new Permutation(batch.rowCount());
         for (int i = 0; i < keys.size() && rows.hasTies(); i++) {
@@ -48,7 +48,7 @@ public final class RowOrder
         return rows.rows();
     }
 
-    public int compare(RecordBatch left, int leftRow, RecordBatch right, int rightRow)
+    int compare(RecordBatch left, int leftRow, RecordBatch right, int rightRow)
     {
         for (KeyOrder key : keys) {
             int comparison = key.compare(left.field(key.key().path()), leftRow, right.field(key.key().path()), rightRow);

@@ -68,7 +68,7 @@ public final class SortBuffer
         return flat.retainedBytes() > 2 * flat.valueBytes(0, flat.length()) ? flat.take(IntStream.range(0, flat.length()).toArray()) : flat;
     }
 
-    public boolean isEmpty()
+    boolean isEmpty()
     {
         return batches.isEmpty();
     }

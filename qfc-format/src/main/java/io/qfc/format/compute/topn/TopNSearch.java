@@ -54,7 +54,6 @@ public final class TopNSearch
     private @Nullable OpenSource current;
     private int zoneVisits;
     private long unopenedRows;
-    private int unopenedSources;
 
     /// The whole of a source that is not open yet, or else rows within one block.
     private record Visit(Reach reach, int source, RowRange rows) {}
@@ -99,7 +98,6 @@ public final class TopNSearch
     {
         SearchSource source = sources.get(index);
         if (leaders.cutoff().admission().judge(path -> source.statistics(path.column()), source.statistics(0).rowCount()) == Verdict.NONE) {
-            unopenedSources++;
             unopenedRows += source.rows().length();
             return;
         }
@@ -128,12 +126,6 @@ public final class TopNSearch
                     .forEach((source, rows) -> winners.put(source, new Winners(rows.stream().mapToLong(positions::get).sorted().toArray())));
         });
         return winners;
-    }
-
-    /// The sources that were ruled out without being opened.
-    public int sourcesSkipped()
-    {
-        return unopenedSources;
     }
 
     public ScanCounters counters()

@@ -20,7 +20,7 @@ import static io.qfc.format.bytes.CorruptDataException.corrupt;
 /// `uvar count | u8 (sharedLength << 4 | suffixLength)[count] | suffixes`.
 public final class SymbolTable
 {
-    public static final int MAX_SYMBOLS = 4096;
+    static final int MAX_SYMBOLS = 4096;
     /// [#expand] writes this many bytes for every code, whatever its symbol's length.
     public static final int SLOT_BYTES = 16;
 

@@ -160,7 +160,7 @@ final class TestAggregation
                 RecordBatch batch = batches.get(i);
                 GroupTable table = tables.get(i % threads);
                 if (i % 2 == 0) {
-                    table.add(batch);
+                    table.add(batch.rowCount(), batch::column, _ -> ColumnStatistics.unknown(batch.rowCount()));
                 }
                 else {
                     table.add(batch.rowCount(), batch::column, column -> ColumnStatistics.of(aggregation.inputTypes().get(column), batch.column(column)));
