@@ -53,6 +53,12 @@ public final class ByteWriter
         output.writeByte((int) rest);
     }
 
+    /// The number of bytes that [#writeVarint] writes.
+    public static int varintBytes(long value)
+    {
+        return (Long.SIZE + 6 - Long.numberOfLeadingZeros(value | 1)) / 7;
+    }
+
     public void writeSignedVarint(long value)
     {
         writeVarint((value << 1) ^ (value >> 63));

@@ -20,18 +20,13 @@ public record Proposal(long bytes, double decodeNanos, Consumer<ByteWriter> writ
 
     public static Proposal ofVarint(long value, double decodeNanos)
     {
-        return new Proposal(varintBytes(value), decodeNanos, output -> output.writeVarint(value));
+        return new Proposal(ByteWriter.varintBytes(value), decodeNanos, output -> output.writeVarint(value));
     }
 
     /// These bytes followed by those of `next`.
     public Proposal then(Proposal next)
     {
         return new Proposal(bytes + next.bytes, decodeNanos + next.decodeNanos, writer.andThen(next.writer));
-    }
-
-    static int varintBytes(long value)
-    {
-        return Math.ceilDiv(Long.SIZE - Long.numberOfLeadingZeros(value | 1), 7);
     }
 
     Slice write()

@@ -73,15 +73,15 @@ final class ChunkEncoder
     /// The size of the chunk, found without encoding it: a long value that repeats may make it huge.
     long size()
     {
-        long bytes = 2 + Qfc1Type.varintBytes(rowCount) + (codes.length < rowCount ? bitsBytes(rowCount) : 0);
+        long bytes = 2 + ByteWriter.varintBytes(rowCount) + (codes.length < rowCount ? bitsBytes(rowCount) : 0);
         return bytes + switch (encoding) {
             case PLAIN -> type == Qfc1Type.BOOLEAN ? bitsBytes(codes.length) : scalarBytes(Arrays.stream(codes));
-            case DICTIONARY -> Qfc1Type.varintBytes(distinctCount()) + scalarBytes(valueCodes())
-                    + Arrays.stream(codes).mapToLong(code -> Qfc1Type.varintBytes(storedCode(code))).sum();
+            case DICTIONARY -> ByteWriter.varintBytes(distinctCount()) + scalarBytes(valueCodes())
+                    + Arrays.stream(codes).mapToLong(code -> ByteWriter.varintBytes(storedCode(code))).sum();
             case RUN_LENGTH -> {
                 int[] ends = runEnds(codes);
-                yield Qfc1Type.varintBytes(ends.length) + scalarBytes(Arrays.stream(ends).map(end -> codes[end - 1]))
-                        + IntStream.range(0, ends.length).mapToLong(run -> Qfc1Type.varintBytes(runLength(ends, run))).sum();
+                yield ByteWriter.varintBytes(ends.length) + scalarBytes(Arrays.stream(ends).map(end -> codes[end - 1]))
+                        + IntStream.range(0, ends.length).mapToLong(run -> ByteWriter.varintBytes(runLength(ends, run))).sum();
             }
         };
     }
@@ -156,7 +156,7 @@ final class ChunkEncoder
     private static long bitsBytes(int count)
     {
         int words = Bitmaps.wordCount(count);
-        return Qfc1Type.varintBytes(words) + (long) words * Long.BYTES;
+        return ByteWriter.varintBytes(words) + (long) words * Long.BYTES;
     }
 
     private long scalarBytes(IntStream entryCodes)

@@ -93,18 +93,13 @@ public enum Qfc1Type
             case BOOLEAN -> Byte.BYTES;
             case INT64 -> {
                 long value = ((LongArray) values).get(row);
-                yield varintBytes((value << 1) ^ (value >> 63));
+                yield ByteWriter.varintBytes((value << 1) ^ (value >> 63));
             }
             case FLOAT64 -> Long.BYTES;
             case UTF8 -> {
                 int length = ((BinaryArray) values).valueLength(row);
-                yield varintBytes(length) + length;
+                yield ByteWriter.varintBytes(length) + length;
             }
         };
-    }
-
-    static int varintBytes(long value)
-    {
-        return (Long.SIZE + 6 - Long.numberOfLeadingZeros(value | 1)) / 7;
     }
 }

@@ -6,8 +6,10 @@ import com.google.common.collect.Lists;
 import java.util.List;
 import java.util.Optional;
 import java.util.OptionalInt;
+import java.util.UUID;
 
 import static com.google.common.base.Preconditions.checkArgument;
+import static io.qfc.format.schema.Parameters.checkRange;
 import static java.util.stream.Collectors.joining;
 
 /// The type of a plain value. Each type says how its values are held in its [PhysicalType].
@@ -289,10 +291,5 @@ public sealed interface DataType
                     .map(member -> (member.name() + " " + member.type()).stripLeading())
                     .collect(joining(", ", "struct(", ")"));
         }
-    }
-
-    private static void checkRange(String what, int value, int minimum, int maximum)
-    {
-        checkArgument(value >= minimum && value <= maximum, "%s must be from %s to %s, but is %s", what, minimum, maximum, value);
     }
 }

@@ -2,7 +2,7 @@ package io.qfc.format.schema;
 
 import static com.google.common.base.Preconditions.checkArgument;
 
-/// The checks that the parameters of state types share.
+/// The checks that the parameters of types share.
 final class Parameters
 {
     /// At eight bytes each, this many counters take half of the largest value that a file holds.

@@ -1,6 +1,7 @@
 package io.qfc.format.segment;
 
 import io.airlift.slice.Slice;
+import io.qfc.format.bytes.Checksums;
 
 import java.util.OptionalInt;
 

@@ -3,6 +3,7 @@ package io.qfc.format.segment;
 import com.google.common.hash.HashCode;
 import com.google.common.hash.Hashing;
 import io.airlift.slice.Slice;
+import io.qfc.format.bytes.Checksums;
 import io.qfc.format.bytes.Limit;
 
 import java.io.IOException;

@@ -3,6 +3,7 @@ package io.qfc.format.summary;
 import io.airlift.slice.Slice;
 import io.qfc.format.bytes.ByteReader;
 import io.qfc.format.bytes.ByteWriter;
+import io.qfc.format.bytes.Checksums;
 import io.qfc.format.bytes.UnsupportedFormatException;
 import io.qfc.format.schema.DataType;
 import io.qfc.format.schema.ExactKind;
@@ -15,7 +16,6 @@ import io.qfc.format.schema.SketchAlgorithm.CountSketch;
 import io.qfc.format.schema.SketchAlgorithm.CountSketchWithHeap;
 
 import java.util.function.Consumer;
-import java.util.zip.CRC32C;
 
 import static io.airlift.slice.Slices.utf8Slice;
 import static io.qfc.format.bytes.CorruptDataException.corrupt;
@@ -105,7 +105,7 @@ public final class SummaryFactory
     public Summary read(Slice bytes)
     {
         int length = bytes.length() - Integer.BYTES;
-        if (length < 0 || bytes.getInt(length) != checksum(bytes.slice(0, length))) {
+        if (length < 0 || bytes.getInt(length) != Checksums.crc32c(bytes.slice(0, length))) {
             throw corrupt("the bytes are not summary state, or are damaged");
         }
         ByteReader input = new ByteReader(bytes.slice(0, length));
@@ -129,14 +129,8 @@ public final class SummaryFactory
         output.writeByte(VERSION);
         output.writeBlob(typeName);
         body.accept(output);
-        output.writeInt(checksum(output.toSlice()));
+        output.writeInt(Checksums.crc32c(output.toSlice()));
         return output.toSlice();
     }
 
-    private static int checksum(Slice bytes)
-    {
-        CRC32C checksum = new CRC32C();
-        checksum.update(bytes.byteArray(), bytes.byteArrayOffset(), bytes.length());
-        return (int) checksum.getValue();
-    }
 }

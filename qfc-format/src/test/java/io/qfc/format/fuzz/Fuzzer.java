@@ -4,7 +4,7 @@ import com.code_intelligence.jazzer.Jazzer;
 import com.google.common.io.MoreFiles;
 import io.airlift.slice.Slice;
 import io.airlift.slice.Slices;
-import io.qfc.format.segment.Checksums;
+import io.qfc.format.bytes.Checksums;
 
 import java.io.IOException;
 import java.nio.file.Files;

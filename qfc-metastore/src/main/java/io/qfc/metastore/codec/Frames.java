@@ -6,8 +6,8 @@ import io.qfc.format.bytes.ByteWriter;
 
 import java.util.HexFormat;
 
+import static io.qfc.format.bytes.Checksums.crc32c;
 import static io.qfc.format.bytes.CorruptDataException.corrupt;
-import static io.qfc.format.segment.Checksums.crc32c;
 
 /// The two checksummed frames. Each CRC32C covers the bytes of the body, exactly as stored.
 ///

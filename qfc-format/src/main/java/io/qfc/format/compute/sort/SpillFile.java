@@ -6,11 +6,11 @@ import io.qfc.format.array.ColumnArray;
 import io.qfc.format.array.RecordBatch;
 import io.qfc.format.bytes.ByteReader;
 import io.qfc.format.bytes.ByteWriter;
+import io.qfc.format.bytes.Checksums;
 import io.qfc.format.encoding.ArrayEncoder;
 import io.qfc.format.encoding.EncodingGoal;
 import io.qfc.format.encoding.EncodingRegistry;
 import io.qfc.format.schema.DataType;
-import io.qfc.format.segment.Checksums;
 
 import java.io.Closeable;
 import java.io.IOException;

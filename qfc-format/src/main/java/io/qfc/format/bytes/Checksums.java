@@ -1,4 +1,4 @@
-package io.qfc.format.segment;
+package io.qfc.format.bytes;
 
 import io.airlift.slice.Slice;
 
