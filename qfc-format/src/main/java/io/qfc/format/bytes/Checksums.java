@@ -6,6 +6,7 @@ import java.util.zip.CRC32C;
 
 import static io.qfc.format.bytes.CorruptDataException.corrupt;
 
+/// The CRC32C that guards stored bytes.
 public final class Checksums
 {
     private Checksums() {}

@@ -59,10 +59,10 @@ final class FsstEncoding
         if (textBytes < MIN_TEXT_BYTES || textBytes > Limit.CHUNK_ROWS.maximum()) {
             return Optional.empty();
         }
-        SymbolTableCache cache = input.hints().get(SymbolTableCache.class, SymbolTableCache::new);
-        return cache.code(text, input.goal().cost(0, NANOS_PER_CODE)).map(coded -> Proposal.ofVarint(textBytes, NANOS_PER_CODE * coded.codes().length)
-                .then(Proposal.ofVarint(cache.table().length(), 0))
-                .then(Proposal.of(cache.table(), 0))
+        TrainedSymbolTable trained = input.hints().get(TrainedSymbolTable.class, TrainedSymbolTable::new);
+        return trained.code(text, input.goal().cost(0, NANOS_PER_CODE)).map(coded -> Proposal.ofVarint(textBytes, NANOS_PER_CODE * coded.codes().length)
+                .then(Proposal.ofVarint(trained.table().length(), 0))
+                .then(Proposal.of(trained.table(), 0))
                 .then(Extents.plan(input, coded.offsets()))
                 .then(input.planChild(DataType.Primitive.INT32, new IntArray(coded.codes(), null), UNSUITABLE_FOR_CODES)));
     }

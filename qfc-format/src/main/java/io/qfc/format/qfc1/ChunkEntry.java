@@ -81,7 +81,7 @@ record ChunkEntry(long offset, long length, long nulls, long rows, long distinct
             return counts.withBounds(StringBounds.lower(type.dataType(), least), StringBounds.upper(type.dataType(), greatest));
         }
         // A NaN takes the place of the bound on the side of its sign, and so hides the extreme number there.
-        // The zeros need no care: these bounds keep them apart as ours do, and predicates take them as equal.
+        // The zeros need no care: these bounds keep them apart as those of version 2 do, and predicates take them as equal.
         return counts.withBounds(
                 min.isNaN() ? Statistic.unknown() : Statistic.exact(min.value()),
                 max.isNaN() ? Statistic.unknown() : Statistic.exact(max.value()));

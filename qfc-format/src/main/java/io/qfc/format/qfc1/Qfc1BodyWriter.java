@@ -27,7 +27,7 @@ import static java.lang.Math.toIntExact;
 import static java.util.Objects.requireNonNull;
 
 /// Writes the row groups and the footer of a version 1 file. The bytes are those of queryforge, with
-/// one exception: a group with a chunk past [Limit#CHUNK_BYTES], which we could not read, is divided.
+/// one exception: a group with a chunk past [Limit#CHUNK_BYTES], which qfc could not read, is divided.
 public final class Qfc1BodyWriter
         implements BodyWriter
 {

@@ -18,7 +18,7 @@ record Stretch(RowRange rows, RowMask mask)
         return reader.project(rows.start(), mask);
     }
 
-    /// Adds the segments that `readers` need for the stretches that still have rows.
+    /// The segments that `readers` need for the stretches that still have rows.
     static BitSet segments(Iterable<Stretch> stretches, Collection<LayoutReader> readers)
     {
         BitSet segmentIds = new BitSet();

@@ -13,7 +13,7 @@ import static java.util.Objects.requireNonNull;
 
 /// Keeps a column's symbol table for as long as it fits the column's chunks, since training costs
 /// several times what coding does.
-final class SymbolTableCache
+final class TrainedSymbolTable
         implements Hints.Hint
 {
     /// A table is replaced once it needs this much more codes than it did for its own chunk.
