@@ -1,8 +1,10 @@
 package io.qfc.format.encoding.extension;
 
 import io.airlift.slice.Slice;
+import io.airlift.slice.Slices;
 import io.qfc.format.array.ColumnArray;
 import io.qfc.format.array.LongArray;
+import io.qfc.format.array.RecordBatch;
 import io.qfc.format.array.RowMask;
 import io.qfc.format.array.Scalar;
 import io.qfc.format.array.StructArray;
@@ -12,6 +14,10 @@ import io.qfc.format.encoding.EncodingRegistry;
 import io.qfc.format.expression.RowPredicate;
 import io.qfc.format.expression.ValueRange;
 import io.qfc.format.expression.ValueSet;
+import io.qfc.format.file.FileVerifier;
+import io.qfc.format.file.QfcFile;
+import io.qfc.format.file.QfcWriter;
+import io.qfc.format.file.WriterOptions;
 import io.qfc.format.layout.Layout;
 import io.qfc.format.layout.LayoutKind;
 import io.qfc.format.layout.LayoutPrinter;
@@ -31,11 +37,15 @@ import io.qfc.format.schema.DataType;
 import io.qfc.format.schema.Field;
 import io.qfc.format.schema.FieldPath;
 import io.qfc.format.schema.Schema;
+import io.qfc.format.segment.ByteSource;
+import io.qfc.format.segment.SegmentCache;
 import io.qfc.format.segment.SegmentSink;
 import io.qfc.format.statistics.ColumnStatistics;
 import io.qfc.format.statistics.Statistic;
 import org.junit.jupiter.api.Test;
 
+import java.io.ByteArrayOutputStream;
+import java.io.IOException;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.HashMap;
@@ -49,12 +59,14 @@ import static io.qfc.format.schema.DataType.Primitive.INT64;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-/// Adds a layout, a strategy and an encoding through the public API alone, and scans them with no file.
+/// Adds a layout, a strategy and an encoding through the public API alone, and scans them with and without a file.
 final class TestLibraryExtension
 {
     private static final LayoutKind COUNTER = new Counter();
     private static final Schema SCHEMA = Schema.of(Field.of("id", INT64), Field.of("cube", INT64));
     private static final int ROWS = 20_000;
+    private static final LayoutStrategy STRATEGY = (type, context) -> StructLayout.STRUCT.writer(type, (position, column) ->
+            position == 0 ? new CounterWriter() : LayoutStrategies.column(1 << 20).open(column.type(), context));
 
     @Test
     void testScanOverMapOfSegments()
@@ -65,11 +77,9 @@ final class TestLibraryExtension
             return segments.size() - 1;
         };
         EncodingRegistry encodings = EncodingRegistry.standard().with(new TestEncodingExtension.Cubes(2000));
-        LayoutStrategy strategy = (type, context) -> StructLayout.STRUCT.writer(type, (position, column) ->
-                position == 0 ? new CounterWriter() : LayoutStrategies.column(1 << 20).open(column.type(), context));
 
-        long[] cubes = new Random(1).longs(ROWS, 0, 100_000).map(root -> root * root * root).toArray();
-        LayoutWriter writer = strategy.open(SCHEMA.rowType(), new WriteContext(sink, encodings, EncodingGoal.FAST));
+        long[] cubes = cubes();
+        LayoutWriter writer = STRATEGY.open(SCHEMA.rowType(), new WriteContext(sink, encodings, EncodingGoal.FAST));
         writer.write(new StructArray(ROWS, List.of(new LongArray(LongStream.range(0, ROWS).toArray(), null), new LongArray(cubes, null)), null));
         Layout root = Layout.parse(writer.finish().toBytes());
 
@@ -87,6 +97,32 @@ final class TestLibraryExtension
         assertThatThrownBy(() -> unaware.scan(segments::get, request, new RowRange(0, ROWS)))
                 .isInstanceOf(UnsupportedFormatException.class)
                 .hasMessageStartingWith("memory, column id: unknown layout 1024");
+    }
+
+    @Test
+    void testFileWithExtensions()
+            throws IOException
+    {
+        EncodingRegistry encodings = EncodingRegistry.standard().with(new TestEncodingExtension.Cubes(2000));
+        LayoutRegistry layouts = LayoutRegistry.standard().with(COUNTER);
+        long[] cubes = cubes();
+        ByteArrayOutputStream output = new ByteArrayOutputStream();
+        QfcWriter writer = QfcWriter.create(output, SCHEMA, WriterOptions.builder().encodings(encodings).strategy(STRATEGY).build());
+        writer.write(RecordBatch.of(new LongArray(LongStream.range(0, ROWS).toArray(), null), new LongArray(cubes, null)));
+        writer.finish();
+
+        ByteSource source = ByteSource.of("extended.qfc", Slices.wrappedBuffer(output.toByteArray()));
+        QfcFile file = FileVerifier.verify(source, layouts, encodings);
+        RangeScan scan = file.newScan(layouts, encodings).scan(file.segments(source, SegmentCache.NONE), ScanRequest.of(SCHEMA), new RowRange(0, 2));
+        assertThat(((LongArray) scan.next().orElseThrow().column(1).flatten()).values()).containsExactly(cubes[0], cubes[1]);
+        assertThatThrownBy(() -> FileVerifier.verify(source, layouts, EncodingRegistry.standard()))
+                .isInstanceOf(UnsupportedFormatException.class)
+                .hasMessageStartingWith("extended.qfc, column cube: unknown encoding 2000");
+    }
+
+    private static long[] cubes()
+    {
+        return new Random(1).longs(ROWS, 0, 100_000).map(root -> root * root * root).toArray();
     }
 
     /// Each row holds its own number, so nothing is stored.
