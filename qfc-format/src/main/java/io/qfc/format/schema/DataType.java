@@ -6,7 +6,6 @@ import com.google.common.collect.Lists;
 import java.util.List;
 import java.util.Optional;
 import java.util.OptionalInt;
-import java.util.UUID;
 
 import static com.google.common.base.Preconditions.checkArgument;
 import static io.qfc.format.schema.Parameters.checkRange;
