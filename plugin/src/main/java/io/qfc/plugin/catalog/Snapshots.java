@@ -1,5 +1,6 @@
 package io.qfc.plugin.catalog;
 
+import com.google.common.collect.Iterators;
 import com.google.common.collect.MapMaker;
 import com.google.inject.Inject;
 import io.qfc.metastore.catalog.Catalog;
@@ -8,9 +9,12 @@ import io.qfc.metastore.manifest.TableDirectory;
 import io.qfc.metastore.manifest.TableId;
 import io.qfc.metastore.table.Snapshot;
 import io.qfc.plugin.handle.QfcTableHandle;
+import io.trino.spi.predicate.Domain;
 
+import java.util.Iterator;
 import java.util.concurrent.ConcurrentMap;
 
+import static io.airlift.slice.Slices.utf8Slice;
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
@@ -46,6 +50,13 @@ public final class Snapshots
         }
         TableDirectory directory = catalog.directory(table.tableId());
         return directory.warehouse().store().location(directory.path(file.name()));
+    }
+
+    /// Those of `files` that pass the handle's filter on `$path`.
+    public Iterator<DataFile> filterByPath(QfcTableHandle table, Iterator<DataFile> files)
+    {
+        Domain paths = table.pushdown().paths();
+        return paths.isAll() ? files : Iterators.filter(files, file -> paths.includesNullableValue(utf8Slice(location(table, file))));
     }
 
     /// Makes outside files known for as long as the caller holds them.

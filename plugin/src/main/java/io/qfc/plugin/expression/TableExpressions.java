@@ -24,7 +24,7 @@ import java.util.stream.Stream;
 import static java.util.Objects.requireNonNull;
 
 /// Compiles terms and conditions to expressions over the positions of a table's definition.
-/// The hidden columns are no fields of it; [FileExpressions] and the split source see to them.
+/// The hidden columns are no fields of it; the listing of files and the page source see to them.
 public final class TableExpressions
 {
     private final TableDefinition definition;

@@ -15,7 +15,6 @@ import io.qfc.metastore.table.Pruner;
 import io.qfc.plugin.handle.Ordering;
 import io.qfc.plugin.read.OpenFile;
 import io.qfc.plugin.read.TableScan;
-import io.trino.spi.predicate.Domain;
 
 import java.io.IOException;
 import java.io.UncheckedIOException;
@@ -28,8 +27,6 @@ import java.util.Optional;
 import java.util.PriorityQueue;
 import java.util.Queue;
 import java.util.stream.Stream;
-
-import static io.airlift.slice.Slices.utf8Slice;
 
 /// Finds the rows of a table that statistics leave a chance to be among the first of an ordering, best first.
 ///
@@ -65,12 +62,7 @@ final class Contenders
         this.keyValue = scan.expressions().compile(ordering.keys().getFirst().column());
 
         Pruner pruner = new Pruner(scan.table().definition(), scan.filter());
-        Domain paths = scan.table().pushdown().paths();
-        candidates.forEachRemaining(file -> {
-            if (paths.isAll() || paths.includesNullableValue(utf8Slice(scan.describe(file).location()))) {
-                files.add(wholeFile(file, pruner.judge(file) == Verdict.ALL));
-            }
-        });
+        candidates.forEachRemaining(file -> files.add(wholeFile(file, pruner.judge(file) == Verdict.ALL)));
         this.cutoff = cutoffOf(files);
     }
 

@@ -76,10 +76,11 @@ public final class QfcSplitManager
 
     private Iterator<DataFile> files(TableScan scan, Snapshot snapshot)
     {
-        return Optional.ofNullable(scan.table().rewrittenFiles())
+        Iterator<DataFile> files = Optional.ofNullable(scan.table().rewrittenFiles())
                 .or(() -> incrementalScans.files(scan.session().getQueryId()))
                 .map(List::iterator)
                 .orElseGet(() -> snapshot.files(scan.filter()));
+        return snapshots.filterByPath(scan.table(), files);
     }
 
     @PreDestroy

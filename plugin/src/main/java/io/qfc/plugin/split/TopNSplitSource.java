@@ -2,13 +2,10 @@ package io.qfc.plugin.split;
 
 import com.google.common.base.Supplier;
 import com.google.common.base.Suppliers;
-import com.google.common.collect.ImmutableMap;
 import io.airlift.concurrent.MoreFutures;
 import io.qfc.metastore.manifest.DataFile;
 import io.qfc.plugin.handle.TopNSplit;
-import io.qfc.plugin.read.ScanMetrics;
 import io.qfc.plugin.read.TableScan;
-import io.trino.plugin.base.metrics.LongCount;
 import io.trino.spi.connector.ConnectorSplit;
 import io.trino.spi.connector.ConnectorSplitSource;
 import io.trino.spi.connector.DynamicFilterSnapshot;
@@ -17,12 +14,8 @@ import io.trino.spi.metrics.Metrics;
 import java.util.ArrayList;
 import java.util.Iterator;
 import java.util.List;
-import java.util.Queue;
 import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.Executor;
-import java.util.concurrent.atomic.AtomicLong;
-import java.util.stream.Stream;
 
 /// Streams the splits of a scan that has an ordering, best first, so that later ones find a tight cutoff on their node.
 /// The engine passes no dynamic filter through a top-N, so none is awaited.
@@ -36,37 +29,26 @@ final class TopNSplitSource
 
     private final TableScan scan;
     private final Supplier<Contenders> contenders;
-    private final long fileCount;
     private final SplitTasks tasks;
-    private final Queue<ConnectorSplit> ready = new ConcurrentLinkedQueue<>();
-    private final AtomicLong filesTaken = new AtomicLong();
-    private final AtomicLong splitsSkipped = new AtomicLong();
-    private final AtomicLong rowsSkipped = new AtomicLong();
-
-    private volatile boolean allListed;
-    private volatile boolean finished;
+    private final SplitQueue queue;
 
     /// @param files those of the table's `fileCount` that the pushed filter does not rule out
     TopNSplitSource(TableScan scan, Iterator<DataFile> files, long fileCount, FileSplitter splitter, Executor executor)
     {
         this.scan = scan;
         this.contenders = Suppliers.memoize(() -> new Contenders(scan, files, splitter));
-        this.fileCount = fileCount;
         this.tasks = new SplitTasks(scan.table().name(), executor);
+        this.queue = new SplitQueue(fileCount);
     }
 
     @Override
     public CompletableFuture<List<ConnectorSplit>> getNextBatch(int maxSize, DynamicFilterSnapshot dynamicFilter)
     {
         return tasks.submit(() -> {
-            if (ready.isEmpty()) {
+            if (queue.isEmpty()) {
                 listFiles(contenders.get());
             }
-            List<ConnectorSplit> batch = Stream.generate(ready::remove).limit(Math.min(maxSize, ready.size())).toList();
-            if (allListed && ready.isEmpty()) {
-                finished = true;
-            }
-            return batch;
+            return queue.take(maxSize);
         });
     }
 
@@ -84,10 +66,11 @@ final class TopNSplitSource
         }
         List<Contenders.Contender> kept = source.narrow(divisions.stream().flatMap(division -> MoreFutures.getFutureValue(division).stream()).toList());
         bundle(kept);
-        filesTaken.addAndGet(kept.stream().map(contender -> contender.file().name()).distinct().count());
-        splitsSkipped.addAndGet(splits - kept.size());
-        rowsSkipped.addAndGet(rows - kept.stream().mapToLong(contender -> contender.rows().length()).sum());
-        allListed = !source.hasNextFile();
+        queue.countTakenFiles(kept.stream().map(contender -> contender.file().name()).distinct().count());
+        queue.countSkipped(splits - kept.size(), rows - kept.stream().mapToLong(contender -> contender.rows().length()).sum());
+        if (!source.hasNextFile()) {
+            queue.endListing();
+        }
     }
 
     /// Joins neighbours in the order into splits of about a driver's worth.
@@ -98,7 +81,7 @@ final class TopNSplitSource
         for (Contenders.Contender contender : ordered) {
             double share = (double) contender.rows().length() / contender.splitRows();
             if (!parts.isEmpty() && (load + share > 1 || parts.size() == MAX_FILES_PER_SPLIT)) {
-                ready.add(new TopNSplit(parts));
+                queue.add(new TopNSplit(parts));
                 parts.clear();
                 load = 0;
             }
@@ -106,28 +89,25 @@ final class TopNSplitSource
             load += share;
         }
         if (!parts.isEmpty()) {
-            ready.add(new TopNSplit(parts));
+            queue.add(new TopNSplit(parts));
         }
     }
 
     @Override
     public boolean isFinished()
     {
-        return finished;
+        return queue.isFinished();
     }
 
     @Override
     public Metrics getMetrics()
     {
-        return new Metrics(ImmutableMap.of(
-                ScanMetrics.FILES_SKIPPED, new LongCount(allListed ? fileCount - filesTaken.get() : 0),
-                ScanMetrics.SPLITS_SKIPPED, new LongCount(splitsSkipped.get()),
-                ScanMetrics.SPLIT_ROWS_SKIPPED, new LongCount(rowsSkipped.get())));
+        return queue.metrics();
     }
 
     @Override
     public void close()
     {
-        finished = true;
+        queue.close();
     }
 }
