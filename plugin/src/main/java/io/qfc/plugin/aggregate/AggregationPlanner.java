@@ -88,7 +88,7 @@ public final class AggregationPlanner
         return plan(scan, dynamicFilter, Long.MAX_VALUE).orElseThrow().stream()
                 .map(share -> new GroupingSplit(
                         share.portion().files().stream().map(scan::describe).toList(),
-                        share.portion().summaries().stream().map(Summary::encode).toList(),
+                        share.portion().standIns().stream().map(InputStatistics::encode).toList(),
                         share.memoryBytes(),
                         share.threads()))
                 .toList();

@@ -38,9 +38,9 @@ record CompiledGrouping(List<Expression> inputs, Aggregation aggregation)
     }
 
     /// The statistics of the inputs over some rows, from those of the table's fields.
-    Summary summarize(Function<FieldPath, ColumnStatistics> fields, long rowCount)
+    InputStatistics inputStatistics(Function<FieldPath, ColumnStatistics> fields, long rowCount)
     {
-        return new Summary(rowCount, inputs.stream().map(input -> withWholeBounds(input.statistics(fields, rowCount))).toList());
+        return new InputStatistics(rowCount, inputs.stream().map(input -> withWholeBounds(input.statistics(fields, rowCount))).toList());
     }
 
     /// A lone bound would be lost on the way to the worker, so it must not be relied on here.
@@ -50,8 +50,8 @@ record CompiledGrouping(List<Expression> inputs, Aggregation aggregation)
         return whole ? statistics : statistics.withBounds(Statistic.unknown(), Statistic.unknown());
     }
 
-    boolean isAnsweredBy(Summary summary)
+    boolean isAnsweredBy(InputStatistics statistics)
     {
-        return aggregation.isAnsweredBy(summary.columns()::get);
+        return aggregation.isAnsweredBy(statistics.columns()::get);
     }
 }

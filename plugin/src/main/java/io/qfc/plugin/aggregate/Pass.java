@@ -48,9 +48,9 @@ final class Pass
         this.workers = Stream.generate(() -> new Worker(tables.get())).limit(Math.clamp(morsels.size(), 1, input.split().threads())).toList();
 
         Worker own = workers.getFirst();
-        for (String encoded : input.split().summaries()) {
-            Summary summary = Summary.decode(input.grouping().aggregation().inputTypes(), encoded);
-            own.table.add(summary.rowCount(), summary.columns()::get);
+        for (String encoded : input.split().standIns()) {
+            InputStatistics statistics = InputStatistics.decode(input.grouping().aggregation().inputTypes(), encoded);
+            own.table.add(statistics.rowCount(), statistics.columns()::get);
         }
         own.tableBytes = own.table.retainedBytes();
     }

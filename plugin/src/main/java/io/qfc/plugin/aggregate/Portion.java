@@ -5,11 +5,11 @@ import io.qfc.metastore.manifest.DataFile;
 import java.util.ArrayList;
 import java.util.List;
 
-/// Some of an aggregation's input: files to read, and summaries that stand in for others.
+/// Some of an aggregation's input: files to read, and statistics that stand in for others.
 final class Portion
 {
     private final List<DataFile> files = new ArrayList<>();
-    private final List<Summary> summaries = new ArrayList<>();
+    private final List<InputStatistics> standIns = new ArrayList<>();
     private long fileRows;
     private long work;
 
@@ -18,15 +18,15 @@ final class Portion
         return files;
     }
 
-    List<Summary> summaries()
+    List<InputStatistics> standIns()
     {
-        return summaries;
+        return standIns;
     }
 
-    /// The rows to be aggregated, with a summary counting as one.
+    /// The rows to be aggregated, with each set of statistics counting as one.
     long rows()
     {
-        return fileRows + summaries.size();
+        return fileRows + standIns.size();
     }
 
     /// What reading the files costs, in rows of one narrow column.
@@ -42,17 +42,17 @@ final class Portion
         fileRows += file.liveRowCount();
     }
 
-    /// Adds a summary that answers the aggregation, joining it to the last one if they still do together.
-    void add(Summary summary, CompiledGrouping grouping)
+    /// Adds statistics that answer the aggregation, joining them to the last set if they still do together.
+    void add(InputStatistics statistics, CompiledGrouping grouping)
     {
-        if (!summaries.isEmpty()) {
-            Summary joined = summaries.getLast().merge(grouping.aggregation().inputTypes(), summary);
+        if (!standIns.isEmpty()) {
+            InputStatistics joined = standIns.getLast().merge(grouping.aggregation().inputTypes(), statistics);
             if (grouping.isAnsweredBy(joined)) {
-                summaries.set(summaries.size() - 1, joined);
+                standIns.set(standIns.size() - 1, joined);
                 return;
             }
         }
-        summaries.add(summary);
+        standIns.add(statistics);
     }
 
     void addAll(Portion other)
@@ -60,6 +60,6 @@ final class Portion
         files.addAll(other.files);
         fileRows += other.fileRows;
         work += other.work;
-        summaries.addAll(other.summaries);
+        standIns.addAll(other.standIns);
     }
 }

@@ -62,7 +62,7 @@ final class Survey
                 .toList();
     }
 
-    /// Portions that share no group; empty if they would list more than `maxEntries` files and summaries.
+    /// Portions that share no group; empty if they would list more than `maxEntries` files and sets of statistics.
     ///
     /// @param hint rules out groups that the engine is going to drop
     static Optional<List<Portion>> portions(Snapshot snapshot, CompiledGrouping grouping, RowPredicate filter, RowPredicate hint, long maxEntries)
@@ -91,9 +91,9 @@ final class Survey
         if (verdict == Verdict.NONE || hinted.judge(manifest) == Verdict.NONE) {
             return;
         }
-        Summary whole = summarize(manifest::statistics, manifest.totals().rowCount());
+        InputStatistics whole = inputStatistics(manifest::statistics, manifest.totals().rowCount());
         if (verdict == Verdict.ALL && keyedPartitionFields.isEmpty() && grouping.isAnsweredBy(whole)) {
-            addSummary(portion(whole, Optional.empty()), whole);
+            addStatistics(portion(whole, Optional.empty()), whole);
             return;
         }
         for (DataFile file : manifest.files()) {
@@ -101,10 +101,10 @@ final class Survey
             if (fileVerdict == Verdict.NONE || hinted.judge(file) == Verdict.NONE) {
                 continue;
             }
-            Summary summary = summarize(fieldId -> file.statistics(definition, fieldId), file.liveRowCount());
-            Portion portion = portion(summary, file.partitionValues(definition));
-            if (fileVerdict == Verdict.ALL && grouping.isAnsweredBy(summary)) {
-                addSummary(portion, summary);
+            InputStatistics statistics = inputStatistics(fieldId -> file.statistics(definition, fieldId), file.liveRowCount());
+            Portion portion = portion(statistics, file.partitionValues(definition));
+            if (fileVerdict == Verdict.ALL && grouping.isAnsweredBy(statistics)) {
+                addStatistics(portion, statistics);
             }
             else {
                 portion.add(file, work(file));
@@ -125,24 +125,24 @@ final class Survey
         return FILE_WORK + Math.max(file.rowCount(), bytes / BYTES_PER_ROW_OF_WORK);
     }
 
-    private void addSummary(Portion portion, Summary summary)
+    private void addStatistics(Portion portion, InputStatistics statistics)
     {
-        entries -= portion.summaries().size();
-        portion.add(summary, grouping);
-        entries += portion.summaries().size();
+        entries -= portion.standIns().size();
+        portion.add(statistics, grouping);
+        entries += portion.standIns().size();
     }
 
-    private Summary summarize(IntFunction<ColumnStatistics> byFieldId, long rowCount)
+    private InputStatistics inputStatistics(IntFunction<ColumnStatistics> byFieldId, long rowCount)
     {
-        return grouping.summarize(path -> byFieldId.apply(definition.fileSchema().idAt(path)), rowCount);
+        return grouping.inputStatistics(path -> byFieldId.apply(definition.fileSchema().idAt(path)), rowCount);
     }
 
-    private Portion portion(Summary summary, Optional<List<Optional<Scalar>>> partition)
+    private Portion portion(InputStatistics statistics, Optional<List<Optional<Scalar>>> partition)
     {
         Aggregation aggregation = grouping.aggregation();
         List<OptionalLong> coordinates = new ArrayList<>();
         for (int key : aggregation.keys()) {
-            coordinates.add(aggregation.soleValue(key, summary.columns().get(key))
+            coordinates.add(aggregation.soleValue(key, statistics.columns().get(key))
                     .map(value -> OptionalLong.of(ValueHash.of(aggregation.inputTypes().get(key), value)[0]))
                     .orElseGet(OptionalLong::empty));
         }

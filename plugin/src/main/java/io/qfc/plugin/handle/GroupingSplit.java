@@ -13,10 +13,10 @@ import static io.airlift.slice.SizeOf.instanceSize;
 /// All the input of some groups of a pushed GROUP BY. No other split has rows of these groups.
 ///
 /// @param files those that have to be read
-/// @param summaries statistics that stand in for the other files, in Base64
+/// @param standIns statistics that stand in for the other files, in Base64
 /// @param memoryBytes what the groups may take up before they are divided among several passes
 /// @param threads how many may work on it at once, each with a table of its own
-public record GroupingSplit(List<SplitFile> files, List<String> summaries, long memoryBytes, int threads)
+public record GroupingSplit(List<SplitFile> files, List<String> standIns, long memoryBytes, int threads)
         implements ConnectorSplit
 {
     private static final int INSTANCE_SIZE = instanceSize(GroupingSplit.class);
@@ -24,7 +24,7 @@ public record GroupingSplit(List<SplitFile> files, List<String> summaries, long 
     public GroupingSplit
     {
         files = ImmutableList.copyOf(files);
-        summaries = ImmutableList.copyOf(summaries);
+        standIns = ImmutableList.copyOf(standIns);
         checkArgument(threads > 0, "a split needs a thread");
     }
 
@@ -38,12 +38,12 @@ public record GroupingSplit(List<SplitFile> files, List<String> summaries, long 
     @Override
     public long getRetainedSizeInBytes()
     {
-        return INSTANCE_SIZE + estimatedSizeOf(files, SplitFile::retainedBytes) + estimatedSizeOf(summaries, summary -> estimatedSizeOf(summary));
+        return INSTANCE_SIZE + estimatedSizeOf(files, SplitFile::retainedBytes) + estimatedSizeOf(standIns, encoded -> estimatedSizeOf(encoded));
     }
 
     @Override
     public String toString()
     {
-        return "groups of %s files and %s summaries".formatted(files.size(), summaries.size());
+        return "groups of %s files and %s sets of statistics".formatted(files.size(), standIns.size());
     }
 }

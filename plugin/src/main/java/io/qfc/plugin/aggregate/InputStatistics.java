@@ -12,11 +12,11 @@ import java.util.List;
 import java.util.stream.IntStream;
 
 /// The statistics of an aggregation's input columns over some rows.
-record Summary(long rowCount, List<ColumnStatistics> columns)
+record InputStatistics(long rowCount, List<ColumnStatistics> columns)
 {
-    Summary merge(List<DataType> types, Summary other)
+    InputStatistics merge(List<DataType> types, InputStatistics other)
     {
-        return new Summary(
+        return new InputStatistics(
                 rowCount + other.rowCount,
                 IntStream.range(0, columns.size()).mapToObj(column -> columns.get(column).merge(types.get(column), other.columns.get(column))).toList());
     }
@@ -30,9 +30,9 @@ record Summary(long rowCount, List<ColumnStatistics> columns)
         return Base64.getEncoder().encodeToString(out.toSlice().getBytes());
     }
 
-    static Summary decode(List<DataType> types, String text)
+    static InputStatistics decode(List<DataType> types, String text)
     {
         ByteReader in = new ByteReader(Slices.wrappedBuffer(Base64.getDecoder().decode(text)));
-        return new Summary(in.readVarint(), types.stream().map(type -> StatisticsCodec.read(type, in)).toList());
+        return new InputStatistics(in.readVarint(), types.stream().map(type -> StatisticsCodec.read(type, in)).toList());
     }
 }
