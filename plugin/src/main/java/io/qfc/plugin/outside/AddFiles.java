@@ -14,6 +14,7 @@ import io.qfc.plugin.config.TableProperties;
 import io.qfc.plugin.error.Failures;
 import io.qfc.plugin.handle.QfcTableHandle;
 import io.qfc.plugin.procedure.TableProcedure;
+import io.qfc.plugin.security.TableAccess;
 import io.qfc.plugin.write.Writes;
 import io.trino.spi.TrinoException;
 import io.trino.spi.connector.ConnectorAccessControl;
@@ -73,11 +74,12 @@ final class AddFiles
             throw new TrinoException(INVALID_PROCEDURE_ARGUMENT, "add_files needs a location");
         }
         Writes.checkRowsMayChange(table);
-        AccessChecks.checkCanInsert(accessControl, table.name());
+        TableAccess access = new TableAccess(accessControl, table.name());
+        access.checkCanInsert();
         boolean addsColumns = !table.definition().closed()
                 && !ColumnMatching.unlisted(Failures.call(activity(table.name()), () -> files.find(session, location)), table.definition().columns()).isEmpty();
         if (addsColumns) {
-            AccessChecks.checkCanAddColumn(accessControl, table.name());
+            access.checkCanAddColumn();
         }
         return new Call(table.name(), table.tableId(), location, addsColumns);
     }

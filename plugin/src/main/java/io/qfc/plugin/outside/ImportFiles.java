@@ -7,6 +7,7 @@ import io.qfc.metastore.manifest.FileBatch;
 import io.qfc.metastore.manifest.TableId;
 import io.qfc.metastore.store.Warehouse;
 import io.qfc.plugin.error.Failures;
+import io.qfc.plugin.security.TableAccess;
 import io.trino.spi.TrinoException;
 import io.trino.spi.classloader.ThreadContextClassLoader;
 import io.trino.spi.connector.ConnectorAccessControl;
@@ -57,7 +58,7 @@ final class ImportFiles
             throw new TrinoException(INVALID_PROCEDURE_ARGUMENT, "import_files needs a schema_name and a table_name");
         }
         SchemaTableName name = new SchemaTableName(schemaName, tableName);
-        AccessChecks.checkCanCreate(accessControl, name);
+        new TableAccess(accessControl, name).checkCanCreate();
         try (var _ = new ThreadContextClassLoader(getClass().getClassLoader())) {
             Failures.run("import files into table " + name, () -> {
                 catalog.checkAvailable(toNewName(name));

@@ -8,6 +8,7 @@ import io.trino.spi.connector.SchemaTableName;
 import io.trino.spi.security.AccessDeniedException;
 
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 
 import static com.google.common.collect.ImmutableSet.toImmutableSet;
@@ -17,6 +18,21 @@ import static io.trino.spi.StandardErrorCode.NOT_SUPPORTED;
 /// system tables. That one answers for the whole server, knows the user already, and takes a null context.
 public record TableAccess(ConnectorAccessControl accessControl, SchemaTableName table)
 {
+    public void checkCanCreate()
+    {
+        accessControl.checkCanCreateTable(null, table, Map.of());
+    }
+
+    public void checkCanInsert()
+    {
+        accessControl.checkCanInsertIntoTable(null, table, Optional.empty());
+    }
+
+    public void checkCanAddColumn()
+    {
+        accessControl.checkCanAddColumn(null, table);
+    }
+
     /// For whatever removes rows or history. The file-based rules would let anyone run a table's procedures.
     public void checkCanDelete()
     {
@@ -30,7 +46,7 @@ public record TableAccess(ConnectorAccessControl accessControl, SchemaTableName 
     {
         checkCanDelete();
         if (DerivedName.viewStoredIn(table).isEmpty()) {
-            accessControl.checkCanInsertIntoTable(null, table, Optional.empty());
+            checkCanInsert();
         }
     }
 
