@@ -30,7 +30,7 @@ import static java.util.concurrent.TimeUnit.NANOSECONDS;
 /// batch of each table's, and is followed by a longer rest.
 final class BackgroundBackfill
 {
-    private static final Logger LOG = Logger.get(BackgroundBackfill.class);
+    private static final Logger log = Logger.get(BackgroundBackfill.class);
     private static final ConnectorIdentity IDENTITY = ConnectorIdentity.ofUser("qfc");
     private static final int MAX_FILES_PER_BATCH = 256;
     private static final long MAX_BYTES_PER_BATCH = 1L << 30;
@@ -121,7 +121,7 @@ final class BackgroundBackfill
         }
         catch (RuntimeException e) {
             if (!thread.isShutdown()) {
-                LOG.warn("Cannot backfill the statistics of %s: %s", subject, e.getMessage());
+                log.warn("Cannot backfill the statistics of %s: %s", subject, e.getMessage());
             }
             return false;
         }

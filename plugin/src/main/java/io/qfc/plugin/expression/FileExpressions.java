@@ -1,7 +1,6 @@
 package io.qfc.plugin.expression;
 
 import io.qfc.format.expression.Expression;
-import io.qfc.format.expression.RowPredicate;
 import io.qfc.format.schema.DataType;
 import io.qfc.metastore.definition.Column;
 import io.qfc.metastore.definition.FileSchema;
@@ -27,11 +26,6 @@ public final class FileExpressions
     public Expression rewrite(Expression expression)
     {
         return expression.substitute(this::resolve);
-    }
-
-    public RowPredicate rewrite(RowPredicate predicate)
-    {
-        return predicate.substitute(this::resolve);
     }
 
     private Expression resolve(Expression.Reference reference)

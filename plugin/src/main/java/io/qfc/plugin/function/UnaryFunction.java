@@ -28,7 +28,7 @@ record UnaryFunction(DataType resultType, UnaryOperator<FlatArray> kernel, Bound
         return new UnaryFunction(resultType, kernel, (min, max) -> List.of(min.map(single), max.map(single)));
     }
 
-    static Scalar applyToOne(DataType argumentType, UnaryOperator<FlatArray> kernel, Scalar value)
+    private static Scalar applyToOne(DataType argumentType, UnaryOperator<FlatArray> kernel, Scalar value)
     {
         return requireNonNull(kernel.apply(ColumnArrays.of(argumentType.physicalType(), List.of(value))).scalar(0));
     }

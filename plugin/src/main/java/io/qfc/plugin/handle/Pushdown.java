@@ -22,6 +22,7 @@ import static java.util.stream.Collectors.joining;
 /// @param derivedColumns the columns in use that are not simply the table's own, such as members of rows
 /// @param grouping computed from the rows that pass the filter; the limit then applies to its groups
 /// @param ordering of the rows that pass the filter; never present together with a grouping
+/// @param bucketing the buckets by which the engine reads the scan
 public record Pushdown(
         TupleDomain<QfcColumnHandle> domain,
         List<Condition> conditions,
@@ -41,7 +42,7 @@ public record Pushdown(
         derivedColumns = ImmutableSet.copyOf(derivedColumns);
     }
 
-    public boolean hasFilter()
+    private boolean hasFilter()
     {
         return !domain.isAll() || !conditions.isEmpty();
     }

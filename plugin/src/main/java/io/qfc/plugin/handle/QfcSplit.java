@@ -13,7 +13,7 @@ import static java.util.Objects.requireNonNull;
 /// Some rows of one data file.
 ///
 /// @param weight the share that they are of a full-sized split
-/// @param bucket under the scan's [ScanBuckets], if it has one
+/// @param bucket under the scan's [ScanBuckets], if it is read by bucket
 public record QfcSplit(SplitFile file, long firstRow, long endRow, double weight, OptionalInt bucket)
         implements ConnectorSplit
 {

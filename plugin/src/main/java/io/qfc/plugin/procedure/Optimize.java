@@ -80,6 +80,7 @@ public final class Optimize
 
     /// A filter that stays with the engine would fail `optimize` with an internal error, so this fails first with a useful one.
     /// The engine's last offer restates, as an opaque expression, whatever has not been taken and is no domain.
+    /// It never offers a subquery or a nondeterministic condition, so those still end in its own error.
     public static void checkFilter(ConnectorSession session, Constraint offered)
     {
         boolean pushdown = ScanSessionProperties.isPredicatePushdownEnabled(session);

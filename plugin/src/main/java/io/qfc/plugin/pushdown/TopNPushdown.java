@@ -20,7 +20,7 @@ import static java.util.Objects.requireNonNull;
 
 /// Lets a scan leave out rows, or groups, that cannot be among the first. The engine keeps its own step, to merge what the splits return.
 ///
-/// It would have to even for one split: without that step, it does not keep pages in order on their way to an OFFSET.
+/// It must even for one split: without that step, it does not keep pages in order on their way to an OFFSET.
 public final class TopNPushdown
 {
     /// With more winners, most chunks are decoded anyway, and the scan would sort what the engine sorts again.

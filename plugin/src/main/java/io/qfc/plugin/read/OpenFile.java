@@ -144,7 +144,7 @@ public final class OpenFile
     }
 
     /// The memory of the file's deletions, once a scan has been started.
-    public long deletionBytes()
+    long deletionBytes()
     {
         return file.deletionVector().isEmpty() ? 0 : shared.deletedRows().get().getLongSizeInBytes();
     }

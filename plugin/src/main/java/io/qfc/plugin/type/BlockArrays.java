@@ -77,7 +77,7 @@ public final class BlockArrays
         };
     }
 
-    public static FlatArray toFlatArray(ValueBlock block)
+    static FlatArray toFlatArray(ValueBlock block)
     {
         int rows = block.getPositionCount();
         long[] validity = validity(block);

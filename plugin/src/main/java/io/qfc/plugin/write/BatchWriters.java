@@ -41,7 +41,7 @@ public final class BatchWriters
         this.orders = requireNonNull(orders, "orders is null");
     }
 
-    public BatchWriter create(ConnectorSession session, TableId tableId, TableDefinition definition)
+    BatchWriter create(ConnectorSession session, TableId tableId, TableDefinition definition)
     {
         WriterOptions options = FileProperties.writerOptions(definition)
                 .bloomFilters(definition.bloomFields().stream().map(id -> definition.fileSchema().field(id).path()).collect(toImmutableSet()))

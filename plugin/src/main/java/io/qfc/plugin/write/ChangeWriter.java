@@ -74,17 +74,15 @@ final class ChangeWriter
     synchronized void flush()
             throws IOException
     {
-        written.add(writer().finish());
-        flushedBytes += writer().writtenBytes();
+        finishFiles();
         writer = writers.get();
-        retainedBytes = 0;
     }
 
     /// The files are the caller's from here on.
     synchronized MergeResult finish()
             throws IOException
     {
-        flush();
+        finishFiles();
         writer = null;
         return new MergeResult(FileBatch.merge(written), deletions.entrySet().stream().collect(toImmutableMap(entry -> entry.getKey().toStringUtf8(), Map.Entry::getValue)));
     }
@@ -108,6 +106,14 @@ final class ChangeWriter
     long retainedBytes()
     {
         return retainedBytes;
+    }
+
+    private void finishFiles()
+            throws IOException
+    {
+        written.add(writer().finish());
+        flushedBytes += writer().writtenBytes();
+        retainedBytes = 0;
     }
 
     private BatchWriter writer()

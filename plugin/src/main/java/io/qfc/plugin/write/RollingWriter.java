@@ -45,7 +45,7 @@ final class RollingWriter
     }
 
     /// Ends the open file, if there is one. Further rows start another.
-    void finishFile()
+    private void finishFile()
             throws IOException
     {
         if (current != null) {
