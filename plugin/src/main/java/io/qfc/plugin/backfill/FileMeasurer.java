@@ -50,7 +50,7 @@ final class FileMeasurer
 
     FileBatch measure(ConnectorIdentity identity, TableDirectory directory, DataFile file)
     {
-        String location = directory.warehouse().store().location(directory.path(file.name()));
+        String location = directory.location(file.name());
         Map<Integer, FieldSummary> fields = Failures.call("analyze " + location, () -> {
             try (ByteSource source = sources.open(identity, location, file.sizeBytes())) {
                 return summarize(QfcFile.open(source, OptionalInt.of(file.footerBytes())), source, file);

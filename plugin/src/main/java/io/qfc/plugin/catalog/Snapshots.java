@@ -5,7 +5,6 @@ import com.google.common.collect.MapMaker;
 import com.google.inject.Inject;
 import io.qfc.metastore.catalog.Catalog;
 import io.qfc.metastore.manifest.DataFile;
-import io.qfc.metastore.manifest.TableDirectory;
 import io.qfc.metastore.manifest.TableId;
 import io.qfc.metastore.table.Snapshot;
 import io.qfc.plugin.handle.QfcTableHandle;
@@ -48,8 +47,7 @@ public final class Snapshots
         if (table.isOutside()) {
             return requireNonNull(requireNonNull(outside.get(table.tableId()), "the transaction has ended").locations().get(file.name()));
         }
-        TableDirectory directory = catalog.directory(table.tableId());
-        return directory.warehouse().store().location(directory.path(file.name()));
+        return catalog.directory(table.tableId()).location(file.name());
     }
 
     /// Those of `files` that pass the handle's filter on `$path`.

@@ -38,7 +38,7 @@ record FilesReport(TableDirectory directory, Snapshot snapshot, PartitionColumn 
     {
         return Streams.stream(snapshot.files(RowPredicate.TRUE)).map(file -> Values.row(
                 0L,
-                directory.warehouse().store().location(directory.path(file.name())),
+                directory.location(file.name()),
                 "QFC" + file.formatVersion(),
                 partition.value(partition.key(file)),
                 file.rowCount(),

@@ -208,7 +208,7 @@ public final class Catalog
             // Refused before anything is written, since tables without a catalog log are taken for damage
             checkAvailable(relation.name());
         }
-        Snapshot snapshot = table(id).initialize(definition, files, Map.of());
+        Snapshot snapshot = table(id).initialize(definition, files);
         try {
             commit(edit -> {
                 if (edit.isRegistered(id)) {

@@ -152,7 +152,7 @@ public final class StoredManifest
             return fieldStatistics.get(fieldId, totals.rowCount(), definition.fileSchema(), target);
         }
         catch (FormatException e) {
-            throw new MetastoreException.Corrupt(directory.warehouse().store().location(directory.path(name)), "its summary in the log is wrong: " + e.getMessage(), e);
+            throw new MetastoreException.Corrupt(directory.location(name), "its summary in the log is wrong: " + e.getMessage(), e);
         }
     }
 

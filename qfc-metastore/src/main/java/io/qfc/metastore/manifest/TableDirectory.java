@@ -4,20 +4,27 @@ import io.airlift.slice.Slice;
 import io.airlift.slice.Slices;
 import io.qfc.format.bytes.CorruptDataException;
 import io.qfc.metastore.codec.Frames;
+import io.qfc.metastore.error.MetastoreException;
+import io.qfc.metastore.store.Store;
 import io.qfc.metastore.store.Warehouse;
 import org.roaringbitmap.RoaringBitmap;
 
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.util.Collection;
+import java.util.List;
+import java.util.function.Predicate;
 
 import static com.google.common.base.Preconditions.checkArgument;
+import static com.google.common.collect.ImmutableSet.toImmutableSet;
 
 /// The files of one table, by their table-relative names. It is all that a worker needs, and does not read the log.
 public final class TableDirectory
 {
     public static final String TABLES = "tables";
     private static final String DELETION_VECTOR_MAGIC = "QFD1";
+    /// Past this many new files, one listing is taken to be cheaper than a request for each.
+    private static final int MAX_PROBED_FILES = 64;
 
     private final Warehouse warehouse;
     private final TableId id;
@@ -50,10 +57,30 @@ public final class TableDirectory
         return path() + "/" + name;
     }
 
+    /// Where a file is, for messages and for opening it.
+    public String location(String name)
+    {
+        return warehouse.store().location(path(name));
+    }
+
     /// A name that no other file ever has. Take it just before writing the file, since it records the time.
     public String newDataFileName()
     {
         return FileKind.DATA.newName(warehouse.clock());
+    }
+
+    /// Refuses to let a commit adopt files that a clean-up has deleted.
+    public void checkPresent(List<DataFile> files)
+    {
+        Predicate<String> exists = warehouse::exists;
+        if (files.size() > MAX_PROBED_FILES) {
+            exists = warehouse.list(path("data")).stream().map(Store.Listed::path).collect(toImmutableSet())::contains;
+        }
+        for (DataFile file : files) {
+            if (!exists.test(path(file.name()))) {
+                throw new MetastoreException.Conflict("File %s was deleted before it could be committed", location(file.name()));
+            }
+        }
     }
 
     /// The positions of the deleted rows, which the caller owns.

@@ -102,7 +102,7 @@ final class FileCommit
             throw new MetastoreException.Invalid("File %s is not in snapshot %s", name, change.base().version());
         });
         change.checkConflicts(current, read);
-        SnapshotWriter.checkPresent(directory, change.added().files());
+        directory.checkPresent(change.added().files());
 
         Map<String, DeletionVector> vectors = new HashMap<>();
         FileTotals removed = FileTotals.ZERO;

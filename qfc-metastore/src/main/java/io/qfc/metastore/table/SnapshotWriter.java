@@ -2,10 +2,8 @@ package io.qfc.metastore.table;
 
 import io.qfc.metastore.codec.Json;
 import io.qfc.metastore.definition.TableDefinition;
-import io.qfc.metastore.error.MetastoreException;
 import io.qfc.metastore.log.Draft;
 import io.qfc.metastore.log.Head;
-import io.qfc.metastore.manifest.DataFile;
 import io.qfc.metastore.manifest.FileBatch;
 import io.qfc.metastore.manifest.FileTotals;
 import io.qfc.metastore.manifest.Manifest;
@@ -13,16 +11,12 @@ import io.qfc.metastore.manifest.ManifestWriter;
 import io.qfc.metastore.manifest.Sketches;
 import io.qfc.metastore.manifest.StoredManifest;
 import io.qfc.metastore.manifest.TableDirectory;
-import io.qfc.metastore.store.Store;
 
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.function.Predicate;
-
-import static com.google.common.collect.ImmutableSet.toImmutableSet;
 
 /// One attempt at the snapshot that follows `head`.
 final class SnapshotWriter
@@ -30,8 +24,6 @@ final class SnapshotWriter
     /// The most small appends between checkpoints, which bounds the entries that a cold reader needs.
     private static final int MAX_APPENDS = 16;
     private static final int MAX_INLINE_FILES = 32;
-    /// Past this many new files, one listing is taken to be cheaper than a request for each.
-    private static final int MAX_PROBED_FILES = 64;
 
     private final TableDirectory directory;
     private final Head<Snapshot> head;
@@ -111,19 +103,5 @@ final class SnapshotWriter
                     }
                 });
         return summary;
-    }
-
-    static void checkPresent(TableDirectory directory, List<DataFile> files)
-    {
-        Predicate<String> exists = directory.warehouse()::exists;
-        if (files.size() > MAX_PROBED_FILES) {
-            exists = directory.warehouse().list(directory.path("data")).stream().map(Store.Listed::path).collect(toImmutableSet())::contains;
-        }
-        for (DataFile file : files) {
-            String path = directory.path(file.name());
-            if (!exists.test(path)) {
-                throw new MetastoreException.Conflict("File %s was deleted before it could be committed", directory.warehouse().store().location(path));
-            }
-        }
     }
 }

@@ -162,14 +162,14 @@ public final class Table
     }
 
     /// Writes the first snapshot of a table that the catalog does not name yet. Doing so again does nothing.
-    public Snapshot initialize(TableDefinition definition, FileBatch batch, Map<String, String> summary)
+    public Snapshot initialize(TableDefinition definition, FileBatch batch)
     {
         SchemaChecks.checkFiles(batch.files(), definition);
-        SnapshotWriter.checkPresent(directory, batch.files());
+        directory.checkPresent(batch.files());
         return snapshotOf(log.commit("create", 0, head -> {
-            Map<String, String> counted = SnapshotWriter.summarize(summary, FileTotals.of(batch.files()), FileTotals.ZERO);
+            Map<String, String> summary = SnapshotWriter.summarize(Map.of(), FileTotals.of(batch.files()), FileTotals.ZERO);
             List<Manifest> manifests = new ManifestWriter(directory, definition, _ -> {}).cluster(batch.files());
-            return Optional.of(new SnapshotWriter(directory, head).checkpoint(Operation.CREATE, counted, definition, manifests, List.of(batch.sketches()), SnapshotWriter.Effect.REPLACES_TABLE));
+            return Optional.of(new SnapshotWriter(directory, head).checkpoint(Operation.CREATE, summary, definition, manifests, List.of(batch.sketches()), SnapshotWriter.Effect.REPLACES_TABLE));
         }));
     }
 
