@@ -85,13 +85,13 @@ public final class Catalog
 
     public Optional<Relation> find(RelationName name)
     {
-        return state().find(name).map(CatalogState.Stored::relation);
+        return state().find(name).map(CatalogState.StoredRelation::relation);
     }
 
     /// The relations of one schema or of all, by name. No table's own files are read.
     public List<Relation> relations(Optional<String> schema)
     {
-        return state().relations(schema).map(CatalogState.Stored::relation).toList();
+        return state().relations(schema).map(CatalogState.StoredRelation::relation).toList();
     }
 
     /// The definitions of those of `relations` that have a table. One that cannot be read is reported to `onFailure` and left out.

@@ -75,14 +75,14 @@ final class CatalogEdit
 
     void rename(RelationName from, RelationName to, Relation.Kind kind)
     {
-        CatalogState.Stored stored = get(from, kind);
+        CatalogState.StoredRelation stored = get(from, kind);
         checkFree(to);
         move(stored, to);
     }
 
     void editDocument(RelationName name, Relation.Kind kind, UnaryOperator<String> edit)
     {
-        CatalogState.Stored stored = get(name, kind);
+        CatalogState.StoredRelation stored = get(name, kind);
         add("relations", stored.json().deepCopy().put("document", edit.apply(stored.relation().document().orElseThrow())));
     }
 
@@ -135,13 +135,13 @@ final class CatalogEdit
         return state.findSchema(name).map(CatalogState.StoredSchema::json).orElseThrow(() -> new MetastoreException.NotFound(MetastoreException.Subject.SCHEMA, "Schema %s not found".formatted(name)));
     }
 
-    private void move(CatalogState.Stored stored, RelationName to)
+    private void move(CatalogState.StoredRelation stored, RelationName to)
     {
         add("removed_relations", CatalogState.writeName(stored.relation().name()));
         add("relations", stored.json().deepCopy().setAll(CatalogState.writeName(to)));
     }
 
-    private CatalogState.Stored get(RelationName name, Relation.Kind kind)
+    private CatalogState.StoredRelation get(RelationName name, Relation.Kind kind)
     {
         return state.find(name)
                 .filter(stored -> stored.relation().kind() == kind)

@@ -42,15 +42,15 @@ final class CatalogState
     };
 
     private final NavigableMap<String, StoredSchema> schemas;
-    private final NavigableMap<RelationName, Stored> relations;
+    private final NavigableMap<RelationName, StoredRelation> relations;
     private final JsonNode checkpoint;
     private final Supplier<Set<TableId>> tableIds;
 
-    record Stored(Relation relation, ObjectNode json) {}
+    record StoredRelation(Relation relation, ObjectNode json) {}
 
     record StoredSchema(Map<String, String> properties, ObjectNode json) {}
 
-    private CatalogState(NavigableMap<String, StoredSchema> schemas, NavigableMap<RelationName, Stored> relations, JsonNode checkpoint)
+    private CatalogState(NavigableMap<String, StoredSchema> schemas, NavigableMap<RelationName, StoredRelation> relations, JsonNode checkpoint)
     {
         this.schemas = schemas;
         this.relations = relations;
@@ -68,12 +68,12 @@ final class CatalogState
         return Optional.ofNullable(schemas.get(name));
     }
 
-    Optional<Stored> find(RelationName name)
+    Optional<StoredRelation> find(RelationName name)
     {
         return Optional.ofNullable(relations.get(name));
     }
 
-    Stream<Stored> relations(Optional<String> schema)
+    Stream<StoredRelation> relations(Optional<String> schema)
     {
         return schema.map(name -> relations.subMap(new RelationName(name, ""), new RelationName(name + '\0', ""))).orElse(relations).values().stream();
     }
@@ -87,11 +87,11 @@ final class CatalogState
     CatalogState apply(JsonNode change)
     {
         NavigableMap<String, StoredSchema> newSchemas = new TreeMap<>(schemas);
-        NavigableMap<RelationName, Stored> newRelations = new TreeMap<>(relations);
+        NavigableMap<RelationName, StoredRelation> newRelations = new TreeMap<>(relations);
         listed(change, "removed_schemas").forEach(json -> newSchemas.remove(Json.text(json, "name")));
         listed(change, "removed_relations").forEach(json -> newRelations.remove(readName(json)));
         listed(change, "schemas").forEach(json -> newSchemas.put(Json.text(json, "name"), new StoredSchema(Json.textMap(json, "properties"), json)));
-        listed(change, "relations").forEach(json -> newRelations.put(readName(json), new Stored(readRelation(json), json)));
+        listed(change, "relations").forEach(json -> newRelations.put(readName(json), new StoredRelation(readRelation(json), json)));
         return new CatalogState(newSchemas, newRelations, checkpoint);
     }
 
@@ -99,7 +99,7 @@ final class CatalogState
     {
         ObjectNode json = Json.newObject();
         json.set("schemas", Json.array(schemas.values(), StoredSchema::json));
-        json.set("relations", Json.array(relations.values(), Stored::json));
+        json.set("relations", Json.array(relations.values(), StoredRelation::json));
         return Json.keepUnknown(checkpoint, json);
     }
 

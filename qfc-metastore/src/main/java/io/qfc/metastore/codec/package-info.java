@@ -1,4 +1,4 @@
-/// Strict reading and writing of the pieces that all metadata files share: JSON, checksums and scalars.
+/// Strict reading and writing of the pieces that all metadata files share: JSON and checksummed frames.
 @NullMarked
 package io.qfc.metastore.codec;
 

@@ -27,12 +27,12 @@ public record Column(FieldIds ids, Field field, Optional<String> comment, Option
         return field.storageType();
     }
 
-    public Column withComment(Optional<String> comment)
+    Column withComment(Optional<String> comment)
     {
         return new Column(ids, field, comment, defaultSql, initialDefault);
     }
 
-    public Column withDefaultSql(Optional<String> defaultSql)
+    Column withDefaultSql(Optional<String> defaultSql)
     {
         return new Column(ids, field, comment, defaultSql, initialDefault);
     }

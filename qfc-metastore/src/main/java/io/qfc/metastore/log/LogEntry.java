@@ -42,12 +42,12 @@ public record LogEntry(
         operations = ImmutableList.copyOf(operations);
     }
 
-    public boolean isCheckpoint()
+    boolean isCheckpoint()
     {
         return checkpoint == version;
     }
 
-    public String operationId()
+    String operationId()
     {
         return operations.getLast();
     }

@@ -19,7 +19,7 @@ import static com.google.common.base.Preconditions.checkArgument;
 /// What a table records of one data file.
 ///
 /// @param name from [TableDirectory#newDataFileName]
-/// @param footerBytes how much of the file's end a reader needs to open it
+/// @param footerBytes the length of the file's footer, with which a reader opens it in one request
 /// @param rowCount deleted rows included; at most [#MAX_ROWS]
 /// @param fieldStatistics over all rows, in the types of `schema`; a field that is left out is unknown
 /// @param sketched whether the file's values are counted in the table's distinct-count sketches

@@ -1,7 +1,6 @@
 package io.qfc.metastore.manifest;
 
 import io.airlift.slice.Slice;
-import io.airlift.slice.Slices;
 import io.qfc.format.bytes.ByteReader;
 import io.qfc.format.bytes.ByteWriter;
 import io.qfc.format.bytes.CorruptDataException;
@@ -22,9 +21,7 @@ import java.util.TreeMap;
 /// ```
 public record FieldStatistics(Slice bytes)
 {
-    public static final FieldStatistics NONE = new FieldStatistics(Slices.EMPTY_SLICE);
-
-    public static FieldStatistics of(Map<Integer, ColumnStatistics> byFieldId)
+    static FieldStatistics of(Map<Integer, ColumnStatistics> byFieldId)
     {
         ByteWriter out = new ByteWriter();
         new TreeMap<>(byFieldId).forEach((fieldId, statistics) -> {

@@ -44,8 +44,8 @@ public final class StoredManifest
     private final long sizeBytes;
     private final int checksum;
     private final FileTotals totals;
-    private final String firstName;
-    private final String lastName;
+    private final String minName;
+    private final String maxName;
     private final FieldStatistics fieldStatistics;
     private final Map<PartitionField, BucketRange> buckets;
     private final Map<Integer, ColumnStatistics> statistics = new ConcurrentHashMap<>();
@@ -59,8 +59,8 @@ public final class StoredManifest
         this.sizeBytes = Json.count(descriptor, "bytes");
         this.checksum = (int) Json.count(descriptor, "crc32c");
         this.totals = FileTotals.readFrom(descriptor);
-        this.firstName = Json.text(descriptor, "min_name");
-        this.lastName = Json.text(descriptor, "max_name");
+        this.minName = Json.text(descriptor, "min_name");
+        this.maxName = Json.text(descriptor, "max_name");
         this.fieldStatistics = new FieldStatistics(Json.bytes(descriptor, "statistics"));
         this.buckets = ImmutableMap.copyOf(Json.list(descriptor, "buckets", range -> Map.entry(
                 PartitionField.fromJson(Json.object(range, "field")),
@@ -71,6 +71,7 @@ public final class StoredManifest
     static StoredManifest write(TableDirectory directory, TableDefinition definition, List<DataFile> files)
     {
         Slice body = FileListCodec.write(files, Optional.empty());
+        // Reading the list back first means that none is written that could not be read
         FileListCodec.read(body, Optional.empty());
         Slice bytes = Frames.frame(MAGIC, body);
         String name = FileKind.MANIFEST.newName(directory.warehouse().clock());
@@ -166,8 +167,8 @@ public final class StoredManifest
     @Override
     public boolean mayHoldAny(NavigableSet<String> names)
     {
-        String candidate = names.ceiling(firstName);
-        return candidate != null && candidate.compareTo(lastName) <= 0;
+        String candidate = names.ceiling(minName);
+        return candidate != null && candidate.compareTo(maxName) <= 0;
     }
 
     @Override

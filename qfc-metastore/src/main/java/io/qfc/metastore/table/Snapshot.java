@@ -157,7 +157,7 @@ public final class Snapshot
     }
 
     /// Those of the named files that are live, by name.
-    public Map<String, DataFile> findFiles(Collection<String> names)
+    Map<String, DataFile> findFiles(Collection<String> names)
     {
         NavigableSet<String> wanted = new TreeSet<>(names);
         Map<String, DataFile> found = new HashMap<>();

@@ -27,7 +27,7 @@ public record Checkout(Path root)
         return configured == null || configured.isEmpty() ? root.resolve("var") : Path.of(configured).toAbsolutePath();
     }
 
-    public Path etcDirectory()
+    Path etcDirectory()
     {
         return root.resolve("etc");
     }
