@@ -11,8 +11,10 @@ import io.qfc.format.statistics.Statistic;
 import io.qfc.metastore.catalog.Catalog;
 import io.qfc.metastore.definition.PartitionField;
 import io.qfc.metastore.definition.SortField;
+import io.qfc.metastore.error.MetastoreException;
 import io.qfc.metastore.manifest.DataFile;
 import io.qfc.metastore.manifest.FileBatch;
+import io.qfc.metastore.manifest.FileTotals;
 import io.qfc.metastore.manifest.Partition;
 import io.qfc.metastore.manifest.Sketches;
 import io.qfc.metastore.manifest.TableDirectory;
@@ -36,6 +38,7 @@ import java.util.function.IntFunction;
 import java.util.stream.IntStream;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 /// Counts requests and bytes, to show that neither grows with history or with files that a query does not need.
 final class TestGrowth
@@ -103,6 +106,24 @@ final class TestGrowth
         store.reset();
         assertThat(Numbers.files(snapshot)).hasSize(4096);
         assertThat(manifestsRead()).isEqualTo(4);
+    }
+
+    @Test
+    void testTotalsPastThirtyTwoBits()
+    {
+        long sizeBytes = 5L << 30;
+        for (int file = 0; file < 3; file++) {
+            numbers.begin(Operation.APPEND).add(FileBatch.of(fileOfSevens(DataFile.MAX_ROWS, sizeBytes), Map.of())).commit();
+        }
+        String name = Numbers.files(numbers.snapshot()).getFirst().name();
+        numbers.begin(Operation.DELETE).deleteRows(name, RoaringBitmap.bitmapOf(Integer.MAX_VALUE - 1)).commit();
+
+        Snapshot cold = new Numbers(store, clock).snapshot();
+        long liveRows = 3 * DataFile.MAX_ROWS - 1;
+        assertThat(cold.totals()).isEqualTo(new FileTotals(3, liveRows, 1, 3 * sizeBytes, 3));
+        assertThat(cold.statistics(Numbers.ID)).isEqualTo(ColumnStatistics.constant(Numbers.TYPE, Scalar.of(7), liveRows));
+        assertThat(Numbers.files(cold)).extracting(DataFile::sizeBytes).containsExactly(sizeBytes, sizeBytes, sizeBytes);
+        assertThatThrownBy(() -> fileOfSevens(DataFile.MAX_ROWS + 1, sizeBytes)).isInstanceOf(MetastoreException.Invalid.class);
     }
 
     @Test
@@ -190,6 +211,15 @@ final class TestGrowth
             files.add(DataFile.of(name, 2, 0, 0, 1, base.definition().fileSchema(), partition.apply(value), Map.of(Numbers.ID, statistics)));
         }
         numbers.begin(base, Operation.APPEND).add(new FileBatch(files, Sketches.NONE)).commit();
+    }
+
+    private DataFile fileOfSevens(long rowCount, long sizeBytes)
+    {
+        TableDirectory directory = numbers.table().directory();
+        String name = directory.newDataFileName();
+        memory.link(directory.path(name), Slices.EMPTY_SLICE);
+        ColumnStatistics statistics = ColumnStatistics.constant(Numbers.TYPE, Scalar.of(7), rowCount);
+        return DataFile.of(name, 2, sizeBytes, 0, rowCount, Numbers.DEFINITION.fileSchema(), Partition.NONE, Map.of(Numbers.ID, statistics));
     }
 
     private long manifestsRead()

@@ -1,5 +1,7 @@
 package io.qfc.metastore.table;
 
+import io.qfc.format.array.Scalar;
+import io.qfc.format.statistics.Statistic;
 import io.qfc.metastore.error.MetastoreException;
 import io.qfc.metastore.manifest.TableDirectory;
 import io.qfc.metastore.testing.FaultyStore;
@@ -59,6 +61,23 @@ final class TestHistory
         for (long version : new long[] {-1, 0, 8, 1000}) {
             assertThatThrownBy(() -> table.snapshot(version)).hasMessage("Snapshot %s does not exist", version);
         }
+    }
+
+    @Test
+    void testHeldSnapshotIgnoresLaterCommits()
+    {
+        second.insert(2, 3);
+        // Its statistics and its manifest are first read after the commits
+        Snapshot held = first.snapshot();
+        second.insert(9);
+        second.deleting(value -> value == 2).commit();
+        second.optimizing().commit();
+        second.table().expireSnapshots(DAY, 1);
+
+        assertThat(first.rows()).containsExactly(1L, 3L, 9L);
+        assertThat(held.statistics(Numbers.ID).max()).isEqualTo(Statistic.exact(Scalar.of(3)));
+        assertThat(held.distinctCount(Numbers.ID).orElseThrow()).isBetween(2.9, 3.0);
+        assertThat(first.rows(held)).containsExactly(1L, 2L, 3L);
     }
 
     @Test
@@ -144,6 +163,18 @@ final class TestHistory
         });
         assertThat(checkpoint.commit().rowCount()).isEqualTo(18);
         assertThat(second.table().history()).extracting(Commit::operation).containsExactly("optimize", "append");
+    }
+
+    @Test
+    void testChangeWhoseBaseHasExpiredIsRefused()
+    {
+        // Only the second process has read the manifest that expiry deletes
+        Transaction delete = first.begin(Operation.DELETE).remove(Numbers.files(second.snapshot()).getFirst().name());
+        second.optimizing().commit();
+        second.table().expireSnapshots(Numbers.NO_RETENTION, 1);
+
+        assertThatThrownBy(delete::commit).isInstanceOf(MetastoreException.Conflict.class).hasMessage("Snapshot 1, which this delete read, has expired");
+        assertThat(first.rows()).containsExactly(1L);
     }
 
     @Test
