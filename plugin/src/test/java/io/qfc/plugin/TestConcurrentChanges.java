@@ -25,6 +25,7 @@ final class TestConcurrentChanges
     private static final String OPTIMIZE = "ALTER TABLE %s EXECUTE optimize";
 
     private final AtomicReference<@Nullable Runnable> beforeCommit = new AtomicReference<>();
+    private final AtomicReference<@Nullable Runnable> beforeRead = new AtomicReference<>();
 
     @Override
     protected QueryRunner createQueryRunner()
@@ -32,6 +33,10 @@ final class TestConcurrentChanges
     {
         DistributedQueryRunner runner = QfcQueryRunner.builder()
                 .setStoreDecorator(WatchedStore.before("createIfAbsent", this::intrude))
+                .setSourceDecorator(source -> {
+                    Optional.ofNullable(beforeRead.getAndSet(null)).ifPresent(Runnable::run);
+                    return source;
+                })
                 .build();
         runner.createCatalog("other", "qfc", Map.of("qfc.warehouse", QfcQueryRunner.warehouse(runner).toString()));
         return runner;
@@ -75,6 +80,17 @@ final class TestConcurrentChanges
         assertConflict("DELETE FROM %s WHERE x < 10", OPTIMIZE, "1, 2, 11, 12");
         assertConflict(OPTIMIZE, "DELETE FROM %s WHERE x = 2", "1, 11, 12");
         assertConflict("INSERT INTO %s VALUES 5", "CREATE OR REPLACE TABLE %s AS SELECT 9 x", "9");
+    }
+
+    /// The join's build side reads first, and the probe side lists its files only afterwards.
+    @Test
+    void testQueryReadsOneSnapshot()
+    {
+        assertUpdate("CREATE TABLE steady (x) AS VALUES 1, 2, 3", 3);
+        beforeRead.set(() -> computeActual("MERGE INTO other.tpch.steady USING (VALUES 2, 7) s(k) ON x = k WHEN MATCHED THEN DELETE WHEN NOT MATCHED THEN INSERT VALUES (k)"));
+        String sql = "SELECT count(*), sum(a.x), (SELECT max(x) FROM steady) FROM steady a JOIN steady b ON a.x = b.x";
+        assertQuery(sql, "VALUES (3, 6, 3)");
+        assertQuery(sql, "VALUES (3, 11, 7)");
     }
 
     @Test

@@ -60,12 +60,12 @@ final class TestFullDisk
                 assertThat(runner.execute(CHECKSUM).getMaterializedRows()).isEqualTo(expected.getMaterializedRows());
             }
 
-            // With room for some pages, the disk fills at each later step of a commit in turn
+            // With a page more of room each time, the disk fills at each later step of a commit in turn
             int refusals = 0;
             while (!succeeds(runner, "UPDATE orders SET comment = comment WHERE orderkey = 1")) {
                 refusals++;
                 try (FileChannel channel = FileChannel.open(ballast, StandardOpenOption.WRITE)) {
-                    channel.truncate(channel.size() - 4096);
+                    channel.truncate(channel.size() + Files.getFileStore(disk).getUsableSpace() - 4096L * refusals);
                 }
             }
             assertThat(refusals).isGreaterThan(3);

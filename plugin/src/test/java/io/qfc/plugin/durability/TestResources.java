@@ -76,6 +76,19 @@ final class TestResources
     }
 
     @Test
+    void testDeletionsAndBloomFiltersAreReported()
+    {
+        // One constant column takes no room, so what is left is a bit for each row
+        assertUpdate("CREATE TABLE sparse AS SELECT true AS flag, n FROM TABLE(sequence(0, 999999)) t(n)", 1_000_000);
+        assertUpdate("DELETE FROM sparse WHERE n % 2 = 0", 500_000);
+        long files = (long) computeScalar("SELECT count(*) FROM \"sparse$files\"");
+        assertOperatorHolds("TableScanOperator", "SELECT checksum(flag) FROM sparse", 100_000 / files);
+
+        String copy = "CREATE TABLE %s AS SELECT n FROM sparse";
+        assertThat(peakBytes("TableWriterOperator", copy.formatted("bloomy WITH (bloom_filter_columns = ARRAY['n'])"))).isGreaterThan(peakBytes("TableWriterOperator", copy.formatted("bare")) + 100_000);
+    }
+
+    @Test
     void testWritersReportMemory()
     {
         assertOperatorHolds("TableWriterOperator", "CREATE TABLE plain AS TABLE big", 1_000_000);
@@ -174,12 +187,17 @@ final class TestResources
 
     private void assertOperatorHolds(String operator, String sql, long bytes)
     {
+        assertThat(peakBytes(operator, sql)).as(sql).isGreaterThan(bytes);
+    }
+
+    private long peakBytes(String operator, String sql)
+    {
         QueryId id = getDistributedQueryRunner().executeWithPlan(getSession(), sql).queryId();
-        assertThat(getDistributedQueryRunner().getCoordinator().getFullQueryInfo(id).getQueryStats().getOperatorSummaries())
-                .as(sql)
-                .filteredOn(summary -> summary.getOperatorType().equals(operator))
-                .map(summary -> summary.getPeakUserMemoryReservation().toBytes())
-                .anyMatch(peak -> peak > bytes);
+        return getDistributedQueryRunner().getCoordinator().getFullQueryInfo(id).getQueryStats().getOperatorSummaries().stream()
+                .filter(summary -> summary.getOperatorType().equals(operator))
+                .mapToLong(summary -> summary.getPeakUserMemoryReservation().toBytes())
+                .max()
+                .orElseThrow();
     }
 
     private List<Store.Listed> dataFiles(String table)

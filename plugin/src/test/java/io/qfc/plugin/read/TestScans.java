@@ -134,6 +134,19 @@ final class TestScans
         assertThat(pushed.bytesRead()).isLessThan(run("SELECT checksum(payload) FROM events").bytesRead() / 2);
     }
 
+    /// Far more values than the engine keeps in a dynamic filter, or than it leaves a domain before widening it.
+    @Test
+    void testLargeFiltersStayExact()
+    {
+        for (int step : List.of(3, 7, 101)) {
+            String join = "SELECT count(*), sum(e.id) FROM events e JOIN (SELECT id FROM events WHERE id %% %s = 0) keys ON e.id = keys.id".formatted(step);
+            long count = Math.ceilDiv(ROWS, step);
+            assertQuery(join, "VALUES (%s, %s)".formatted(count, step * count * (count - 1) / 2));
+        }
+        String list = IntStream.range(0, 3000).mapToObj(value -> String.valueOf(3 * value)).collect(joining(", "));
+        assertQuery("SELECT count(*) FROM events WHERE id IN (%s)".formatted(list), "VALUES 3000");
+    }
+
     @Test
     void testZonesThatMatchWholeAreNotEvaluated()
     {

@@ -95,6 +95,21 @@ final class TestArrangingWriters
         assertThat(regularFiles(root)).isEmpty();
     }
 
+    @Test
+    void testIdlePartitionsCostAlmostNothing(@TempDir Path root)
+            throws IOException
+    {
+        BatchWriter writer = BatchWriters.create(target(root, false), config(root).setWriterMemory(DataSize.of(8, MEGABYTE)), OpaqueOrders.NONE);
+        assertThat(writer.retainedBytes()).isLessThan(1000);
+        feed(writer, 8 << 20, row -> row % 2);
+        long busy = writer.retainedBytes();
+        writer.closeIdle();
+        writer.closeIdle();
+        // What is left is the rows that have not yet been routed
+        assertThat(writer.retainedBytes()).isLessThan(Math.min(busy / 2, 1 << 20));
+        assertThat(writer.finish().rowCount()).isEqualTo(BATCHES * BATCH_ROWS);
+    }
+
     private static ArrangeConfig config(Path root)
     {
         return new ArrangeConfig().setWriterMemory(DataSize.ofBytes(MEMORY)).setMaxOpenPartitions(4).setSortSpillDirectory(root.resolve("spill"));

@@ -1,8 +1,10 @@
 package io.qfc.format.layout;
 
 import com.google.common.collect.ImmutableMap;
+import com.google.common.collect.Maps;
 import io.qfc.format.bytes.UnsupportedFormatException;
 
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 
@@ -11,14 +13,9 @@ import static com.google.common.base.Preconditions.checkArgument;
 /// The layout kinds that a reader knows, by id. Immutable.
 public final class LayoutRegistry
 {
-    private static final LayoutRegistry STANDARD = new LayoutRegistry(Map.of())
-            .with(FlatLayout.KIND)
-            .with(ChunkedLayout.KIND)
-            .with(StructLayout.STRUCT)
-            .with(StructLayout.FLAT_STRUCT)
-            .with(DictionaryLayout.KIND)
-            .with(ZonedLayout.KIND)
-            .with(BloomLayout.KIND);
+    private static final LayoutRegistry STANDARD = new LayoutRegistry(Maps.uniqueIndex(
+            List.of(FlatLayout.KIND, ChunkedLayout.KIND, StructLayout.STRUCT, StructLayout.FLAT_STRUCT, DictionaryLayout.KIND, ZonedLayout.KIND, BloomLayout.KIND),
+            LayoutKind::id));
 
     private final Map<Integer, LayoutKind> kinds;
 
@@ -32,8 +29,10 @@ public final class LayoutRegistry
         return STANDARD;
     }
 
+    /// This registry and one more kind, whose id is at least [LayoutKind#FIRST_EXTENSION_ID].
     public LayoutRegistry with(LayoutKind kind)
     {
+        checkArgument(kind.id() >= LayoutKind.FIRST_EXTENSION_ID, "layout id %s is reserved; extensions start at %s", kind.id(), LayoutKind.FIRST_EXTENSION_ID);
         checkArgument(!kinds.containsKey(kind.id()), "layout id %s is taken", kind.id());
         return new LayoutRegistry(ImmutableMap.<Integer, LayoutKind>builder().putAll(kinds).put(kind.id(), kind).buildOrThrow());
     }

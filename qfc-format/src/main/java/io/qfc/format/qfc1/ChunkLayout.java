@@ -32,7 +32,7 @@ final class ChunkLayout
     @Override
     public int id()
     {
-        return 0;
+        return Integer.MAX_VALUE;
     }
 
     @Override

@@ -24,6 +24,7 @@ import java.util.Optional;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Supplier;
 
+import static com.google.common.base.Preconditions.checkArgument;
 import static java.util.Objects.requireNonNull;
 
 /// One query's view of one file. It holds what the file's splits have in common, such as decoded
@@ -70,6 +71,7 @@ public final class FileScan
     /// otherwise even runs of about `targetRows`.
     public List<RowRange> split(long targetRows)
     {
+        checkArgument(targetRows > 0, "targetRows must be positive");
         List<RowRange> ranges = new ArrayList<>();
         if (root.kind() == ChunkedLayout.KIND.id()) {
             for (Layout group : in(Optional.empty(), () -> ChunkedLayout.chunks(root))) {

@@ -132,5 +132,4 @@ public final class SummaryFactory
         output.writeInt(Checksums.crc32c(output.toSlice()));
         return output.toSlice();
     }
-
 }

@@ -1,8 +1,6 @@
 package io.qfc.metastore.table;
 
 import com.google.common.collect.Sets;
-import io.qfc.format.expression.RowPredicate;
-import io.qfc.format.expression.Verdict;
 import io.qfc.metastore.definition.TableDefinition;
 import io.qfc.metastore.error.MetastoreException;
 import io.qfc.metastore.manifest.DataFile;
@@ -23,7 +21,6 @@ record FileChange(
         Map<String, RoaringBitmap> deletedRows,
         boolean removesAll,
         Optional<TableDefinition> replacement,
-        Optional<RowPredicate> readRows,
         boolean exclusive,
         Map<String, String> summary)
 {
@@ -35,7 +32,7 @@ record FileChange(
 
     boolean readsBase()
     {
-        return !touched().isEmpty() || readRows.isPresent();
+        return !touched().isEmpty();
     }
 
     boolean removesRows()
@@ -65,12 +62,6 @@ record FileChange(
                 throw new MetastoreException.Conflict("A concurrent commit %s file %s, which this %s also changes", now == null ? "removed" : "deleted rows of", name, operation);
             }
         });
-        if (readRows.isPresent() && current.dataCommit().version() != base.dataCommit().version()) {
-            Pruner pruner = new Pruner(base.definition(), readRows.orElseThrow());
-            if (current.filesNotIn(base).stream().anyMatch(file -> pruner.judge(file) != Verdict.NONE)) {
-                throw new MetastoreException.Conflict("A concurrent commit added rows that this %s may have had to change", operation);
-            }
-        }
     }
 
     private void checkDefinition(Snapshot current)

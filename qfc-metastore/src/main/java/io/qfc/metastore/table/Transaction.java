@@ -2,7 +2,6 @@ package io.qfc.metastore.table;
 
 import com.google.common.collect.ImmutableMap;
 import com.google.common.collect.ImmutableSet;
-import io.qfc.format.expression.RowPredicate;
 import io.qfc.metastore.definition.TableDefinition;
 import io.qfc.metastore.manifest.FileBatch;
 import org.roaringbitmap.RoaringBitmap;
@@ -33,7 +32,6 @@ public final class Transaction
     private final Map<String, RoaringBitmap> deletedRows = new HashMap<>();
     private final Map<String, String> summary = new HashMap<>();
     private Optional<TableDefinition> replacement = Optional.empty();
-    private Optional<RowPredicate> readRows = Optional.empty();
     private boolean removesAll;
     private boolean exclusive;
 
@@ -90,13 +88,6 @@ public final class Transaction
         return this;
     }
 
-    /// Also conflicts if a file added since the base may hold a row that satisfies `predicate`, which makes the change serializable.
-    public Transaction requireNoNewRows(RowPredicate predicate)
-    {
-        readRows = Optional.of(predicate);
-        return this;
-    }
-
     /// Also conflicts if any rows have changed since the base.
     public Transaction requireUnchangedRows()
     {
@@ -125,7 +116,6 @@ public final class Transaction
                 ImmutableMap.copyOf(deletedRows),
                 removesAll,
                 replacement,
-                readRows,
                 exclusive,
                 ImmutableMap.copyOf(summary));
         return new FileCommit(table, change).run(operationId);

@@ -175,16 +175,13 @@ final class TestTransactions
     }
 
     @Test
-    void testStricterIsolation()
+    void testCommitThatNeedsUnchangedRows()
     {
-        Transaction clear = first.deleting(value -> value == 1).requireNoNewRows(Numbers.between(0, 9));
-        Transaction overlapping = first.inserting(7).requireNoNewRows(Numbers.between(50, 59));
         Transaction exclusive = first.inserting(8).requireUnchangedRows();
         second.insert(55);
-        clear.commit();
-        assertThatThrownBy(overlapping::commit).isInstanceOf(MetastoreException.Conflict.class);
         assertThatThrownBy(exclusive::commit).isInstanceOf(MetastoreException.Conflict.class);
-        assertThat(first.rows()).containsExactly(2L, 3L, 55L);
+        first.inserting(9).requireUnchangedRows().commit();
+        assertThat(first.rows()).containsExactly(1L, 2L, 3L, 9L, 55L);
     }
 
     @Test
