@@ -382,7 +382,7 @@ final class QfcMetadata
     }
 
     @Override
-    @SuppressWarnings("deprecation") // The default refuses every refresh
+    @SuppressWarnings("removal") // The default refuses every refresh
     public boolean delegateMaterializedViewRefreshToConnector(ConnectorSession session, SchemaTableName name)
     {
         return false;

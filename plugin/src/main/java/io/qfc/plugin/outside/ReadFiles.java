@@ -52,7 +52,7 @@ public final class ReadFiles
     @Inject
     ReadFiles(OutsideFiles files, Catalog catalog, Definitions definitions)
     {
-        super("system", "read_files", List.of(ScalarArgumentSpecification.builder().name(LOCATION).type(VARCHAR).build()), GENERIC_TABLE);
+        super("system", "read_files", List.of(ScalarArgumentSpecification.builder().name(LOCATION).type(VARCHAR).build()), GENERIC_TABLE, "The rows of a .qfc file, or of a folder of them");
         this.files = requireNonNull(files, "files is null");
         this.catalog = requireNonNull(catalog, "catalog is null");
         this.definitions = requireNonNull(definitions, "definitions is null");

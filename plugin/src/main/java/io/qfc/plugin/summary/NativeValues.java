@@ -100,7 +100,7 @@ final class NativeValues
         long hash = Item.EMPTY_TUPLE;
         if (value instanceof SqlRow row) {
             for (int field = 0; field < row.getFieldCount(); field++) {
-                hash = extend(hash, type.getTypeParameters().get(field), row.getRawFieldBlock(field), row.getRawIndex());
+                hash = extend(hash, ((RowType) type).getFieldTypes().get(field), row.getRawFieldBlock(field), row.getRawIndex());
             }
         }
         else {

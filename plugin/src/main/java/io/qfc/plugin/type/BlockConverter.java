@@ -57,7 +57,9 @@ public final class BlockConverter
         this.type = type;
         this.twelveBytes = type.getValueBlockType() == Fixed12Block.class;
         this.children = switch (type) {
-            case ArrayType _, MapType _, RowType _ -> type.getTypeParameters().stream().map(BlockConverter::new).toList();
+            case ArrayType array -> List.of(new BlockConverter(array.getElementType()));
+            case MapType map -> List.of(new BlockConverter(map.getKeyType()), new BlockConverter(map.getValueType()));
+            case RowType row -> row.getFieldTypes().stream().map(BlockConverter::new).toList();
             default -> List.of();
         };
     }

@@ -209,9 +209,10 @@ final class TestResources
     /// A spill file has no name, so only the process's descriptors show it.
     private static List<String> spillFiles()
     {
-        assumeTrue(Files.isDirectory(Path.of("/proc/self/fd")), "open files cannot be listed");
+        Path descriptors = Path.of("/proc/self/fd");
+        assumeTrue(Files.isDirectory(descriptors), "open files cannot be listed");
         List<String> files = new ArrayList<>();
-        for (File descriptor : new File("/proc/self/fd").listFiles()) {
+        for (File descriptor : descriptors.toFile().listFiles()) {
             try {
                 files.add(Files.readSymbolicLink(descriptor.toPath()).toString());
             }
