@@ -49,6 +49,9 @@ public sealed interface StorageLocation
         if (Pattern.matches("[a-zA-Z][a-zA-Z0-9+.-]+://.*", text)) {
             return new Remote(Location.of(text));
         }
+        // As relative paths, these would quietly put the data somewhere else
+        checkArgument(!text.startsWith("\"") && !text.startsWith("'"), "a location is written without quotes: %s", text);
+        checkArgument(!text.startsWith("~"), "~ is not expanded, so give the whole path: %s", text);
         return new Local(Path.of(text));
     }
 

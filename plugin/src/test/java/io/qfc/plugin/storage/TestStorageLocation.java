@@ -29,6 +29,15 @@ final class TestStorageLocation
     }
 
     @Test
+    void testShellSyntax()
+    {
+        assertThatThrownBy(() -> StorageLocation.parse("\"/data/lake\"")).hasMessage("a location is written without quotes: \"/data/lake\"");
+        assertThatThrownBy(() -> StorageLocation.parse("'s3://bucket/lake'")).hasMessageContaining("without quotes");
+        assertThatThrownBy(() -> StorageLocation.parse("~/lake")).hasMessage("~ is not expanded, so give the whole path: ~/lake");
+        assertThat(StorageLocation.parse("./~lake")).isEqualTo(new StorageLocation.Local(Path.of("~lake")));
+    }
+
+    @Test
     void testFileUriWithHost()
     {
         assertThatThrownBy(() -> StorageLocation.parse("file://data/lake")).hasMessageContaining("needs three slashes: file://data/lake");
