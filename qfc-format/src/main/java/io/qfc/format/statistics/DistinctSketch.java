@@ -21,6 +21,7 @@ import org.jspecify.annotations.Nullable;
 import java.util.function.Function;
 import java.util.stream.IntStream;
 
+import static com.google.common.base.Preconditions.checkArgument;
 import static java.util.Objects.requireNonNull;
 
 /// An immutable, mergeable estimate of the number of distinct non-null values: a DataSketches
@@ -29,6 +30,9 @@ public final class DistinctSketch
 {
     /// 2,048 registers: about 1 kB, with a standard error of 2.3%.
     private static final int LOG_REGISTERS = 11;
+    private static final int MODE_MASK = 3;
+    private static final int SET_MODE = 1;
+    private static final int REGISTER_MODE = 2;
 
     private final Slice bytes;
 
@@ -81,16 +85,26 @@ public final class DistinctSketch
 
     private <T> T use(Function<HllSketch, T> action)
     {
-        // The library allocates by the sizes in its header, and reports damage with all kinds of exceptions
-        if (bytes.length() < Long.BYTES || bytes.getByte(3) != LOG_REGISTERS || bytes.getUnsignedByte(4) > LOG_REGISTERS) {
-            throw CorruptDataException.corrupt("a distinct-count sketch has a wrong header");
-        }
+        // The library reports damage with all kinds of exceptions
         try {
+            checkSizes();
             return action.apply(HllSketch.heapify(bytes.getBytes()));
         }
         catch (RuntimeException e) {
             throw new CorruptDataException("a distinct-count sketch is damaged", e);
         }
+    }
+
+    /// The library allocates by the sizes in its header.
+    private void checkSizes()
+    {
+        int entries = switch (bytes.getByte(7) & MODE_MASK) {
+            case SET_MODE -> bytes.getInt(8);
+            case REGISTER_MODE -> bytes.getInt(36);
+            default -> bytes.getUnsignedByte(6);
+        };
+        checkArgument(bytes.getByte(3) == LOG_REGISTERS && bytes.getUnsignedByte(4) <= LOG_REGISTERS, "wrong number of registers");
+        checkArgument(entries >= 0 && entries <= bytes.length() / Integer.BYTES, "wrong number of entries");
     }
 
     @Override
