@@ -1,7 +1,5 @@
 package io.qfc.tools;
 
-import com.google.common.collect.Iterables;
-
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.util.List;
@@ -53,7 +51,7 @@ final class Ledger
     {
         Map<Integer, Integer> next = new TreeMap<>(acknowledged);
         int choice = next.isEmpty() ? 0 : random.nextInt(8);
-        int batch = choice < 3 ? nextBatch : Iterables.get(next.keySet(), random.nextInt(next.size()));
+        int batch = choice < 3 ? nextBatch : List.copyOf(next.keySet()).get(random.nextInt(next.size()));
         nextBatch++;
         String rows = "client = %s AND batch = %s".formatted(client, batch);
         switch (choice) {

@@ -80,7 +80,11 @@ public final class DistinctSketch
     /// The estimate, which depends only on the set of values: not on their order, nor on how they were divided among files.
     public double estimate()
     {
-        return use(HllSketch::getCompositeEstimate);
+        return use(sketch -> {
+            double estimate = sketch.getCompositeEstimate();
+            checkArgument(estimate >= 0 && Double.isFinite(estimate), "wrong sums of registers");
+            return estimate;
+        });
     }
 
     private <T> T use(Function<HllSketch, T> action)
@@ -90,7 +94,7 @@ public final class DistinctSketch
             checkSizes();
             return action.apply(HllSketch.heapify(bytes.getBytes()));
         }
-        catch (RuntimeException e) {
+        catch (RuntimeException | AssertionError e) {
             throw new CorruptDataException("a distinct-count sketch is damaged", e);
         }
     }
