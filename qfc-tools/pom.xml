@@ -144,6 +144,10 @@
             <plugin>
                 <groupId>org.apache.maven.plugins</groupId>
                 <artifactId>maven-surefire-plugin</artifactId>
+                <configuration>
+                    <!-- A server starts on one thread -->
+                    <forkCount>2</forkCount>
+                </configuration>
                 <executions>
                     <execution>
                         <!-- The tests start real servers, so they wait until everything is packaged -->

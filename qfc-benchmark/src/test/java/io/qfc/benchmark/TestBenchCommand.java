@@ -2,6 +2,7 @@ package io.qfc.benchmark;
 
 import io.qfc.benchmark.suite.Suite;
 import io.qfc.tools.console.Commands;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
@@ -34,6 +35,7 @@ final class TestBenchCommand
         assertThat(Files.readString(directory.resolve("chart.svg"))).contains("better qfc is than iceberg", "TPC-H, wall time", "Bytes on disk").doesNotContain("NaN");
     }
 
+    @Tag("long")
     @Test
     void testGrowthAndSoak()
             throws IOException

@@ -2,7 +2,6 @@ package io.qfc.tools;
 
 import io.qfc.tools.server.Checkout;
 import io.qfc.tools.server.LocalServer;
-import io.qfc.tools.server.ServerSettings;
 import io.qfc.tools.sql.SqlResult;
 import io.qfc.tools.sql.SqlScript;
 import org.junit.jupiter.api.AfterAll;
@@ -18,7 +17,6 @@ import java.sql.Connection;
 import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.OptionalInt;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
@@ -37,7 +35,7 @@ final class TestDocumentation
     static void startServer(@TempDir Path varDirectory)
             throws Exception
     {
-        server = LocalServer.start(ServerSettings.singleNode(Checkout.current(), varDirectory, OptionalInt.of(0)));
+        server = TestingServers.start(varDirectory);
         // What the page on outside files has its reader do first
         Files.copy(Checkout.current().root().resolve("test-resources/qfc1/encodings.qfc"), Files.createDirectories(varDirectory.resolve("files/drop")).resolve("encodings.qfc"));
     }

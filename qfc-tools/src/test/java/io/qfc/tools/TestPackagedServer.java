@@ -1,9 +1,7 @@
 package io.qfc.tools;
 
 import io.qfc.tools.console.CommandException;
-import io.qfc.tools.server.Checkout;
 import io.qfc.tools.server.LocalServer;
-import io.qfc.tools.server.ServerSettings;
 import io.qfc.tools.sql.SqlResult;
 import org.jspecify.annotations.Nullable;
 import org.junit.jupiter.api.Test;
@@ -16,7 +14,6 @@ import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.OptionalInt;
 
 import static io.qfc.tools.sql.SqlResult.execute;
 import static java.util.stream.Collectors.joining;
@@ -41,8 +38,7 @@ final class TestPackagedServer
     void testTablesSurviveRestart()
             throws Exception
     {
-        ServerSettings settings = ServerSettings.singleNode(Checkout.current(), varDirectory, OptionalInt.of(0));
-        try (LocalServer server = LocalServer.start(settings); Connection connection = server.endpoint().connect("qfc", "shop")) {
+        try (LocalServer server = TestingServers.start(varDirectory); Connection connection = server.endpoint().connect("qfc", "shop")) {
             execute(connection, "CREATE SCHEMA shop");
             execute(connection, "CREATE TABLE orders AS SELECT * FROM tpch.tiny.orders WHERE orderkey < 30000");
             execute(connection, "INSERT INTO orders SELECT * FROM tpch.tiny.orders WHERE orderkey >= 30000");
@@ -52,7 +48,7 @@ final class TestPackagedServer
             execute(connection, ROLLUP);
             assertOrdersIntact(connection);
         }
-        try (LocalServer server = LocalServer.start(settings); Connection connection = server.endpoint().connect("qfc", "shop")) {
+        try (LocalServer server = TestingServers.start(varDirectory); Connection connection = server.endpoint().connect("qfc", "shop")) {
             assertOrdersIntact(connection);
             assertStateIsListedAndSelected(connection);
             for (String format : List.of("PARQUET", "ORC")) {
@@ -67,8 +63,7 @@ final class TestPackagedServer
     {
         Path catalogs = Files.createDirectory(varDirectory.resolve("catalog"));
         Files.writeString(catalogs.resolve("qfc.properties"), "connector.name=qfc\nqfc.warehouse=${ENV:QFC_VAR}/warehouse\nqfc.colour=blue\n");
-        ServerSettings settings = new ServerSettings(Checkout.current(), varDirectory, OptionalInt.of(0), 1, List.of("-Dcatalog.config-dir=" + catalogs), List.of());
-        assertThatThrownBy(() -> LocalServer.start(settings).close())
+        assertThatThrownBy(() -> TestingServers.start(varDirectory, "-Dcatalog.config-dir=" + catalogs).close())
                 .isInstanceOf(CommandException.class)
                 .hasMessageContaining("'qfc.colour' was not used")
                 .hasMessageNotContaining("\tat ");

@@ -1,8 +1,6 @@
 package io.qfc.tools;
 
-import io.qfc.tools.server.Checkout;
 import io.qfc.tools.server.LocalServer;
-import io.qfc.tools.server.ServerSettings;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -14,7 +12,6 @@ import java.sql.Connection;
 import java.sql.SQLException;
 import java.time.Duration;
 import java.util.List;
-import java.util.OptionalInt;
 import java.util.Random;
 import java.util.concurrent.Callable;
 import java.util.concurrent.ExecutorService;
@@ -128,8 +125,7 @@ final class TestServerCrashes
                 "qfc.warehouse=" + directory.resolve("warehouse"),
                 "qfc.expire-snapshots.min-retention=0s",
                 "qfc.remove-orphan-files.min-retention=0s"));
-        List<String> options = List.of("-Dcatalog.config-dir=" + catalogs, "-XX:TieredStopAtLevel=1");
-        return LocalServer.start(new ServerSettings(Checkout.current(), directory.resolve(name), OptionalInt.of(0), 1, options, List.of()));
+        return TestingServers.start(directory.resolve(name), "-Dcatalog.config-dir=" + catalogs);
     }
 
     private static Connection connect(LocalServer server)

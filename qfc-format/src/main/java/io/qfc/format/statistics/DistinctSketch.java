@@ -18,7 +18,7 @@ import org.apache.datasketches.hll.HllUnion;
 import org.apache.datasketches.hll.TgtHllType;
 import org.jspecify.annotations.Nullable;
 
-import java.util.function.Function;
+import java.util.function.Supplier;
 import java.util.stream.IntStream;
 
 import static com.google.common.base.Preconditions.checkArgument;
@@ -57,14 +57,11 @@ public final class DistinctSketch
 
     public static DistinctSketch union(Iterable<DistinctSketch> sketches)
     {
-        HllUnion union = new HllUnion(LOG_REGISTERS);
-        for (DistinctSketch sketch : sketches) {
-            sketch.use(parsed -> {
-                union.update(parsed);
-                return union;
-            });
-        }
-        return of(union.getResult(TgtHllType.HLL_4));
+        return guarded(() -> {
+            HllUnion union = new HllUnion(LOG_REGISTERS);
+            sketches.forEach(sketch -> union.update(sketch.parse()));
+            return of(union.getResult(TgtHllType.HLL_4));
+        });
     }
 
     private static DistinctSketch of(HllSketch sketch)
@@ -80,19 +77,18 @@ public final class DistinctSketch
     /// The estimate, which depends only on the set of values: not on their order, nor on how they were divided among files.
     public double estimate()
     {
-        return use(sketch -> {
-            double estimate = sketch.getCompositeEstimate();
+        return guarded(() -> {
+            double estimate = parse().getCompositeEstimate();
             checkArgument(estimate >= 0 && Double.isFinite(estimate), "wrong sums of registers");
             return estimate;
         });
     }
 
-    private <T> T use(Function<HllSketch, T> action)
+    /// The library reports damage with all kinds of exceptions, and some only once sketches are merged.
+    private static <T> T guarded(Supplier<T> action)
     {
-        // The library reports damage with all kinds of exceptions
         try {
-            checkSizes();
-            return action.apply(HllSketch.heapify(bytes.getBytes()));
+            return action.get();
         }
         catch (RuntimeException | AssertionError e) {
             throw new CorruptDataException("a distinct-count sketch is damaged", e);
@@ -100,7 +96,7 @@ public final class DistinctSketch
     }
 
     /// The library allocates by the sizes in its header.
-    private void checkSizes()
+    private HllSketch parse()
     {
         int entries = switch (bytes.getByte(7) & MODE_MASK) {
             case SET_MODE -> bytes.getInt(8);
@@ -109,6 +105,7 @@ public final class DistinctSketch
         };
         checkArgument(bytes.getByte(3) == LOG_REGISTERS && bytes.getUnsignedByte(4) <= LOG_REGISTERS, "wrong number of registers");
         checkArgument(entries >= 0 && entries <= bytes.length() / Integer.BYTES, "wrong number of entries");
+        return HllSketch.heapify(bytes.getBytes());
     }
 
     @Override

@@ -1,11 +1,12 @@
 package io.qfc.tools.file;
+
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.json.JsonMapper;
 import com.google.common.collect.ImmutableMap;
 import com.google.common.io.Resources;
+import io.qfc.tools.TestingServers;
 import io.qfc.tools.server.Checkout;
 import io.qfc.tools.server.LocalServer;
-import io.qfc.tools.server.ServerSettings;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
@@ -20,7 +21,6 @@ import java.sql.Statement;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
-import java.util.OptionalInt;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
@@ -37,7 +37,7 @@ final class TestTrinoValues
     static void startServer(@TempDir Path varDirectory)
             throws Exception
     {
-        server = LocalServer.start(ServerSettings.singleNode(Checkout.current(), varDirectory, OptionalInt.of(0)));
+        server = TestingServers.start(varDirectory);
     }
 
     @AfterAll
