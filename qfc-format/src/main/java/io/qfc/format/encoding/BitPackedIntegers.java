@@ -1,6 +1,5 @@
 package io.qfc.format.encoding;
 
-import io.airlift.slice.Slice;
 import io.qfc.format.array.Bitmaps;
 import io.qfc.format.array.RowMask;
 import io.qfc.format.expression.LongRanges;
@@ -15,7 +14,7 @@ import static io.qfc.format.encoding.packing.Lanes.BLOCK_VALUES;
 final class BitPackedIntegers
         extends EncodedIntegers
 {
-    private static final int BLOCK_SIZE = instanceSize(PackedBlock.class) + instanceSize(Slice.class);
+    private static final int BLOCK_SIZE = instanceSize(PackedBlock.class);
     private static final int BLOCK_WORDS = BLOCK_VALUES / Long.SIZE;
     /// Each range costs a pass over the packed values; past this, one lookup for each row is cheaper.
     private static final int MAX_COMPARED_RANGES = 8;

@@ -195,13 +195,11 @@ final class FsstText
         /// Appends at most a block of valid codes.
         void append(int[] block, int from, int count)
         {
-            if (size + count * SLOT_BYTES > text.length) {
-                reserve(size + table().textBytes(block, from, count));
-            }
             positions[0] = size;
-            table().expand(block, from, count, text, positions);
+            table().locate(block, from, count, positions);
             size = positions[count];
-
+            reserve(size);
+            table().expand(block, from, count, positions, text);
             int first = codeCount;
             int last = first + count;
             int next = row;

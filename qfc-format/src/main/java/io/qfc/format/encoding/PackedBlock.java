@@ -8,6 +8,9 @@ import io.qfc.format.encoding.packing.IntStripes;
 import io.qfc.format.encoding.packing.Lanes;
 import io.qfc.format.encoding.packing.LongStripes;
 
+import java.lang.invoke.MethodHandles;
+import java.lang.invoke.VarHandle;
+import java.nio.ByteOrder;
 import java.util.Arrays;
 
 import static io.qfc.format.bytes.CorruptDataException.corrupt;
@@ -31,6 +34,9 @@ final class PackedBlock
         }
     }
 
+    private static final VarHandle CHARS = MethodHandles.byteArrayViewVarHandle(char[].class, ByteOrder.LITTLE_ENDIAN);
+    private static final VarHandle LONGS = MethodHandles.byteArrayViewVarHandle(long[].class, ByteOrder.LITTLE_ENDIAN);
+
     private final Lanes lanes;
     private final int count;
     private final int width;
@@ -39,9 +45,10 @@ final class PackedBlock
     private final int exceptionBytes;
     private final byte[] source;
     private final int start;
-    private final Slice exceptions;
+    /// Where in `source` the exceptions' rows begin. Their steps follow.
+    private final int exceptionStart;
 
-    private PackedBlock(Lanes lanes, Header header, int exceptionBytes, Slice stripes, Slice exceptions)
+    private PackedBlock(Lanes lanes, Header header, int exceptionBytes, Slice stored, int stripeBytes)
     {
         this.lanes = lanes;
         this.count = header.count();
@@ -49,15 +56,16 @@ final class PackedBlock
         this.reference = header.reference();
         this.exceptionCount = header.exceptionCount();
         this.exceptionBytes = exceptionBytes;
-        this.source = stripes.byteArray();
-        this.start = stripes.byteArrayOffset();
-        this.exceptions = exceptions;
+        this.source = stored.byteArray();
+        this.start = stored.byteArrayOffset();
+        this.exceptionStart = start + stripeBytes;
     }
 
     static PackedBlock read(ByteReader body, Lanes lanes, Header header, int exceptionBytes)
     {
-        Slice stripes = body.readSlice(lanes.packedBytes(header.count(), header.width()));
-        PackedBlock block = new PackedBlock(lanes, header, exceptionBytes, stripes, body.readSlice((long) header.exceptionCount() * (Short.BYTES + exceptionBytes)));
+        int stripeBytes = lanes.packedBytes(header.count(), header.width());
+        Slice stored = body.readSlice(stripeBytes + (long) header.exceptionCount() * (Short.BYTES + exceptionBytes));
+        PackedBlock block = new PackedBlock(lanes, header, exceptionBytes, stored, stripeBytes);
         int previous = -1;
         for (int i = 0; i < header.exceptionCount(); i++) {
             int row = block.exceptionRow(i);
@@ -163,18 +171,18 @@ final class PackedBlock
 
     private int exceptionRow(int exception)
     {
-        return exceptions.getUnsignedShort(exception * Short.BYTES);
+        return (char) CHARS.get(source, exceptionStart + exception * Short.BYTES);
     }
 
     private long exceptionStep(int exception)
     {
-        int position = exceptionCount * Short.BYTES + exception * exceptionBytes;
-        if (position + Long.BYTES <= exceptions.length()) {
-            return exceptions.getLong(position) & Lanes.mask(exceptionBytes * Byte.SIZE);
+        int position = exceptionStart + exceptionCount * Short.BYTES + exception * exceptionBytes;
+        if (position + Long.BYTES <= source.length) {
+            return (long) LONGS.get(source, position) & Lanes.mask(exceptionBytes * Byte.SIZE);
         }
         long step = 0;
         for (int i = 0; i < exceptionBytes; i++) {
-            step |= (long) exceptions.getUnsignedByte(position + i) << (i * Byte.SIZE);
+            step |= Byte.toUnsignedLong(source[position + i]) << (i * Byte.SIZE);
         }
         return step;
     }

@@ -23,8 +23,9 @@ public final class ReadContext
     private final SharedValues shared;
     private final SegmentSource segments;
     private final List<Held<?>> loaded = new ArrayList<>();
-    /// Negative if a value has been loaded or released since they were last measured.
-    private long loadedBytes;
+    /// So many of the first loaded values have been measured, at [#measuredBytes] in all.
+    private int measured;
+    private long measuredBytes;
 
     public ReadContext(LayoutRegistry layouts, EncodingRegistry encodings, SharedValues shared, SegmentSource segments)
     {
@@ -69,7 +70,8 @@ public final class ReadContext
     public void retainOnly(BitSet segmentIds)
     {
         loaded.removeIf(held -> held.releaseUnless(segmentIds));
-        loadedBytes = -1;
+        measured = 0;
+        measuredBytes = 0;
     }
 
     /// Tells the source which segments are about to be used.
@@ -83,10 +85,10 @@ public final class ReadContext
     /// It is asked for after every batch. Values grow mostly when they are first used, so they are not measured each time.
     public long retainedBytes()
     {
-        if (loadedBytes < 0) {
-            loadedBytes = loaded.stream().mapToLong(Held::retainedBytes).sum();
+        for (; measured < loaded.size(); measured++) {
+            measuredBytes += loaded.get(measured).retainedBytes();
         }
-        return segments.retainedBytes() + loadedBytes;
+        return segments.retainedBytes() + measuredBytes;
     }
 
     private final class Held<T>
@@ -110,7 +112,6 @@ public final class ReadContext
             if (value == null) {
                 value = loader.get();
                 loaded.add(this);
-                loadedBytes = -1;
             }
             return value;
         }

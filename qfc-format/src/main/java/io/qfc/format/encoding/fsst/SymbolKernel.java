@@ -10,38 +10,31 @@ final class SymbolKernel
     /// A load waits for the addresses of earlier stores, so the loads of several codes come before their stores.
     private static final int STRIDE = 4;
 
-    private static final int LENGTH = SLOT_BYTES - 1;
-
     private SymbolKernel() {}
 
     /// Expands the codes of whole strides, and returns their number.
-    static int expand(byte[] slots, int[] codes, int from, int count, byte[] text, int[] positions)
+    static int expand(byte[] slots, int[] codes, int from, int count, int[] positions, byte[] text)
     {
         int whole = count - count % STRIDE;
-        int position = positions[0];
         for (int i = 0; i < whole; i += STRIDE) {
-            int slot0 = codes[from + i] * SLOT_BYTES;
-            int slot1 = codes[from + i + 1] * SLOT_BYTES;
-            int slot2 = codes[from + i + 2] * SLOT_BYTES;
-            int slot3 = codes[from + i + 3] * SLOT_BYTES;
-            ByteVector symbol0 = ByteVector.fromArray(ByteVector.SPECIES_128, slots, slot0);
-            ByteVector symbol1 = ByteVector.fromArray(ByteVector.SPECIES_128, slots, slot1);
-            ByteVector symbol2 = ByteVector.fromArray(ByteVector.SPECIES_128, slots, slot2);
-            ByteVector symbol3 = ByteVector.fromArray(ByteVector.SPECIES_128, slots, slot3);
-            int end0 = position + slots[slot0 + LENGTH];
-            int end1 = end0 + slots[slot1 + LENGTH];
-            int end2 = end1 + slots[slot2 + LENGTH];
-            int end3 = end2 + slots[slot3 + LENGTH];
-            symbol0.intoArray(text, position);
-            symbol1.intoArray(text, end0);
-            symbol2.intoArray(text, end1);
-            symbol3.intoArray(text, end2);
-            positions[i + 1] = end0;
-            positions[i + 2] = end1;
-            positions[i + 3] = end2;
-            positions[i + 4] = end3;
-            position = end3;
+            ByteVector symbol0 = load(slots, codes[from + i]);
+            ByteVector symbol1 = load(slots, codes[from + i + 1]);
+            ByteVector symbol2 = load(slots, codes[from + i + 2]);
+            ByteVector symbol3 = load(slots, codes[from + i + 3]);
+            int position0 = positions[i];
+            int position1 = positions[i + 1];
+            int position2 = positions[i + 2];
+            int position3 = positions[i + 3];
+            symbol0.intoArray(text, position0);
+            symbol1.intoArray(text, position1);
+            symbol2.intoArray(text, position2);
+            symbol3.intoArray(text, position3);
         }
         return whole;
+    }
+
+    private static ByteVector load(byte[] slots, int code)
+    {
+        return ByteVector.fromArray(ByteVector.SPECIES_128, slots, code * SLOT_BYTES);
     }
 }

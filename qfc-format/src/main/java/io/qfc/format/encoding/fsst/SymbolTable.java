@@ -10,6 +10,7 @@ import io.qfc.format.bytes.ByteWriter;
 import java.lang.invoke.MethodHandles;
 import java.lang.invoke.VarHandle;
 import java.nio.ByteOrder;
+import java.util.Arrays;
 import java.util.List;
 import java.util.function.Predicate;
 
@@ -25,14 +26,16 @@ public final class SymbolTable
     public static final int SLOT_BYTES = 16;
 
     private static final VarHandle LONGS = MethodHandles.byteArrayViewVarHandle(long[].class, ByteOrder.LITTLE_ENDIAN);
-    private static final int LENGTH_SHIFT = Long.SIZE - Byte.SIZE;
 
-    /// A slot for each symbol: its bytes, then zeros, and its length in the last byte.
+    /// A slot for each symbol: its bytes, and then zeros.
     private final byte[] slots;
+    /// Padded to a power of two, so that a masked index needs no range check.
+    private final byte[] lengths;
 
-    private SymbolTable(byte[] slots)
+    private SymbolTable(byte[] slots, byte[] lengths)
     {
         this.slots = slots;
+        this.lengths = lengths;
     }
 
     static Slice write(List<Symbol> ascending)
@@ -86,10 +89,11 @@ public final class SymbolTable
             head = ((head & headMask(shared)) | ((long) LONGS.get(suffixes, position - shared) & ~headMask(shared))) & headMask(length);
             tail = ((tail & tailMask(shared)) | ((long) LONGS.get(suffixes, position - shared + Long.BYTES) & ~tailMask(shared))) & tailMask(length);
             LONGS.set(slots, code * SLOT_BYTES, head);
-            LONGS.set(slots, code * SLOT_BYTES + Long.BYTES, tail | (long) length << LENGTH_SHIFT);
+            LONGS.set(slots, code * SLOT_BYTES + Long.BYTES, tail);
+            lengths[code] = (byte) length;
             position += added;
         }
-        return new SymbolTable(slots);
+        return new SymbolTable(slots, Arrays.copyOf(lengths, MAX_SYMBOLS));
     }
 
     private static long headIsFull(int length)
@@ -112,30 +116,28 @@ public final class SymbolTable
         return slots.length / SLOT_BYTES;
     }
 
-    /// The length of the text that some codes stand for.
-    public int textBytes(int[] codes, int from, int count)
+    /// Sets `positions[i + 1]` to where the symbol of the `i`th code ends, if the first begins at `positions[0]`.
+    public void locate(int[] codes, int from, int count, int[] positions)
     {
-        int bytes = 0;
-        for (int i = from; i < from + count; i++) {
-            bytes += slots[codes[i] * SLOT_BYTES + SLOT_BYTES - 1];
+        int position = positions[0];
+        for (int i = 0; i < count; i++) {
+            position += lengths[codes[from + i] & (lengths.length - 1)];
+            positions[i + 1] = position;
         }
-        return bytes;
     }
 
-    /// Writes the symbols of some codes to `text`, from `positions[0]` on, and sets `positions[i + 1]` to where the `i`th ends.
-    public void expand(int[] codes, int from, int count, byte[] text, int[] positions)
+    /// Writes the symbols of some codes to `text`, at the positions that [#locate] gave.
+    public void expand(int[] codes, int from, int count, int[] positions, byte[] text)
     {
-        int done = Vectors.AVAILABLE ? SymbolKernel.expand(slots, codes, from, count, text, positions) : 0;
-        expandScalar(codes, from, done, count, text, positions);
+        int done = Vectors.AVAILABLE ? SymbolKernel.expand(slots, codes, from, count, positions, text) : 0;
+        expandScalar(codes, from, done, count, positions, text);
     }
 
     /// Goes on where the first `done` codes have been expanded.
-    void expandScalar(int[] codes, int from, int done, int count, byte[] text, int[] positions)
+    void expandScalar(int[] codes, int from, int done, int count, int[] positions, byte[] text)
     {
         for (int i = done; i < count; i++) {
-            int slot = codes[from + i] * SLOT_BYTES;
-            System.arraycopy(slots, slot, text, positions[i], SLOT_BYTES);
-            positions[i + 1] = positions[i] + slots[slot + SLOT_BYTES - 1];
+            System.arraycopy(slots, codes[from + i] * SLOT_BYTES, text, positions[i], SLOT_BYTES);
         }
     }
 
@@ -184,12 +186,11 @@ public final class SymbolTable
 
     private Symbol symbol(int code)
     {
-        long tail = (long) LONGS.get(slots, code * SLOT_BYTES + Long.BYTES);
-        return new Symbol((long) LONGS.get(slots, code * SLOT_BYTES), tail & ~(-1L << LENGTH_SHIFT), (int) (tail >>> LENGTH_SHIFT));
+        return new Symbol((long) LONGS.get(slots, code * SLOT_BYTES), (long) LONGS.get(slots, code * SLOT_BYTES + Long.BYTES), lengths[code]);
     }
 
     public long retainedBytes()
     {
-        return sizeOf(slots);
+        return sizeOf(slots) + sizeOf(lengths);
     }
 }

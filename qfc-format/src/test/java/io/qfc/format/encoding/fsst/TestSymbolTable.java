@@ -2,6 +2,7 @@ package io.qfc.format.encoding.fsst;
 
 import org.junit.jupiter.api.Test;
 
+import java.util.Arrays;
 import java.util.List;
 import java.util.Random;
 import java.util.stream.IntStream;
@@ -20,12 +21,13 @@ final class TestSymbolTable
         SymbolTable table = SymbolTable.read(SymbolTable.write(symbols));
         int[] codes = random.ints(1000, 0, symbols.size()).toArray();
 
+        int[] positions = new int[codes.length];
+        table.locate(codes, 1, codes.length - 1, positions);
         byte[][] texts = new byte[2][codes.length * SymbolTable.SLOT_BYTES];
-        int[][] positions = new int[2][codes.length];
-        table.expand(codes, 1, codes.length - 1, texts[0], positions[0]);
-        table.expandScalar(codes, 1, 0, codes.length - 1, texts[1], positions[1]);
+        table.expand(codes, 1, codes.length - 1, positions, texts[0]);
+        table.expandScalar(codes, 1, 0, codes.length - 1, positions, texts[1]);
 
         assertThat(texts[0]).isEqualTo(texts[1]);
-        assertThat(positions[0]).isEqualTo(positions[1]).endsWith(table.textBytes(codes, 1, codes.length - 1));
+        assertThat(positions).endsWith(Arrays.stream(codes).skip(1).map(code -> symbols.get(code).length()).sum());
     }
 }
