@@ -19,7 +19,7 @@ final class ScanUsage
     synchronized void addScan(ScanCounters counters, MeteredSource source)
     {
         metrics = metrics.mergeWith(ScanMetrics.of(counters, source));
-        rows += counters.rowsScanned() - counters.rowsSkipped();
+        rows += counters.rowsRead();
         bytes += source.bytesRead();
         readNanos += source.readNanos();
     }

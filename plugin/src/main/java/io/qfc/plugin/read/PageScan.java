@@ -61,9 +61,9 @@ final class PageScan
         return scan;
     }
 
-    /// See [RangeScan#next].
+    /// See [RangeScan#nextLarge].
     Optional<SourcePage> next()
     {
-        return scan.next().map(batch -> new LazySourcePage(batch.rowCount(), channels.size(), channel -> Failures.call(activity, () -> channels.get(channel).apply(batch))));
+        return scan.nextLarge().map(batch -> new LazySourcePage(batch.rowCount(), channels.size(), channel -> Failures.call(activity, () -> channels.get(channel).apply(batch))));
     }
 }

@@ -65,11 +65,10 @@ final class QfcPageSource
         return file.source().bytesRead();
     }
 
-    /// The rows that statistics did not rule out.
     @Override
     public OptionalLong getCompletedPositions()
     {
-        return OptionalLong.of(scan.counters().rowsScanned() - scan.counters().rowsSkipped());
+        return OptionalLong.of(scan.counters().rowsRead());
     }
 
     @Override

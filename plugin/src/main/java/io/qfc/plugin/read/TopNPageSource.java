@@ -6,7 +6,6 @@ import io.qfc.format.compute.topn.SearchSource;
 import io.qfc.format.compute.topn.TopNSearch;
 import io.qfc.format.compute.topn.Winners;
 import io.qfc.format.layout.RowRange;
-import io.qfc.format.scan.ScanCounters;
 import io.qfc.format.scan.ScanRequest;
 import io.qfc.format.schema.DataType;
 import io.qfc.format.statistics.ColumnStatistics;
@@ -111,12 +110,10 @@ final class TopNPageSource
         return sum(MeteredSource::bytesRead);
     }
 
-    /// The rows that statistics did not rule out.
     @Override
     public OptionalLong getCompletedPositions()
     {
-        ScanCounters counters = search.counters();
-        return OptionalLong.of(counters.rowsScanned() - counters.rowsSkipped());
+        return OptionalLong.of(search.counters().rowsRead());
     }
 
     @Override

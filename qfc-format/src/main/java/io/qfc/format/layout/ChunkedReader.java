@@ -117,6 +117,13 @@ final class ChunkedReader
     }
 
     @Override
+    public long chunkEnd(long row)
+    {
+        int chunk = chunkOf(row);
+        return starts[chunk] + reader(chunk).chunkEnd(row - starts[chunk]);
+    }
+
+    @Override
     public long decodedBytes(RowRange rows)
     {
         int chunk = chunkOf(rows.start());

@@ -65,6 +65,12 @@ public abstract class ForwardingReader
     }
 
     @Override
+    public long chunkEnd(long row)
+    {
+        return data.chunkEnd(row);
+    }
+
+    @Override
     public long decodedBytes(RowRange rows)
     {
         return data.decodedBytes(rows);

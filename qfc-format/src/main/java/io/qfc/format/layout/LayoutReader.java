@@ -61,6 +61,12 @@ public interface LayoutReader
     /// Reads that stay within boundaries copy nothing and have the best statistics.
     long nextBoundary(long row);
 
+    /// The end of the chunk that holds `row`. Reads that stay within it copy nothing, though they may span zones.
+    default long chunkEnd(long row)
+    {
+        return nextBoundary(row);
+    }
+
     /// An estimate of the rows' size in memory.
     long decodedBytes(RowRange rows);
 

@@ -139,6 +139,12 @@ public final class StructLayout
         }
 
         @Override
+        public long chunkEnd(long row)
+        {
+            return children.stream().mapToLong(child -> child.chunkEnd(row)).min().orElse(rowCount);
+        }
+
+        @Override
         public long decodedBytes(RowRange rows)
         {
             return children.stream().mapToLong(child -> child.decodedBytes(rows)).sum();

@@ -136,6 +136,12 @@ public final class FieldReaders
         }
 
         @Override
+        public long chunkEnd(long row)
+        {
+            return file.in(path, () -> super.chunkEnd(row));
+        }
+
+        @Override
         public long decodedBytes(RowRange rows)
         {
             return file.in(path, () -> super.decodedBytes(rows));

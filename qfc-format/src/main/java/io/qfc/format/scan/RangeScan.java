@@ -18,6 +18,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Consumer;
+import java.util.function.Supplier;
 
 import static com.google.common.base.Preconditions.checkArgument;
 import static com.google.common.collect.ImmutableSet.toImmutableSet;
@@ -30,10 +31,12 @@ import static java.lang.Math.toIntExact;
 /// segments that it needs, so reads are coalesced, and a segment with no surviving row is never fetched.
 public final class RangeScan
 {
-    /// The most rows in a batch.
+    /// The most rows in a batch of [#next].
     public static final int BATCH_ROWS = 8192;
     /// The decoded size that a batch stays under, by estimate, unless one row is larger.
     public static final long BATCH_BYTES = 8 << 20;
+    /// The most rows in a batch of [#nextLarge].
+    public static final int LARGE_BATCH_ROWS = 8 * BATCH_ROWS;
 
     private static final int MAX_WINDOW_ZONES = 32;
     private static final long MAX_WINDOW_BYTES = 32 << 20;
@@ -93,13 +96,13 @@ public final class RangeScan
         int candidates = stretch.mask().count();
         Verdict verdict = conjunct.prune(stretch.rows());
         if (verdict == Verdict.NONE) {
-            counters = counters.plus(new ScanCounters(1, candidates, 0, 0));
-            return false;
+            stretch.mask().clear();
         }
-        if (verdict == Verdict.SOME && conjunct.testsRows()) {
+        else if (verdict == Verdict.SOME && conjunct.testsRows()) {
             conjunct.filter(stretch.rows().start(), stretch.mask());
-            counters = counters.plus(new ScanCounters(0, 0, candidates - stretch.mask().count(), 0));
         }
+        // These rows have been counted as read, so they cannot count as skipped
+        counters = counters.plus(new ScanCounters(0, 0, candidates - stretch.mask().count(), 0));
         return !stretch.mask().isEmpty();
     }
 
@@ -128,13 +131,25 @@ public final class RangeScan
     /// survivors, so that one call does a bounded amount of work.
     public Optional<ScanBatch> next()
     {
+        return next(this::takeStretches);
+    }
+
+    /// Like [#next], but neighbouring zones in which every row passes come as one batch, up to the end of a chunk.
+    /// That suits a consumer that pays for each batch and has no use for the statistics of single zones.
+    public Optional<ScanBatch> nextLarge()
+    {
+        return next(() -> ready.element().mask().isFull() ? List.of(takeWholeStretches()) : takeStretches());
+    }
+
+    private Optional<ScanBatch> next(Supplier<List<Stretch>> take)
+    {
         if (ready.isEmpty() && !isFinished()) {
             scanWindow();
         }
         if (ready.isEmpty() || isFinished()) {
             return Optional.empty();
         }
-        ScanBatch batch = new ScanBatch(fields, request.columns(), takeStretches());
+        ScanBatch batch = new ScanBatch(fields, request.columns(), take.get());
         if (batch.rowCount() > rowsAllowed) {
             RowMask first = RowMask.all(batch.rowCount());
             first.retainIf(row -> row < rowsAllowed);
@@ -273,7 +288,22 @@ public final class RangeScan
         return taken;
     }
 
-    /// A whole stretch is never joined, since its statistics may be exact.
+    private Stretch takeWholeStretches()
+    {
+        RowRange rows = ready.remove().rows();
+        long limit = rows.start() + Math.min(LARGE_BATCH_ROWS, rowsAllowed);
+        for (LayoutReader reader : projected) {
+            limit = Math.min(limit, reader.chunkEnd(rows.start()));
+        }
+        limit = Math.min(limit, rows.start() + rows.length() * BATCH_BYTES / Math.max(1, decodedBytes(projected, rows)));
+
+        while (!ready.isEmpty() && ready.element().mask().isFull() && ready.element().rows().start() == rows.end() && ready.element().rows().end() <= limit) {
+            rows = new RowRange(rows.start(), ready.remove().rows().end());
+        }
+        return new Stretch(rows, RowMask.all(toIntExact(rows.length())));
+    }
+
+    /// A whole stretch is not sparse however short, since its statistics may be exact.
     private static boolean isSparse(Stretch stretch)
     {
         return stretch.mask().count() < Math.min(SPARSE_ROWS, stretch.mask().length());

@@ -4,11 +4,17 @@ package io.qfc.format.scan;
 ///
 /// @param zonesSkipped zones, or parts of zones, that statistics ruled out
 /// @param rowsSkipped the rows in those zones
-/// @param rowsFiltered rows that were tested and failed
+/// @param rowsFiltered rows that were read and failed a filter
 /// @param rowsScanned all rows passed, whether skipped, excluded, filtered or returned
 public record ScanCounters(long zonesSkipped, long rowsSkipped, long rowsFiltered, long rowsScanned)
 {
     public static final ScanCounters ZERO = new ScanCounters(0, 0, 0, 0);
+
+    /// The rows that statistics did not rule out. It never falls as a scan goes on, whatever filters are added.
+    public long rowsRead()
+    {
+        return rowsScanned - rowsSkipped;
+    }
 
     public ScanCounters plus(ScanCounters other)
     {

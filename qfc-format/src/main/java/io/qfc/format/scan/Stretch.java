@@ -9,8 +9,8 @@ import org.jspecify.annotations.Nullable;
 import java.util.BitSet;
 import java.util.Collection;
 
-/// Rows that lie within one zone and one chunk of every field that a scan reads, and those of them
-/// that are still selected.
+/// Consecutive rows, and those of them that are still selected. They lie within one chunk of every field
+/// that a scan reads and, until they are joined for [RangeScan#nextLarge], within one zone.
 record Stretch(RowRange rows, RowMask mask)
 {
     ColumnArray project(LayoutReader reader)

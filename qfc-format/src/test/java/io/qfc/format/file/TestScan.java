@@ -17,6 +17,7 @@ import io.qfc.format.layout.LayoutStrategies;
 import io.qfc.format.layout.RowRange;
 import io.qfc.format.scan.Enforcement;
 import io.qfc.format.scan.RangeScan;
+import io.qfc.format.scan.ScanBatch;
 import io.qfc.format.scan.ScanRequest;
 import io.qfc.format.schema.DataType;
 import io.qfc.format.schema.FieldPath;
@@ -33,6 +34,7 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.Random;
 import java.util.concurrent.atomic.AtomicLong;
+import java.util.function.Consumer;
 import java.util.stream.IntStream;
 import java.util.stream.LongStream;
 
@@ -83,6 +85,7 @@ final class TestScan
         RowMask live = RandomArrays.mask(random, written.rowCount());
         int start = random.nextBoolean() ? 0 : random.nextInt(written.rowCount());
         long limit = random.nextInt(4) == 0 ? random.nextInt(written.rowCount()) : Long.MAX_VALUE;
+        boolean large = random.nextBoolean();
 
         RowMask matching = live.copy();
         filter.refine(written::field, matching);
@@ -91,14 +94,22 @@ final class TestScan
         ScanRequest request = new ScanRequest(List.of(column), filter, (firstRow, mask) -> mask.retain(live.slice((int) firstRow, mask.length()).words()), limit);
         List<Object> values = new ArrayList<>();
         LongStream.Builder positions = LongStream.builder();
-        file.open().newScan().scan(file.open().segments(file, SegmentCache.NONE), request, new RowRange(start, written.rowCount())).forEach(batch -> {
-            assertThat(batch.rowCount()).isBetween(1, RangeScan.BATCH_ROWS);
+        RangeScan scan = file.open().newScan().scan(file.open().segments(file, SegmentCache.NONE), request, new RowRange(start, written.rowCount()));
+        forEach(scan, large, batch -> {
+            assertThat(batch.rowCount()).isBetween(1, large ? RangeScan.LARGE_BATCH_ROWS : RangeScan.BATCH_ROWS);
             TestColumnStatistics.assertTrueOf(column.type(), batch.statistics(0), batch.column(0));
             values.addAll(RandomArrays.rows(batch.column(0)));
             Arrays.stream(batch.rowPositions()).forEach(positions);
         });
         assertThat(positions.build().mapToInt(Math::toIntExact).toArray()).as(description).isEqualTo(expected);
         assertThat(values).as(description).isEqualTo(RandomArrays.rows(written.field(column.path()).take(expected)));
+    }
+
+    private static void forEach(RangeScan scan, boolean large, Consumer<ScanBatch> consumer)
+    {
+        while (!scan.isFinished()) {
+            (large ? scan.nextLarge() : scan.next()).ifPresent(consumer);
+        }
     }
 
     /// Sixteen chunks in each of two columns of noise.
@@ -128,6 +139,34 @@ final class TestScan
     }
 
     @Test
+    void testLargeBatchesJoinWholeZonesWithinAChunk()
+            throws IOException
+    {
+        int rows = 2 * 65_536;
+        TestingFile file = TestingFile.write(TestingFile.schema(INT64), WriterOptions.defaults(), RecordBatch.of(new LongArray(LongStream.range(0, rows).toArray(), null)));
+        ScanRequest all = ScanRequest.of(List.of(FIRST));
+        RowPredicate notInSecondZone = new RowPredicate.Test(FIRST, ValueSet.of(INT64, ValueRange.below(Scalar.of(ZONE), false), ValueRange.above(Scalar.of(2 * ZONE), true)));
+
+        assertThat(largeBatchSizes(file, all)).containsExactly(8 * ZONE, 8 * ZONE);
+        assertThat(largeBatchSizes(file, all.withFilter(notInSecondZone))).containsExactly(ZONE, 6 * ZONE, 8 * ZONE);
+        assertThat(largeBatchSizes(file, all.withFilter(below(FIRST, 3 * ZONE + 5)))).containsExactly(3 * ZONE, 5);
+        // Under a limit, the first window has one zone
+        assertThat(largeBatchSizes(file, all.withLimit(4 * ZONE + 5))).containsExactly(ZONE, 3 * ZONE, 5);
+    }
+
+    /// Checks that each row holds its position.
+    private static List<Integer> largeBatchSizes(TestingFile file, ScanRequest request)
+            throws IOException
+    {
+        List<Integer> sizes = new ArrayList<>();
+        forEach(file.open().scan(file, request), true, batch -> {
+            assertThat(((LongArray) batch.column(0).flatten()).values()).isEqualTo(batch.rowPositions());
+            sizes.add(batch.rowCount());
+        });
+        return sizes;
+    }
+
+    @Test
     void testSelectiveConjunctMovesFirst()
             throws IOException
     {
@@ -154,7 +193,10 @@ final class TestScan
     {
         RangeScan scan = file.open().scan(file, ScanRequest.of(List.of(SECOND)));
         AtomicLong rows = new AtomicLong(scan.next().orElseThrow().rowCount());
+        long rowsRead = scan.counters().rowsRead();
         scan.addFilter(late, enforcement);
+        // The engine fails a query whose count of rows read falls
+        assertThat(scan.counters().rowsRead()).isEqualTo(rowsRead);
         scan.forEach(batch -> rows.addAndGet(batch.rowCount()));
         return rows.get();
     }

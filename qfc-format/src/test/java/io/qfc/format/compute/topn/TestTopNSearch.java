@@ -131,7 +131,7 @@ final class TestTopNSearch
                     Source source = new Source(bytes, 1, RowPredicate.TRUE, RowExclusions.NONE, true);
                     TopNSearch search = new TopNSearch(new Leaders(RowOrder.of(List.of(SortKey.of(0, INT64, ascending, nullsFirst))), 10), List.of(source));
                     while (search.advance()) {
-                        assertThat(search.counters().rowsScanned() - search.counters().rowsSkipped()).isLessThanOrEqualTo(3 * 8192);
+                        assertThat(search.counters().rowsRead()).isLessThanOrEqualTo(3 * 8192);
                     }
                     assertThat(search.counters().rowsScanned()).isEqualTo(rowCount);
                     IntStream values = IntStream.range(0, 10).map(rank -> ascending ? nulls + rank : rowCount - 1 - rank);
