@@ -21,6 +21,8 @@ final class DecodeSuite
         implements TableSuite
 {
     private static final String SEGMENT_CACHE = "qfc.segment_cache_enabled";
+    /// A small table takes some milliseconds, so a steady figure needs more rounds than a query does.
+    private static final int REPEATS = 3;
 
     @Override
     public String name()
@@ -50,7 +52,8 @@ final class DecodeSuite
         List<Comparison> comparisons = new ArrayList<>();
         for (boolean cached : harness.plan().catalogs().stream().anyMatch(Catalog::isQfc) ? List.of(false, true) : List.of(true)) {
             List<String> preparation = cached ? List.of() : List.of("SET SESSION " + SEGMENT_CACHE + " = false");
-            Measurements measurements = harness.loadAndMeasure(name(), Lists.transform(queries, query -> new Query(query.name(), preparation, query.sql())), harness.plan().rounds());
+            List<Query> prepared = Lists.transform(queries, query -> new Query(query.name(), preparation, query.sql()));
+            Measurements measurements = harness.loadAndMeasure(name(), prepared, harness.plan().rounds().times(REPEATS));
             if (!cached) {
                 harness.client().execute(harness.plan().qfc(), "RESET SESSION " + SEGMENT_CACHE);
             }
