@@ -54,6 +54,17 @@ public final class Bitmaps
         }
     }
 
+    public static boolean isRangeSet(long[] words, int offset, int length)
+    {
+        int end = offset + length;
+        for (int index = offset; index < end; index = (index | 63) + 1) {
+            if ((~words[index >>> 6] & wordMask(index, end)) != 0) {
+                return false;
+            }
+        }
+        return true;
+    }
+
     /// The bits of `index`'s word from `index` up to `end`.
     private static long wordMask(int index, int end)
     {

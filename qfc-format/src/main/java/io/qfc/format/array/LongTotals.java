@@ -19,6 +19,26 @@ public record LongTotals(long min, long max, long highSum, long lowSum)
         return Vectors.AVAILABLE ? Kernel.of(values, from, to) : NONE.plus(values, from, to);
     }
 
+    /// Of every slot, whether or not its row is null.
+    public static LongTotals of(IntegerArray array)
+    {
+        return array instanceof IntArray ints && ints.length() > 0 ? of(ints.values()) : of(array.toLongs(), 0, array.length());
+    }
+
+    /// The JIT vectorises this loop, which spares widening the values into a copy.
+    private static LongTotals of(int[] values)
+    {
+        int least = Integer.MAX_VALUE;
+        int greatest = Integer.MIN_VALUE;
+        long sum = 0;
+        for (int value : values) {
+            least = Math.min(least, value);
+            greatest = Math.max(greatest, value);
+            sum += value;
+        }
+        return new LongTotals(least, greatest, sum >> Integer.SIZE, sum & LOW_HALF);
+    }
+
     /// The scalar twin of the kernel.
     LongTotals plus(long[] values, int from, int to)
     {

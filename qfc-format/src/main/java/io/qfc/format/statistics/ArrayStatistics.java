@@ -92,12 +92,11 @@ final class ArrayStatistics
 
     private static ColumnStatistics measureNarrow(DataType type, NarrowOrder order, IntegerArray array)
     {
-        long[] values = array.toLongs();
         if (order != NarrowOrder.SIGNED) {
-            return measureByKey(order, values);
+            return measureByKey(order, array.toLongs());
         }
-        LongTotals totals = LongTotals.of(values, 0, values.length);
-        return new ColumnStatistics(values.length, exact(0L), exact(0L), exact(Scalar.of(totals.min())), exact(Scalar.of(totals.max())), hasSum(type) ? exact(totals.sum()) : unknown(), unknown());
+        LongTotals totals = LongTotals.of(array);
+        return new ColumnStatistics(array.length(), exact(0L), exact(0L), exact(Scalar.of(totals.min())), exact(Scalar.of(totals.max())), hasSum(type) ? exact(totals.sum()) : unknown(), unknown());
     }
 
     private static ColumnStatistics measureByKey(NarrowOrder order, long[] values)

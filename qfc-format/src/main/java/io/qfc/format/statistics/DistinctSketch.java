@@ -144,7 +144,7 @@ public final class DistinctSketch
             present.retain(values.validity());
             ColumnArray candidates = values.select(present);
             if (candidates instanceof IntegerArray integers) {
-                candidates = integers.select(seen.add(integers.toLongs()));
+                candidates = integers.select(seen.add(integers));
             }
             for (long hash : ValueHash.of(type, candidates)) {
                 sketch.update(hash);

@@ -1,6 +1,8 @@
 package io.qfc.format.statistics;
 
 import io.qfc.format.array.Bitmaps;
+import io.qfc.format.array.IntegerArray;
+import io.qfc.format.array.LongTotals;
 import io.qfc.format.array.RowMask;
 
 import static io.airlift.slice.SizeOf.sizeOf;
@@ -18,7 +20,20 @@ final class SeenNumbers
     private long count;
 
     /// Selects the numbers that may be new. Each is selected at its first occurrence.
-    RowMask add(long[] numbers)
+    RowMask add(IntegerArray array)
+    {
+        return array.length() == 0 || hasSeenAllBetween(LongTotals.of(array)) ? RowMask.none(array.length()) : add(array.toLongs());
+    }
+
+    /// This soon holds in a column whose values leave no gaps.
+    private boolean hasSeenAllBetween(LongTotals bounds)
+    {
+        long first = bounds.min() - base;
+        long last = bounds.max() - base;
+        return first >= 0 && first <= last && last >>> 6 < window.length && Bitmaps.isRangeSet(window, (int) first, (int) (last - first) + 1);
+    }
+
+    private RowMask add(long[] numbers)
     {
         count += numbers.length;
         int wantedBits = Integer.highestOneBit((int) Math.min(MAX_WINDOW_BITS, count * WINDOW_BITS_PER_NUMBER));

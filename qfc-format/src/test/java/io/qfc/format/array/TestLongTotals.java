@@ -21,4 +21,19 @@ final class TestLongTotals
             assertThat(totals.sum()).isEqualTo(Arrays.stream(values, 3, to).mapToObj(BigInteger::valueOf).reduce(BigInteger.ZERO, BigInteger::add));
         }
     }
+
+    @Test
+    void testIntsTotalAsTheirLongsDo()
+    {
+        Random random = new Random(1);
+        for (int length = 0; length < 70; length++) {
+            IntArray ints = new IntArray(random.ints(length).toArray(), null);
+            assertThat(LongTotals.of(ints))
+                    .extracting(LongTotals::min, LongTotals::max, LongTotals::sum)
+                    .containsExactly(
+                            Arrays.stream(ints.toLongs()).min().orElse(Long.MAX_VALUE),
+                            Arrays.stream(ints.toLongs()).max().orElse(Long.MIN_VALUE),
+                            BigInteger.valueOf(Arrays.stream(ints.toLongs()).sum()));
+        }
+    }
 }

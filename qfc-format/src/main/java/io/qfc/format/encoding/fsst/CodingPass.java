@@ -9,14 +9,14 @@ import java.util.Optional;
 /// the trie, and splits the batch into streams of consecutive rows that advance one symbol each in turn.
 final class CodingPass
 {
-    private static final int STREAMS = 32;
-    private static final int BATCH_BYTES = 48 << 10;
+    private static final int STREAMS = 256;
+    private static final int BATCH_BYTES = 96 << 10;
 
     private final SymbolTrie trie;
     private final BinaryArray text;
     /// Where each row's codes end: in `spaced` while its batch is coded, and in `codes` afterwards.
     private final int[] codeEnds;
-    private int[] codes = {};
+    private char[] codes = {};
     private int codeCount;
 
     /// The batch's bytes, with room for the trie to look ahead.
@@ -30,7 +30,7 @@ final class CodingPass
     private final int[] inputs = new int[STREAMS];
     private final int[] inputEnds = new int[STREAMS];
     private final int[] outputs = new int[STREAMS];
-    private final long[] walks = new long[STREAMS];
+    private final TrieWalks walks = new TrieWalks(STREAMS);
 
     CodingPass(SymbolTrie trie, BinaryArray text)
     {
@@ -49,15 +49,19 @@ final class CodingPass
             while (to < text.length() && offsets[to] - offsets[from] < BATCH_BYTES) {
                 to = Math.min(to + STREAMS, text.length());
             }
-            if (!codeBatch(from, to)) {
-                return Optional.empty();
-            }
+            codeBatch(from, to);
             from = to;
         }
-        return Optional.of(new CodedText(Arrays.copyOf(codes, codeCount), codeEnds));
+        int[] wide = new int[codeCount];
+        int flags = 0;
+        for (int i = 0; i < wide.length; i++) {
+            wide[i] = codes[i];
+            flags |= wide[i];
+        }
+        return (flags & SymbolTrie.NO_SYMBOL) == 0 ? Optional.of(new CodedText(wide, codeEnds)) : Optional.empty();
     }
 
-    private boolean codeBatch(int from, int to)
+    private void codeBatch(int from, int to)
     {
         int[] offsets = text.offsets();
         int origin = offsets[from];
@@ -86,11 +90,9 @@ final class CodingPass
             }
         }
 
-        boolean expressible = true;
         for (int stream = 0; stream < streams; stream++) {
-            expressible &= collect(firstRows[stream], firstRows[stream + 1], offsets[firstRows[stream]] - origin + stream);
+            collect(firstRows[stream], firstRows[stream + 1], offsets[firstRows[stream]] - origin + stream);
         }
-        return expressible;
     }
 
     /// Writes each stream's match and moves it on, without branching. Returns whether any has passed its last row.
@@ -99,7 +101,7 @@ final class CodingPass
         int[] offsets = text.offsets();
         int rowsToSpare = 0;
         for (int i = 0; i < active; i++) {
-            int match = trie.match(walks[i]);
+            int match = trie.match(walks.node(i));
             int available = inputEnds[i] - inputs[i];
             int hasBytes = -available >> 31;
             int length = (match >>> 16) & hasBytes;
@@ -133,23 +135,18 @@ final class CodingPass
         return left;
     }
 
-    /// Appends the codes of one stream, which begin at `start` in `spaced`. Returns whether all are symbols.
-    private boolean collect(int fromRow, int toRow, int start)
+    /// Appends the codes of one stream, which begin at `start` in `spaced`.
+    private void collect(int fromRow, int toRow, int start)
     {
         int count = codeEnds[toRow] - start;
         if (codes.length < codeCount + count) {
             // A code seldom stands for less than four bytes.
             codes = Arrays.copyOf(codes, Math.max(2 * (codeCount + count), (text.offsets()[text.length()] - text.offsets()[0]) / 4));
         }
-        int flags = 0;
-        for (int i = 0; i < count; i++) {
-            codes[codeCount + i] = spaced[start + i];
-            flags |= spaced[start + i];
-        }
+        System.arraycopy(spaced, start, codes, codeCount, count);
         for (int row = fromRow; row < toRow; row++) {
             codeEnds[row + 1] += codeCount - start;
         }
         codeCount += count;
-        return (flags & SymbolTrie.NO_SYMBOL) == 0;
     }
 }

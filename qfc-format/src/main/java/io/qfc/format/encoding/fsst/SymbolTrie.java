@@ -20,7 +20,7 @@ import static io.airlift.slice.SizeOf.sizeOf;
 final class SymbolTrie
 {
     /// Matching reads up to this many bytes from the place on.
-    static final int LOOKAHEAD = 24;
+    static final int LOOKAHEAD = 16;
     /// The code of a byte that begins no symbol.
     static final int NO_SYMBOL = 0x8000;
 
@@ -118,14 +118,14 @@ final class SymbolTrie
         byte[] text = new byte[LOOKAHEAD];
         int[] start = new int[1];
         int[] end = new int[1];
-        long[] found = new long[1];
+        TrieWalks walks = new TrieWalks(1);
         for (int entry : inner) {
             Symbol prefix = nodes.get((char) entry);
             LONGS.set(text, 0, prefix.head());
             LONGS.set(text, Long.BYTES, prefix.tail());
             end[0] = prefix.length() - 1;
-            search(text, start, end, 1, found);
-            matches[(char) entry] = match(found[0]);
+            search(text, start, end, 1, walks);
+            matches[(char) entry] = match(walks.node(0));
         }
     }
 
@@ -136,42 +136,19 @@ final class SymbolTrie
     }
 
     /// Walks the trie for `count` stretches of text, leaving in `walks` what [#match] takes.
-    /// Each probe waits for the one before it, so all walks take a step before any takes the next.
-    void search(byte[] text, int[] starts, int[] ends, int count, long[] walks)
+    void search(byte[] text, int[] starts, int[] ends, int count, TrieWalks walks)
     {
-        long[] edges = longEdges;
-        char[] nodes = longEdgeNodes;
-        for (int i = 0; i < count; i++) {
-            int start = starts[i];
-            long bytes = (long) LONGS.get(text, start);
-            int slot = slot(bytes, edges);
-            long difference = edges[slot] ^ bytes;
-            long node = nodes[slot] & (((difference - 1) & ~difference) >> 63) & ((start + 7 - ends[i]) >> 31);
-            walks[i] = node << 32 | (start + (Long.BYTES & (-node >> 63)));
-        }
-        step(fours, 4, text, ends, count, walks);
-        step(twos, 2, text, ends, count, walks);
-        step(ones, 1, text, ends, count, walks);
+        walks.start(text, starts, ends, count);
+        walks.leap(longEdges, longEdgeNodes);
+        walks.step(fours, 4);
+        walks.step(twos, 2);
+        walks.step(ones, 1);
     }
 
-    /// Takes each walk, which is `node << 32 | position`, across an edge if one fits.
-    private static void step(long[] edges, int span, byte[] text, int[] ends, int count, long[] walks)
+    /// `length << 16 | code` of the longest symbol on the way to a node. If there is none, the length is one and the code is [#NO_SYMBOL].
+    int match(int node)
     {
-        long spanMask = ~(-1L << (span * Byte.SIZE));
-        for (int i = 0; i < count; i++) {
-            long walk = walks[i];
-            int position = (int) walk;
-            long key = (walk - position) | ((long) LONGS.get(text, position) & spanMask);
-            long edge = edges[slot(key, edges)];
-            long fits = ((((edge >>> 16) ^ key) - 1) & (position + span - 1 - ends[i])) >> 63;
-            walks[i] = walk + (((edge & 0xFFFF) << 32 | span) & fits);
-        }
-    }
-
-    /// `length << 16 | code` of the longest symbol that a walk passed. If there is none, the length is one and the code is [#NO_SYMBOL].
-    int match(long walk)
-    {
-        return matches[(int) (walk >>> 32)];
+        return matches[node];
     }
 
     private static long key(int node, long bytes, int span)
@@ -181,7 +158,18 @@ final class SymbolTrie
 
     private static int slot(long key, long[] edges)
     {
-        return (int) ((key * 0x9E37_79B9_7F4A_7C15L) >>> Long.numberOfLeadingZeros(edges.length - 1L)) & (edges.length - 1);
+        return (int) (hash(key) >>> slotShift(edges));
+    }
+
+    static long hash(long key)
+    {
+        return key * 0x9E37_79B9_7F4A_7C15L;
+    }
+
+    /// By how much a hash is shifted to give a slot in a table.
+    static int slotShift(long[] edges)
+    {
+        return Long.numberOfLeadingZeros(edges.length - 1L);
     }
 
     long retainedBytes()

@@ -1,5 +1,7 @@
 package io.qfc.format.encoding.packing;
 
+import io.qfc.format.array.Vectors;
+
 import java.lang.invoke.MethodHandles;
 import java.lang.invoke.VarHandle;
 import java.nio.ByteOrder;
@@ -52,6 +54,16 @@ public enum Lanes
 
     /// Writes the low `width` bits of each value's distance from `reference`, filling [#packedBytes] of `target`.
     public void pack(long[] values, int from, int count, long reference, int width, byte[] target)
+    {
+        if (count == BLOCK_VALUES && Vectors.AVAILABLE) {
+            PackKernel.pack(bits, values, from, reference, width, target);
+        }
+        else {
+            packScalar(values, from, count, reference, width, target);
+        }
+    }
+
+    void packScalar(long[] values, int from, int count, long reference, int width, byte[] target)
     {
         long mask = mask(width);
         long[] stripe = new long[lanes];

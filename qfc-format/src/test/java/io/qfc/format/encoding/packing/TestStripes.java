@@ -30,6 +30,21 @@ final class TestStripes
         }
     }
 
+    @ParameterizedTest
+    @EnumSource
+    void testPackingAgreesWithScalarTwin(Lanes lanes)
+    {
+        long[] values = new Random(1).longs(START + BLOCK_VALUES).toArray();
+        for (int width = 0; width <= lanes.maxWidth(); width++) {
+            byte[] expected = new byte[lanes.packedBytes(BLOCK_VALUES, width)];
+            lanes.packScalar(values, START, BLOCK_VALUES, REFERENCE, width, expected);
+            byte[] actual = new byte[expected.length];
+            Arrays.fill(actual, (byte) -1);
+            lanes.pack(values, START, BLOCK_VALUES, REFERENCE, width, actual);
+            assertThat(actual).as("width %s", width).isEqualTo(expected);
+        }
+    }
+
     private static void check(Lanes lanes, int width, int count, Random random)
     {
         long mask = Lanes.mask(width);
