@@ -36,7 +36,7 @@ final class LoadSuite
             queries.add(new Query(table.tableName(), List.of(DROP), catalog -> catalog.createTableAs(SCRATCH_TABLE, source)));
         }
         // A round takes as long as hundreds of queries
-        Measurements measurements = harness.measure(name(), queries, harness.plan().rounds().atMost(1, 1));
+        Measurements measurements = harness.measure(name(), queries, harness.plan().rounds().atMost(1, 3));
         for (Catalog catalog : harness.plan().catalogs()) {
             harness.client().execute(catalog, DROP);
         }
