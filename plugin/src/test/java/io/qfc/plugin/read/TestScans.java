@@ -3,6 +3,7 @@ package io.qfc.plugin.read;
 import io.qfc.plugin.QfcQueryRunner;
 import io.qfc.plugin.ScanReport;
 import io.qfc.plugin.error.QfcErrorCode;
+import io.qfc.plugin.handle.QfcSplit;
 import io.qfc.plugin.handle.QfcTableHandle;
 import io.trino.Session;
 import io.trino.spi.connector.ColumnHandle;
@@ -44,6 +45,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.stream.IntStream;
+import java.util.stream.LongStream;
 
 import static io.qfc.plugin.read.ScanMetrics.FILES_SKIPPED;
 import static io.qfc.plugin.read.ScanMetrics.ROWS_FILTERED;
@@ -269,14 +271,15 @@ final class TestScans
         TestingDynamicFilter filter = new TestingDynamicFilter(1);
         try (ConnectorPageSource source = connector.getPageSourceProviderFactory().createPageSourceProvider()
                 .createPageSource(transaction, session, split, table, Optional.empty(), List.of(column), filter, MemoryContext.NO_LIMIT)) {
-            assertThat(source.getNextSourcePage().getPositionCount()).isEqualTo(ZONE_ROWS);
+            assertThat(source.getNextSourcePage().getPositionCount()).isEqualTo(8 * ZONE_ROWS);
             filter.update(TupleDomain.withColumnDomains(Map.of(column, Domain.singleValue(BigintType.BIGINT, 7919L))));
             long laterRows = 0;
             while (!source.isFinished()) {
                 SourcePage page = source.getNextSourcePage();
                 laterRows += page == null ? 0 : page.getPositionCount();
             }
-            assertThat(laterRows).isBetween(1L, 10L);
+            long matches = LongStream.range(8 * ZONE_ROWS, ((QfcSplit) split).endRow()).filter(id -> id * id * 7919 % 100003 == 7919).count();
+            assertThat(laterRows).isPositive().isEqualTo(matches);
         }
         connector.commit(transaction);
     }
