@@ -2,6 +2,7 @@ package io.qfc.format.encoding;
 
 import io.qfc.format.array.Bitmaps;
 import io.qfc.format.array.IntArray;
+import io.qfc.format.array.PrefixSums;
 import io.qfc.format.array.RowMask;
 import io.qfc.format.bytes.Limit;
 import io.qfc.format.schema.DataType;
@@ -149,12 +150,7 @@ final class Extents
         blockStarts();
         int[] offsets = new int[count + 1];
         sizes.read(offset, count, offsets);
-        int end = first;
-        for (int i = 0; i < offsets.length; i++) {
-            int size = offsets[i];
-            offsets[i] = end;
-            end += size;
-        }
+        PrefixSums.replace(offsets, first);
         return offsets;
     }
 

@@ -4,6 +4,7 @@ import io.qfc.format.array.Bitmaps;
 import io.qfc.format.array.ColumnArray;
 import io.qfc.format.array.DictionaryArray;
 import io.qfc.format.array.LongArray;
+import io.qfc.format.array.PrefixSums;
 import io.qfc.format.array.RowMask;
 import io.qfc.format.expression.LongRanges;
 import io.qfc.format.expression.ValuePredicate;
@@ -91,17 +92,13 @@ final class RunLengthIntegers
         if (count == 0 || runCount > count / CODED_RUN) {
             return super.decodeLongs(offset, count);
         }
-        // A row's code is the number of runs that have begun since the first; summing them takes no branch
+        // A row's code is the number of runs that have ended before it; summing them takes no branch
         int[] starts = runs.starts();
         int[] codes = new int[count];
         for (int run = first + 1; run < first + runCount; run++) {
-            codes[starts[run] - offset]++;
+            codes[starts[run] - offset - 1]++;
         }
-        int code = 0;
-        for (int row = 0; row < count; row++) {
-            code += codes[row];
-            codes[row] = code;
-        }
+        PrefixSums.replace(codes, 0);
         return new DictionaryArray(codes, new LongArray(values.longs(first, runCount), null));
     }
 
