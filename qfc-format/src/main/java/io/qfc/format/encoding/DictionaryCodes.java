@@ -1,5 +1,6 @@
 package io.qfc.format.encoding;
 
+import io.qfc.format.array.Codes;
 import io.qfc.format.array.RowMask;
 import io.qfc.format.expression.LongRanges;
 import io.qfc.format.expression.Verdict;
@@ -18,6 +19,7 @@ final class DictionaryCodes
     private final EncodedIntegers stored;
     private final int entryCount;
     private final IdentityHashMap<Object, LongRanges> passingCodes = new IdentityHashMap<>();
+    private long passingBytes;
 
     DictionaryCodes(EncodedIntegers stored, int entryCount)
     {
@@ -44,11 +46,7 @@ final class DictionaryCodes
     /// Returns `codes` if the first `count` are all from zero up to `limit`.
     static int[] check(int[] codes, int count, int limit)
     {
-        int signs = 0;
-        for (int i = 0; i < count; i++) {
-            signs |= codes[i] | (limit - 1 - codes[i]);
-        }
-        if (signs < 0) {
+        if (!Codes.areBelow(codes, count, limit)) {
             throw corrupt("a code is outside its table of %s entries", limit);
         }
         return codes;
@@ -67,8 +65,10 @@ final class DictionaryCodes
             passing = LongRanges.of(entries);
             if (passingCodes.size() == MAX_CACHED_PREDICATES) {
                 passingCodes.clear();
+                passingBytes = 0;
             }
             passingCodes.put(test, passing);
+            passingBytes += 2L * Long.BYTES * passing.rangeCount();
         }
         Verdict verdict = passing.judge(0, entryCount - 1);
         if (verdict == Verdict.NONE) {
@@ -81,6 +81,6 @@ final class DictionaryCodes
 
     long retainedBytes()
     {
-        return stored.retainedBytes() + passingCodes.values().stream().mapToLong(ranges -> 2L * Long.BYTES * ranges.rangeCount()).sum();
+        return stored.retainedBytes() + passingBytes;
     }
 }

@@ -1,5 +1,6 @@
 package io.qfc.format.layout;
 
+import io.qfc.format.array.Codes;
 import io.qfc.format.array.ColumnArray;
 import io.qfc.format.array.ConstantArray;
 import io.qfc.format.array.DictionaryArray;
@@ -108,11 +109,7 @@ final class DictionaryLayout
         private static int[] checked(FlatArray array, int entryCount)
         {
             int[] values = ((IntArray) array).values();
-            int outOfRange = 0;
-            for (int code : values) {
-                outOfRange |= code | (entryCount - 1 - code);
-            }
-            if (outOfRange < 0 || array.nullCount() > 0) {
+            if (!Codes.areBelow(values, values.length, entryCount) || array.nullCount() > 0) {
                 throw corrupt("a code is null or past its dictionary of %s entries", entryCount);
             }
             return values;
