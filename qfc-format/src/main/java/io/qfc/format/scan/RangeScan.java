@@ -1,10 +1,12 @@
 package io.qfc.format.scan;
 
 import io.qfc.format.array.RowMask;
+import io.qfc.format.expression.Expression;
 import io.qfc.format.expression.RowPredicate;
 import io.qfc.format.expression.Verdict;
 import io.qfc.format.layout.LayoutReader;
 import io.qfc.format.layout.RowRange;
+import io.qfc.format.schema.FieldPath;
 
 import java.util.ArrayDeque;
 import java.util.ArrayList;
@@ -21,7 +23,6 @@ import java.util.function.Consumer;
 import java.util.function.Supplier;
 
 import static com.google.common.base.Preconditions.checkArgument;
-import static com.google.common.collect.ImmutableSet.toImmutableSet;
 import static java.lang.Math.toIntExact;
 
 /// Scans a range of a file's rows, on one thread.
@@ -45,7 +46,7 @@ public final class RangeScan
 
     private final FieldReaders fields;
     private final ScanRequest request;
-    private final Set<LayoutReader> projected;
+    private final Set<LayoutReader> projected = new LinkedHashSet<>();
     /// The readers of projected and of filtered fields.
     private final Set<LayoutReader> involved;
     private final List<Conjunct> conjuncts = new ArrayList<>();
@@ -63,7 +64,11 @@ public final class RangeScan
     {
         this.fields = fields;
         this.request = request;
-        this.projected = request.columns().stream().flatMap(column -> column.fields().stream()).map(fields::get).collect(toImmutableSet());
+        for (Expression column : request.columns()) {
+            for (FieldPath path : column.fields()) {
+                projected.add(fields.get(path));
+            }
+        }
         this.involved = new LinkedHashSet<>(projected);
         this.rowsAllowed = request.limit();
         addFilter(request.filter(), Enforcement.EXACT);
@@ -131,20 +136,25 @@ public final class RangeScan
     /// survivors, so that one call does a bounded amount of work.
     public Optional<ScanBatch> next()
     {
-        return next(this::takeStretches);
+        return next(false, this::takeStretches);
     }
 
     /// Like [#next], but neighbouring zones in which every row passes come as one batch, up to the end of a chunk.
     /// That suits a consumer that pays for each batch and has no use for the statistics of single zones.
+    /// A scan is read with one of the two methods throughout.
     public Optional<ScanBatch> nextLarge()
     {
-        return next(() -> ready.element().mask().isFull() ? List.of(takeWholeStretches()) : takeStretches());
+        if (conjuncts.isEmpty() && request.exclusions() == RowExclusions.NONE && request.limit() == Long.MAX_VALUE) {
+            // Every row passes, so zones need not be told apart in the first place
+            return next(true, this::takeStretches);
+        }
+        return next(false, () -> ready.element().mask().isFull() ? List.of(takeWholeStretches()) : takeStretches());
     }
 
-    private Optional<ScanBatch> next(Supplier<List<Stretch>> take)
+    private Optional<ScanBatch> next(boolean byChunks, Supplier<List<Stretch>> take)
     {
         if (ready.isEmpty() && !isFinished()) {
-            scanWindow();
+            scanWindow(byChunks);
         }
         if (ready.isEmpty() || isFinished()) {
             return Optional.empty();
@@ -177,15 +187,27 @@ public final class RangeScan
         return fields.context().retainedBytes();
     }
 
-    private void scanWindow()
+    private void scanWindow(boolean byChunks)
     {
         // Windows start small where that helps: to learn the order of conjuncts early, or to read little under a limit
         boolean cautious = conjuncts.size() > 1 || request.limit() < Long.MAX_VALUE;
         windowZones = cautious ? Math.clamp(4L * windowZones, 1, MAX_WINDOW_ZONES) : MAX_WINDOW_ZONES;
         Map<Conjunct, List<Stretch>> undecided = new HashMap<>();
-        List<Stretch> window = pruneWindow(undecided);
+        List<Stretch> window = pruneWindow(byChunks, undecided);
         fields.context().retainOnly(Stretch.segments(window, involved));
+        if (!undecided.isEmpty()) {
+            filterWindow(window, undecided);
+        }
+        for (Stretch stretch : window) {
+            if (!stretch.mask().isEmpty()) {
+                ready.add(stretch);
+            }
+        }
+        fields.expect(Stretch.segments(ready, projected));
+    }
 
+    private void filterWindow(List<Stretch> window, Map<Conjunct, List<Stretch>> undecided)
+    {
         long candidates = selectedRows(window);
         conjuncts.sort(Comparator.comparingDouble(Conjunct::rank));
         for (Conjunct conjunct : conjuncts) {
@@ -200,27 +222,25 @@ public final class RangeScan
             }
         }
         counters = counters.plus(new ScanCounters(0, 0, candidates - selectedRows(window), 0));
-
-        window.stream().filter(stretch -> !stretch.mask().isEmpty()).forEach(ready::add);
-        fields.expect(Stretch.segments(ready, projected));
     }
 
     /// Moves on until the window is full, and returns the stretches that may have matches.
     /// Those that a conjunct has to test row by row are also added to `undecided`.
-    private List<Stretch> pruneWindow(Map<Conjunct, List<Stretch>> undecided)
+    private List<Stretch> pruneWindow(boolean byChunks, Map<Conjunct, List<Stretch>> undecided)
     {
         List<Stretch> window = new ArrayList<>();
         long start = position;
         long zonesSkipped = 0;
         long rowsSkipped = 0;
+        long zones = 0;
         long windowBytes = 0;
-        while (position < end && window.size() < windowZones && windowBytes < MAX_WINDOW_BYTES) {
+        while (position < end && zones < windowZones && windowBytes < MAX_WINDOW_BYTES) {
             long included = Math.min(end, request.exclusions().skipFrom(position));
             if (included > position) {
                 position = included;
                 continue;
             }
-            RowRange rows = nextRows();
+            RowRange rows = nextRows(byChunks);
             Optional<List<Conjunct>> toTest = conjunctsToTest(rows);
             if (toTest.isEmpty()) {
                 zonesSkipped++;
@@ -230,12 +250,14 @@ public final class RangeScan
             }
             long bytes = decodedBytes(involved, rows);
             if (bytes > BATCH_BYTES) {
-                rows = RowRange.of(position, Math.max(1, rows.length() * BATCH_BYTES / bytes));
+                long fitting = Math.max(1, rows.length() * BATCH_BYTES / bytes);
+                rows = RowRange.of(position, fitting < BATCH_ROWS ? fitting : fitting - fitting % BATCH_ROWS);
             }
             Stretch stretch = new Stretch(rows, RowMask.all(toIntExact(rows.length())));
             request.exclusions().removeFrom(position, stretch.mask());
             window.add(stretch);
             toTest.orElseThrow().forEach(conjunct -> undecided.computeIfAbsent(conjunct, _ -> new ArrayList<>()).add(stretch));
+            zones += Math.ceilDiv(rows.length(), BATCH_ROWS);
             windowBytes += Math.min(bytes, BATCH_BYTES);
             position = rows.end();
         }
@@ -243,11 +265,11 @@ public final class RangeScan
         return window;
     }
 
-    private RowRange nextRows()
+    private RowRange nextRows(boolean byChunks)
     {
-        long limit = Math.min(end, position + BATCH_ROWS);
+        long limit = Math.min(end, position + (byChunks ? LARGE_BATCH_ROWS : BATCH_ROWS));
         for (LayoutReader reader : involved) {
-            limit = Math.min(limit, reader.nextBoundary(position));
+            limit = Math.min(limit, byChunks ? reader.chunkEnd(position) : reader.nextBoundary(position));
         }
         return new RowRange(position, limit);
     }

@@ -10,7 +10,7 @@ import java.util.BitSet;
 import java.util.Collection;
 
 /// Consecutive rows, and those of them that are still selected. They lie within one chunk of every field
-/// that a scan reads and, until they are joined for [RangeScan#nextLarge], within one zone.
+/// that a scan reads and, except for [RangeScan#nextLarge], within one zone.
 record Stretch(RowRange rows, RowMask mask)
 {
     ColumnArray project(LayoutReader reader)

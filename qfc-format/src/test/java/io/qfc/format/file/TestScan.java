@@ -1,5 +1,6 @@
 package io.qfc.format.file;
 
+import io.qfc.format.array.ColumnArray;
 import io.qfc.format.array.FlatArray;
 import io.qfc.format.array.LongArray;
 import io.qfc.format.array.RandomArrays;
@@ -39,6 +40,7 @@ import java.util.stream.IntStream;
 import java.util.stream.LongStream;
 
 import static io.qfc.format.schema.DataType.Primitive.INT64;
+import static java.util.Collections.nCopies;
 import static org.assertj.core.api.Assertions.assertThat;
 
 final class TestScan
@@ -74,6 +76,7 @@ final class TestScan
             for (int round = 0; round < 10; round++) {
                 check(random, file, RecordBatch.concat(batches), fields, "seed %s, round %s".formatted(seed, round));
             }
+            checkUnfiltered(random, file, RecordBatch.concat(batches), "seed " + seed);
         }
     }
 
@@ -103,6 +106,19 @@ final class TestScan
         });
         assertThat(positions.build().mapToInt(Math::toIntExact).toArray()).as(description).isEqualTo(expected);
         assertThat(values).as(description).isEqualTo(RandomArrays.rows(written.field(column.path()).take(expected)));
+    }
+
+    private static void checkUnfiltered(Random random, TestingFile file, RecordBatch written, String description)
+            throws IOException
+    {
+        int start = random.nextInt(written.rowCount());
+        List<RecordBatch> batches = new ArrayList<>();
+        RangeScan scan = file.open().newScan().scan(file.open().segments(file, SegmentCache.NONE), ScanRequest.of(file.open().schema()), new RowRange(start, written.rowCount()));
+        forEach(scan, true, batch -> batches.add(batch.load()));
+        RecordBatch read = RecordBatch.concat(batches);
+        for (int column = 0; column < written.columns().size(); column++) {
+            assertThat(RandomArrays.rows(read.column(column))).as(description).isEqualTo(RandomArrays.rows(written.column(column)).subList(start, written.rowCount()));
+        }
     }
 
     private static void forEach(RangeScan scan, boolean large, Consumer<ScanBatch> consumer)
@@ -152,6 +168,33 @@ final class TestScan
         assertThat(largeBatchSizes(file, all.withFilter(below(FIRST, 3 * ZONE + 5)))).containsExactly(3 * ZONE, 5);
         // Under a limit, the first window has one zone
         assertThat(largeBatchSizes(file, all.withLimit(4 * ZONE + 5))).containsExactly(ZONE, 3 * ZONE, 5);
+    }
+
+    @Test
+    void testLargeBatchesOfWideRowsAreCutAtZones()
+            throws IOException
+    {
+        int columns = 40;
+        ColumnArray positions = new LongArray(LongStream.range(0, 8 * ZONE).toArray(), null);
+        Schema schema = TestingFile.schema(nCopies(columns, INT64).toArray(DataType[]::new));
+        TestingFile file = TestingFile.write(schema, WriterOptions.defaults(), new RecordBatch(8 * ZONE, nCopies(columns, positions)));
+        assertThat(largeBatchSizes(file, ScanRequest.of(schema))).containsExactly(3 * ZONE, 3 * ZONE, 2 * ZONE);
+    }
+
+    @Test
+    void testFilterAddedBetweenLargeBatches()
+            throws IOException
+    {
+        TestingFile file = noise();
+        RangeScan scan = file.open().scan(file, ScanRequest.of(List.of(SECOND)));
+        int taken = scan.nextLarge().orElseThrow().rowCount();
+        scan.addFilter(below(FIRST, 10), Enforcement.EXACT);
+        LongStream.Builder positions = LongStream.builder();
+        forEach(scan, true, batch -> Arrays.stream(batch.rowPositions()).forEach(positions));
+
+        long[] values = ((LongArray) RecordBatch.concat(file.scan(ScanRequest.of(List.of(FIRST)))).column(0).flatten()).values();
+        assertThat(positions.build().toArray()).isNotEmpty().isEqualTo(IntStream.range(taken, values.length).filter(row -> values[row] < 10).asLongStream().toArray());
+        assertThat(scan.counters().rowsRead()).isEqualTo(values.length);
     }
 
     /// Checks that each row holds its position.
