@@ -28,6 +28,7 @@ final class QfcPageSource
     private final long deletionBytes;
 
     private boolean finished;
+    private long reservedBytes;
 
     QfcPageSource(String activity, OpenFile file, RowRange rows, List<QfcColumnHandle> columns, DynamicFilterFeed dynamicFilters, MemoryContext memory)
     {
@@ -49,8 +50,18 @@ final class QfcPageSource
         });
         // The engine reads our counters right after this call, before a page is loaded, so the last call returns none
         finished = next.isEmpty() && scan.isFinished();
-        memory.setBytes(scan.retainedBytes() + deletionBytes);
+        reserve(scan.retainedBytes() + deletionBytes);
         return next.orElse(null);
+    }
+
+    /// What one window of a scan lets go, the next takes again. So the reservation only grows, and in
+    /// steps, since each change takes the locks of the query and of the node's pool.
+    private void reserve(long bytes)
+    {
+        if (bytes > reservedBytes) {
+            reservedBytes = bytes + bytes / 4;
+            memory.setBytes(reservedBytes);
+        }
     }
 
     @Override
