@@ -33,8 +33,8 @@ import static java.util.Objects.requireNonNull;
 public final class QfcSplitManager
         implements ConnectorSplitManager
 {
-    /// Enough splits to keep every core busy to the end of a scan.
-    private static final int SPLITS_PER_CORE = 4;
+    /// As many as Trino has worker threads. They share the cores to the end of a scan, and more would only open the files more often.
+    private static final int SPLITS_PER_CORE = 2;
 
     private final Snapshots snapshots;
     private final TableScans scans;
