@@ -1,10 +1,11 @@
 package io.qfc.plugin.read;
 
-import com.google.common.collect.ImmutableMap;
 import io.qfc.format.scan.ScanCounters;
 import io.qfc.plugin.storage.MeteredSource;
 import io.trino.plugin.base.metrics.LongCount;
 import io.trino.spi.metrics.Metrics;
+
+import java.util.Map;
 
 /// The connector metrics of a scan, as EXPLAIN ANALYZE VERBOSE shows them.
 ///
@@ -33,7 +34,7 @@ public final class ScanMetrics
 
     static Metrics of(ScanCounters counters, long bytesRead, long requests)
     {
-        return new Metrics(ImmutableMap.of(
+        return new Metrics(Map.of(
                 ZONES_SKIPPED, new LongCount(counters.zonesSkipped()),
                 ROWS_SKIPPED, new LongCount(counters.rowsSkipped()),
                 ROWS_FILTERED, new LongCount(counters.rowsFiltered()),

@@ -31,6 +31,8 @@ public sealed interface StorageLocation
     record Remote(Location location)
             implements StorageLocation
     {
+        private static final Pattern SYNTAX = Pattern.compile("[a-zA-Z][a-zA-Z0-9+.-]+://.*");
+
         @Override
         public String toString()
         {
@@ -46,7 +48,7 @@ public sealed interface StorageLocation
         if (text.regionMatches(true, 0, "file:", 0, "file:".length())) {
             return new Local(filePath(text));
         }
-        if (Pattern.matches("[a-zA-Z][a-zA-Z0-9+.-]+://.*", text)) {
+        if (Remote.SYNTAX.matcher(text).matches()) {
             return new Remote(Location.of(text));
         }
         // As relative paths, these would quietly put the data somewhere else

@@ -44,10 +44,13 @@ public final class ChunkedLayout
     /// The children that have rows.
     public static List<Layout> chunks(Layout layout)
     {
-        List<Layout> chunks = layout.children().stream().filter(chunk -> chunk.rowCount() > 0).toList();
+        List<Layout> chunks = new ArrayList<>(layout.children().size());
         long remaining = layout.rowCount();
-        for (int i = 0; i < chunks.size() && remaining >= 0; i++) {
-            remaining -= chunks.get(i).rowCount();
+        for (Layout chunk : layout.children()) {
+            if (chunk.rowCount() > 0 && remaining >= 0) {
+                chunks.add(chunk);
+                remaining -= chunk.rowCount();
+            }
         }
         if (remaining != 0) {
             throw corrupt("the chunks of a layout do not add up to its %s rows", layout.rowCount());

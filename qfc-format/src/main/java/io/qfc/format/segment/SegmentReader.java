@@ -6,6 +6,7 @@ import org.jspecify.annotations.Nullable;
 
 import java.io.IOException;
 import java.io.UncheckedIOException;
+import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.Comparator;
 import java.util.HashMap;
@@ -20,6 +21,8 @@ import static java.util.Objects.requireNonNull;
 public final class SegmentReader
         implements SegmentSource
 {
+    private static final Comparator<Missing> IN_FILE_ORDER = Comparator.comparingLong(segment -> segment.location().offset());
+
     private final ByteSource source;
     private final SegmentMap segments;
     private final SegmentCache cache;
@@ -38,19 +41,21 @@ public final class SegmentReader
     {
         announced.clear();
         bufferedBytes = 0;
-        List<Map.Entry<Integer, SegmentLocation>> missing = ids.stream()
-                .filter(id -> !cache.contains(id))
-                .mapToObj(id -> Map.entry(id, segments.location(id)))
-                .sorted(Comparator.comparingLong(entry -> entry.getValue().offset()))
-                .toList();
+        List<Missing> missing = new ArrayList<>();
+        for (int id = ids.nextSetBit(0); id >= 0; id = ids.nextSetBit(id + 1)) {
+            if (!cache.contains(id)) {
+                missing.add(new Missing(id, segments.location(id)));
+            }
+        }
+        missing.sort(IN_FILE_ORDER);
         Request request = null;
-        for (Map.Entry<Integer, SegmentLocation> entry : missing) {
-            SegmentLocation location = entry.getValue();
+        for (Missing segment : missing) {
+            SegmentLocation location = segment.location();
             if (request == null || !source.coalescing().joins(request.start, request.end, location)) {
                 request = new Request(location.offset());
             }
             request.add(location);
-            announced.put(entry.getKey(), request);
+            announced.put(segment.id(), request);
         }
     }
 
@@ -77,6 +82,8 @@ public final class SegmentReader
     {
         return bufferedBytes;
     }
+
+    private record Missing(int id, SegmentLocation location) {}
 
     private final class Request
     {
