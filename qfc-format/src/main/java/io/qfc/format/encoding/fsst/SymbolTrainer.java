@@ -93,43 +93,65 @@ public final class SymbolTrainer
         return codes * ((double) coder.codeBits() / Byte.SIZE + bytesPerCode) + coder.table().length();
     }
 
+    /// The loops are in methods of their own. Here, the JIT would compile the coder and the trie anew for each of them, which takes seconds.
     private TextCoder improve(TextCoder coder, BinaryArray sample, int capacity)
     {
         CodedText coded = coder.code(sample).orElseThrow();
-        List<Symbol> symbols = coder.symbols();
-        int[] codes = coded.codes();
-        int[] uses = new int[symbols.size()];
-        int[] pairs = new int[codes.length];
-        int pairCount = 0;
-        for (int row = 0; row < sample.length(); row++) {
-            for (int i = coded.offsets()[row] + 1; i < coded.offsets()[row + 1]; i++) {
-                pairs[pairCount] = codes[i - 1] << CODE_BITS | codes[i];
-                pairCount++;
-            }
-        }
-        for (int code : codes) {
-            uses[code]++;
-        }
+        double minUses = MIN_USES / scale(sample);
 
         // A candidate is `gain << 32 | what`. Since matches are the longest, no two candidates spell the same bytes.
         LongStream.Builder candidates = LongStream.builder();
-        double minUses = MIN_USES / scale(sample);
+        addSymbols(coder.symbols(), countUses(coded, coder.symbols().size()), minUses, candidates);
+        addPairs(sortedPairs(coded), Math.max(2, minUses), candidates);
+        return new TextCoder(new SymbolTrie(rank(candidates.build().toArray(), coder.symbols()), capacity));
+    }
+
+    private static int[] countUses(CodedText coded, int symbolCount)
+    {
+        int[] uses = new int[symbolCount];
+        for (int code : coded.codes()) {
+            uses[code]++;
+        }
+        return uses;
+    }
+
+    private static void addSymbols(List<Symbol> symbols, int[] uses, double minUses, LongStream.Builder candidates)
+    {
         for (int code = 0; code < uses.length; code++) {
             if (uses[code] >= minUses && symbols.get(code).length() > 1) {
                 candidates.add((long) uses[code] * PROVEN_WEIGHT << 32 | ALONE | code);
             }
         }
-        Arrays.sort(pairs, 0, pairCount);
+    }
+
+    /// Each two codes that are neighbours in a string, as one number.
+    private static int[] sortedPairs(CodedText coded)
+    {
+        int[] codes = coded.codes();
+        int[] offsets = coded.offsets();
+        int[] pairs = new int[codes.length];
+        int count = 0;
+        for (int row = 0; row < offsets.length - 1; row++) {
+            for (int i = offsets[row] + 1; i < offsets[row + 1]; i++) {
+                pairs[count] = codes[i - 1] << CODE_BITS | codes[i];
+                count++;
+            }
+        }
+        Arrays.sort(pairs, 0, count);
+        return Arrays.copyOf(pairs, count);
+    }
+
+    private static void addPairs(int[] sortedPairs, double minUses, LongStream.Builder candidates)
+    {
         int first = 0;
-        for (int i = 1; i <= pairCount; i++) {
-            if (i == pairCount || pairs[i] != pairs[first]) {
-                if (i - first >= Math.max(2, minUses)) {
-                    candidates.add((long) (i - first) << 32 | pairs[first]);
+        for (int i = 1; i <= sortedPairs.length; i++) {
+            if (i == sortedPairs.length || sortedPairs[i] != sortedPairs[first]) {
+                if (i - first >= minUses) {
+                    candidates.add((long) (i - first) << 32 | sortedPairs[first]);
                 }
                 first = i;
             }
         }
-        return new TextCoder(new SymbolTrie(rank(candidates.build().toArray(), symbols), capacity));
     }
 
     /// The alphabet, and then the candidates by falling gain.
