@@ -69,7 +69,6 @@ final class FsstText
         }
         int[] rows = mask.toRows();
         int[] selected = codes.ints(extents.start(offset), extents.items(offset, mask.length(), rows));
-        DictionaryCodes.check(selected, selected.length, table().size());
         Expander expander = new Expander(extents.offsets(offset, rows), byte[]::new);
         for (int from = 0; from < selected.length; from += BLOCK_VALUES) {
             expander.append(selected, from, Math.min(BLOCK_VALUES, selected.length - from));
@@ -85,7 +84,7 @@ final class FsstText
         Expander expander = new Expander(offsets, buffers);
         while (from < to) {
             int taken = Math.min(BLOCK_VALUES - from % BLOCK_VALUES, to - from);
-            expander.append(DictionaryCodes.check(codes.borrowInts(from, taken), taken, table().size()), 0, taken);
+            expander.append(codes.borrowInts(from, taken), 0, taken);
             from += taken;
         }
         return expander.finish();
@@ -192,7 +191,7 @@ final class FsstText
             this.text = buffers.apply((int) Math.min(expected, textBytes) + SLOT_BYTES);
         }
 
-        /// Appends at most a block of valid codes.
+        /// Appends at most a block of codes.
         void append(int[] block, int from, int count)
         {
             positions[0] = size;

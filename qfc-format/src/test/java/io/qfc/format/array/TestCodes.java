@@ -21,6 +21,7 @@ final class TestCodes
             codes[position] = stray;
             for (int count = 0; count <= codes.length; count++) {
                 assertThat(Codes.areBelow(codes, count, LIMIT)).isEqualTo(count <= position);
+                assertThat(Codes.areBelowScalar(codes, 0, count, LIMIT)).isEqualTo(count <= position);
             }
         }
     }

@@ -10,7 +10,6 @@ import io.qfc.format.bytes.ByteWriter;
 import java.lang.invoke.MethodHandles;
 import java.lang.invoke.VarHandle;
 import java.nio.ByteOrder;
-import java.util.Arrays;
 import java.util.List;
 import java.util.function.Predicate;
 
@@ -29,7 +28,6 @@ public final class SymbolTable
 
     /// A slot for each symbol: its bytes, and then zeros.
     private final byte[] slots;
-    /// Padded to a power of two, so that a masked index needs no range check.
     private final byte[] lengths;
 
     private SymbolTable(byte[] slots, byte[] lengths)
@@ -93,7 +91,7 @@ public final class SymbolTable
             lengths[code] = (byte) length;
             position += added;
         }
-        return new SymbolTable(slots, Arrays.copyOf(lengths, MAX_SYMBOLS));
+        return new SymbolTable(slots, lengths);
     }
 
     private static long headIsFull(int length)
@@ -113,15 +111,20 @@ public final class SymbolTable
 
     public int size()
     {
-        return slots.length / SLOT_BYTES;
+        return lengths.length;
     }
 
     /// Sets `positions[i + 1]` to where the symbol of the `i`th code ends, if the first begins at `positions[0]`.
+    /// It refuses a code that has no symbol, which is free here: the test stands in for the array's range check.
     public void locate(int[] codes, int from, int count, int[] positions)
     {
         int position = positions[0];
         for (int i = 0; i < count; i++) {
-            position += lengths[codes[from + i] & (lengths.length - 1)];
+            int code = codes[from + i];
+            if (code < 0 || code >= lengths.length) {
+                throw corrupt("a code is outside its table of %s entries", lengths.length);
+            }
+            position += lengths[code];
             positions[i + 1] = position;
         }
     }

@@ -1,6 +1,9 @@
 package io.qfc.format.encoding.fsst;
 
+import io.qfc.format.bytes.CorruptDataException;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 import java.util.Arrays;
 import java.util.List;
@@ -8,6 +11,7 @@ import java.util.Random;
 import java.util.stream.IntStream;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 final class TestSymbolTable
 {
@@ -29,5 +33,16 @@ final class TestSymbolTable
 
         assertThat(texts[0]).isEqualTo(texts[1]);
         assertThat(positions).endsWith(Arrays.stream(codes).skip(1).map(code -> symbols.get(code).length()).sum());
+    }
+
+    @ParameterizedTest
+    @ValueSource(ints = {Integer.MIN_VALUE, -1, 2, SymbolTable.MAX_SYMBOLS, 1 << 28, Integer.MAX_VALUE})
+    void testCodeWithoutSymbolIsRefused(int stray)
+    {
+        SymbolTable table = SymbolTable.read(SymbolTable.write(List.of(new Symbol('a', 0, 1), new Symbol('b', 0, 1))));
+
+        assertThatThrownBy(() -> table.locate(new int[] {0, 1, stray}, 0, 3, new int[4]))
+                .isInstanceOf(CorruptDataException.class)
+                .hasMessage("a code is outside its table of 2 entries");
     }
 }
