@@ -5,8 +5,6 @@ import io.qfc.format.encoding.packing.Lanes;
 import io.qfc.format.schema.DataType;
 import io.qfc.format.schema.PhysicalType;
 
-import java.util.ArrayList;
-import java.util.List;
 import java.util.Optional;
 
 import static io.qfc.format.bytes.CorruptDataException.corrupt;
@@ -45,13 +43,13 @@ final class BitPackedEncoding
             throw corrupt("bit-packed values have a scale of zero");
         }
         int exceptionBytes = body.readCount("the size of an exception", Long.BYTES);
-        List<PackedBlock.Header> headers = new ArrayList<>();
-        for (int first = 0; first < stored.length(); first += BLOCK_VALUES) {
-            headers.add(PackedBlock.Header.read(body, lanes, Math.min(BLOCK_VALUES, stored.length() - first)));
+        PackedBlock.Header[] headers = new PackedBlock.Header[Math.ceilDiv(stored.length(), BLOCK_VALUES)];
+        for (int block = 0; block < headers.length; block++) {
+            headers[block] = PackedBlock.Header.read(body, lanes, Math.min(BLOCK_VALUES, stored.length() - block * BLOCK_VALUES));
         }
-        PackedBlock[] blocks = new PackedBlock[headers.size()];
+        PackedBlock[] blocks = new PackedBlock[headers.length];
         for (int block = 0; block < blocks.length; block++) {
-            blocks[block] = PackedBlock.read(body, lanes, headers.get(block), exceptionBytes);
+            blocks[block] = PackedBlock.read(body, lanes, headers[block], exceptionBytes);
         }
         return new BitPackedIntegers(stored.type(), stored.length(), base, scale, blocks);
     }

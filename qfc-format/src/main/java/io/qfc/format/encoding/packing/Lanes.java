@@ -49,7 +49,8 @@ public enum Lanes
 
     public int packedBytes(int count, int width)
     {
-        return Math.ceilDiv(Math.ceilDiv(count, lanes) * width, bits) * STRIPE_BYTES;
+        int stripes = count == BLOCK_VALUES ? width : Math.ceilDiv(Math.ceilDiv(count, lanes) * width, bits);
+        return stripes * STRIPE_BYTES;
     }
 
     /// Writes the low `width` bits of each value's distance from `reference`, filling [#packedBytes] of `target`.
