@@ -1,9 +1,6 @@
 package io.qfc.plugin;
 
-import com.google.common.collect.ImmutableList;
-import com.google.inject.Binder;
 import com.google.inject.Module;
-import com.google.inject.util.Modules;
 import io.qfc.format.segment.ByteSource;
 import io.qfc.metastore.catalog.Catalog;
 import io.qfc.metastore.catalog.Relation;
@@ -11,25 +8,21 @@ import io.qfc.metastore.catalog.RelationName;
 import io.qfc.metastore.store.LocalStore;
 import io.qfc.metastore.store.Store;
 import io.qfc.metastore.table.Table;
-import io.qfc.plugin.storage.StorageModule;
 import io.trino.plugin.memory.MemoryPlugin;
 import io.trino.plugin.tpch.TpchPlugin;
 import io.trino.testing.DistributedQueryRunner;
 import io.trino.tpch.TpchTable;
 
 import java.nio.file.Path;
-import java.util.HashMap;
-import java.util.List;
-import java.util.Map;
 import java.util.function.UnaryOperator;
 
-import static com.google.inject.multibindings.OptionalBinder.newOptionalBinder;
 import static io.airlift.testing.Closeables.closeAllSuppress;
-import static io.trino.testing.QueryAssertions.copyTpchTables;
 import static io.trino.testing.TestingSession.testSessionBuilder;
 
 /// Starts Trino in this process with the catalogs `qfc` and `tpch`. Sessions start in `qfc.tpch`.
 /// Closing a runner fails if the connector has left a file open.
+///
+/// A start takes seconds, so extend [AbstractQfcTest] unless the test needs a server of its own.
 public final class QfcQueryRunner
 {
     private QfcQueryRunner() {}
@@ -53,16 +46,11 @@ public final class QfcQueryRunner
         return catalog.table(catalog.find(new RelationName("tpch", name)).flatMap(Relation::tableId).orElseThrow());
     }
 
+    /// The methods that concern catalogs are described in [CatalogSetup].
     public static final class Builder
             extends DistributedQueryRunner.Builder<Builder>
     {
-        private final Map<String, String> catalogProperties = new HashMap<>();
-        private List<TpchTable<?>> tpchTables = List.of();
-        private boolean memoryCatalog;
-        private Module extension = Modules.EMPTY_MODULE;
-        private UnaryOperator<Store> storeDecorator = UnaryOperator.identity();
-        private UnaryOperator<ByteSource> sourceDecorator = UnaryOperator.identity();
-        private OpenStreams streams = new OpenStreams();
+        private final CatalogSetup catalogs = new CatalogSetup();
 
         private Builder()
         {
@@ -78,79 +66,70 @@ public final class QfcQueryRunner
 
         public Builder addCatalogProperty(String name, String value)
         {
-            catalogProperties.put(name, value);
+            catalogs.addCatalogProperty(name, value);
             return this;
         }
 
-        /// Copies these tables from `tpch.tiny` to `qfc.tpch`.
         public Builder setTpchTables(Iterable<TpchTable<?>> tables)
         {
-            tpchTables = ImmutableList.copyOf(tables);
+            catalogs.setTpchTables(tables);
             return this;
         }
 
-        /// Adds the catalog `memory`, with its schema `default`.
         public Builder withMemoryCatalog()
         {
-            memoryCatalog = true;
+            catalogs.withMemoryCatalog();
             return this;
         }
 
-        /// Sets optional bindings of the connector.
         public Builder setConnectorExtension(Module module)
         {
-            extension = module;
+            catalogs.setConnectorExtension(module);
             return this;
         }
 
-        /// Wraps the store of every qfc catalog.
         public Builder setStoreDecorator(UnaryOperator<Store> decorator)
         {
-            storeDecorator = decorator;
+            catalogs.setStoreDecorator(decorator);
             return this;
         }
 
-        /// Wraps every data file that is opened for reading.
         public Builder setSourceDecorator(UnaryOperator<ByteSource> decorator)
         {
-            sourceDecorator = decorator;
+            catalogs.setSourceDecorator(decorator);
             return this;
         }
 
         public Builder setOpenStreams(OpenStreams streams)
         {
-            this.streams = streams;
+            catalogs.setOpenStreams(streams);
             return this;
-        }
-
-        private void decorateStorage(Binder binder)
-        {
-            newOptionalBinder(binder, StorageModule.STORE_DECORATOR).setBinding().toInstance(store -> streams.watch(storeDecorator.apply(store)));
-            newOptionalBinder(binder, StorageModule.SOURCE_DECORATOR).setBinding().toInstance(source -> streams.watch(sourceDecorator.apply(source)));
         }
 
         @Override
         public DistributedQueryRunner build()
                 throws Exception
         {
+            DistributedQueryRunner runner = buildWithoutCatalogs(catalogs.connectorExtension());
+            try {
+                runner.registerResource(catalogs.openStreams());
+                catalogs.createCatalogs(runner);
+                return runner;
+            }
+            catch (Throwable e) {
+                closeAllSuppress(e, runner);
+                throw e;
+            }
+        }
+
+        DistributedQueryRunner buildWithoutCatalogs(Module connectorExtension)
+                throws Exception
+        {
             DistributedQueryRunner runner = super.build();
             try {
                 runner.installPlugin(new TpchPlugin());
-                runner.createCatalog("tpch", "tpch");
-                if (memoryCatalog) {
-                    runner.installPlugin(new MemoryPlugin());
-                    runner.createCatalog("memory", "memory", Map.of("memory.max-data-per-node", "1GB"));
-                }
-
-                runner.registerResource(streams);
-                runner.installPlugin(new QfcPlugin(Modules.combine(extension, this::decorateStorage)));
-                Map<String, String> properties = new HashMap<>(catalogProperties);
-                properties.putIfAbsent("qfc.warehouse", warehouse(runner).toString());
-                runner.createCatalog("qfc", "qfc", properties);
-                runner.execute("CREATE SCHEMA IF NOT EXISTS qfc.tpch");
-                if (!tpchTables.isEmpty()) {
-                    copyTpchTables(runner, "tpch", "tiny", tpchTables);
-                }
+                runner.installPlugin(new MemoryPlugin());
+                runner.installPlugin(new QfcPlugin(connectorExtension));
                 return runner;
             }
             catch (Throwable e) {
