@@ -1,8 +1,10 @@
 package io.qfc.plugin.outside;
 import com.google.common.collect.ImmutableMultiset;
 import com.google.common.collect.Lists;
+import io.qfc.format.qfc1.DamagedFile;
 import io.qfc.format.qfc1.Qfc1Sample;
 import io.qfc.plugin.QfcQueryRunner;
+import io.trino.spi.ErrorCodeSupplier;
 import io.trino.testing.AbstractTestQueryFramework;
 import io.trino.testing.MaterializedResult;
 import io.trino.testing.MaterializedRow;
@@ -12,15 +14,20 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.TestFactory;
 
 import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
 import java.util.Objects;
 import java.util.Set;
 import java.util.stream.Stream;
 
+import static com.google.common.io.MoreFiles.deleteRecursively;
+import static com.google.common.io.RecursiveDeleteOption.ALLOW_INSECURE;
 import static io.qfc.plugin.error.QfcErrorCode.QFC_CORRUPT_FILE;
 import static io.qfc.plugin.error.QfcErrorCode.QFC_LIMIT_EXCEEDED;
+import static io.qfc.plugin.error.QfcErrorCode.QFC_UNSUPPORTED_FORMAT;
 import static io.trino.spi.StandardErrorCode.DUPLICATE_COLUMN_NAME;
 import static io.trino.spi.StandardErrorCode.NOT_SUPPORTED;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -31,11 +38,16 @@ final class TestVersion1Files
 {
     private static final Path GOLDEN = Qfc1Sample.golden("encodings").path();
 
+    private Path damagedFiles;
+
     @Override
     protected QueryRunner createQueryRunner()
             throws Exception
     {
-        return QfcQueryRunner.builder().setNodeCount(2).addCatalogProperty("qfc.external-locations", GOLDEN.getParent() + "," + Qfc1Sample.shared()).build();
+        damagedFiles = Files.createTempDirectory("damaged");
+        closeAfterClass(() -> deleteRecursively(damagedFiles, ALLOW_INSECURE));
+        String locations = GOLDEN.getParent() + "," + damagedFiles + "," + Qfc1Sample.shared();
+        return QfcQueryRunner.builder().setNodeCount(2).addCatalogProperty("qfc.external-locations", locations).build();
     }
 
     @TestFactory
@@ -60,14 +72,30 @@ final class TestVersion1Files
     }
 
     @TestFactory
-    Stream<DynamicTest> testCorruptFiles()
+    List<DynamicTest> testCorruptFiles()
+            throws IOException
     {
-        return Qfc1Sample.sharedCorruptFiles().stream().map(file -> dynamicTest(file.getFileName().toString(), () -> {
-            for (String sql : List.of("SELECT * FROM " + readFiles(file), "CALL system.import_files('tpch', 'corrupt', '%s')".formatted(file))) {
-                assertThat(query(sql)).failure().hasErrorCode(QFC_CORRUPT_FILE, QFC_LIMIT_EXCEEDED).hasMessageContaining(file.getFileName().toString());
-            }
-            assertThat(getQueryRunner().tableExists(getSession(), "corrupt")).isFalse();
-        }));
+        List<DynamicTest> tests = new ArrayList<>();
+        for (DamagedFile damaged : DamagedFile.version1()) {
+            Path file = damaged.saveIn(damagedFiles);
+            tests.add(dynamicTest(damaged.name(), () -> assertRefused(file, damaged.cause())));
+        }
+        for (Path file : Qfc1Sample.sharedCorruptFiles()) {
+            tests.add(dynamicTest(file.getFileName().toString(), () -> assertRefused(file, "")));
+        }
+        return tests;
+    }
+
+    private void assertRefused(Path file, String cause)
+    {
+        // Nothing tells a damaged version from one that a later release wrote
+        ErrorCodeSupplier[] codes = cause.startsWith("unknown format version")
+                ? new ErrorCodeSupplier[] {QFC_UNSUPPORTED_FORMAT}
+                : new ErrorCodeSupplier[] {QFC_CORRUPT_FILE, QFC_LIMIT_EXCEEDED};
+        for (String sql : List.of("SELECT * FROM " + readFiles(file), "CALL system.import_files('tpch', 'corrupt', '%s')".formatted(file))) {
+            assertThat(query(sql)).failure().hasErrorCode(codes).hasMessageContainingAll(file.getFileName().toString(), cause);
+        }
+        assertThat(getQueryRunner().tableExists(getSession(), "corrupt")).isFalse();
     }
 
     @Test

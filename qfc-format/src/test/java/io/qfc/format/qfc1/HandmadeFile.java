@@ -51,6 +51,14 @@ public final class HandmadeFile
         return file.toSlice();
     }
 
+    /// A copy of `file` with `bytes`, in hexadecimal, written over it at `offset`.
+    public static Slice patch(Slice file, int offset, String bytes)
+    {
+        Slice patched = file.copy();
+        patched.setBytes(offset, hex(bytes));
+        return patched;
+    }
+
     public static Slice hex(String digits)
     {
         return Slices.wrappedBuffer(HexFormat.of().parseHex(digits.replace(" ", "")));
