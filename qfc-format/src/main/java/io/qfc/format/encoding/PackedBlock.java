@@ -161,6 +161,12 @@ final class PackedBlock
         if (max - min == mask) {
             Arrays.fill(bitmap, firstWord, firstWord + BLOCK_VALUES / Long.SIZE, -1L);
         }
+        else if (!Vectors.AVAILABLE) {
+            for (int row = 0; row < count; row++) {
+                long hit = Long.compareUnsigned(lanes.get(source, start, width, row) - min, max - min) <= 0 ? 1 : 0;
+                bitmap[firstWord + (row >>> 6)] |= hit << row;
+            }
+        }
         else if (lanes == Lanes.INT) {
             IntStripes.markBetween(source, start, width, count, (int) min, (int) (max - min), bitmap, firstWord);
         }
