@@ -14,6 +14,8 @@ import java.util.Set;
 
 import static java.util.Objects.requireNonNull;
 
+/// Each method checks the [TrinoVersion] before it touches another class of qfc's, since those link against the SPI.
+/// The constructor does not, because the service loader would bury the message under one of its own.
 public final class QfcPlugin
         implements Plugin
 {
@@ -33,24 +35,28 @@ public final class QfcPlugin
     @Override
     public Iterable<ConnectorFactory> getConnectorFactories()
     {
+        TrinoVersion.check();
         return List.of(new QfcConnectorFactory(extension));
     }
 
     @Override
     public Iterable<Type> getTypes()
     {
+        TrinoVersion.check();
         return StateTypes.fixedTypes();
     }
 
     @Override
     public Iterable<ParametricType> getParametricTypes()
     {
+        TrinoVersion.check();
         return StateTypes.parametricTypes();
     }
 
     @Override
     public Set<Class<?>> getFunctions()
     {
+        TrinoVersion.check();
         return SummaryFunctions.all();
     }
 }
