@@ -64,6 +64,11 @@ public final class FileProperties
         return LAYOUT.value(table).orElse(rowGroups ? Arrangement.ROW_GROUPS : Arrangement.STRUCT_OF_CHUNKS);
     }
 
+    static int rowGroupRows(TableDefinition table)
+    {
+        return ROW_GROUP_ROWS.value(table).orElse(WriterOptions.DEFAULT_ROW_GROUP_ROWS);
+    }
+
     public static Compression compression(TableDefinition table)
     {
         return COMPRESSION.value(table).orElse(Compression.FAST);
@@ -83,7 +88,7 @@ public final class FileProperties
         return WriterOptions.builder()
                 .version(formatVersion(table))
                 .arrangement(layout(table))
-                .rowGroupRows(ROW_GROUP_ROWS.value(table).orElse(WriterOptions.DEFAULT_ROW_GROUP_ROWS))
+                .rowGroupRows(rowGroupRows(table))
                 .compression(compression(table));
     }
 

@@ -10,11 +10,13 @@ import io.qfc.metastore.definition.TableDefinition;
 import io.qfc.metastore.manifest.DataFile;
 import io.qfc.metastore.manifest.FileBatch;
 import io.qfc.metastore.manifest.Partition;
+import io.qfc.plugin.config.WriteSettings;
 import io.qfc.plugin.error.QfcErrorCode;
 import io.trino.spi.TrinoException;
 
 import java.util.HashMap;
 import java.util.Map;
+import java.util.OptionalLong;
 
 import static com.google.common.collect.ImmutableMap.toImmutableMap;
 
@@ -48,7 +50,8 @@ record OutsideFile(String location, int version, long sizeBytes, int footerBytes
             throw new TrinoException(QfcErrorCode.QFC_LIMIT_EXCEEDED, "%s has %s rows, which is past the limit of %s".formatted(location, rowCount, DataFile.MAX_ROWS));
         }
         FileSchema fields = ColumnMatching.match(this, table);
-        return FileBatch.of(DataFile.of(name, version, sizeBytes, footerBytes, rowCount, fields, Partition.NONE, byId(statistics, fields)), byId(sketches, fields));
+        DataFile file = DataFile.of(name, version, sizeBytes, footerBytes, rowCount, fields, Partition.NONE, byId(statistics, fields));
+        return FileBatch.of(file.withSettingsDigest(OptionalLong.of(WriteSettings.FOREIGN_DIGEST)), byId(sketches, fields));
     }
 
     /// @param files by their names in the table

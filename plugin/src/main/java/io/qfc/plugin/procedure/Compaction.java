@@ -4,7 +4,7 @@ import io.qfc.metastore.definition.TableDefinition;
 import io.qfc.metastore.manifest.DataFile;
 import io.qfc.metastore.manifest.Partition;
 import io.qfc.plugin.config.FileProperties;
-import io.qfc.plugin.config.Rearrangement;
+import io.qfc.plugin.config.WriteSettings;
 
 import java.util.ArrayList;
 import java.util.Iterator;
@@ -20,24 +20,25 @@ final class Compaction
     /// The outdated files, and the small ones that have another to be merged with.
     static List<DataFile> choose(Iterator<DataFile> candidates, TableDefinition table, long smallBytes)
     {
+        WriteSettings settings = WriteSettings.of(table);
         Map<Partition, List<DataFile>> byPartition = new LinkedHashMap<>();
         candidates.forEachRemaining(file -> {
-            if (file.sizeBytes() < smallBytes || isOutdated(file, table)) {
+            if (file.sizeBytes() < smallBytes || isOutdated(file, table, settings)) {
                 Partition partition = file.partitionValues(table).map(values -> new Partition(table.partitioning(), values)).orElseGet(file::partition);
                 byPartition.computeIfAbsent(partition, _ -> new ArrayList<>()).add(file);
             }
         });
         return byPartition.values().stream()
-                .filter(files -> files.size() > 1 || isOutdated(files.getFirst(), table))
+                .filter(files -> files.size() > 1 || isOutdated(files.getFirst(), table, settings))
                 .flatMap(List::stream)
                 .toList();
     }
 
-    private static boolean isOutdated(DataFile file, TableDefinition table)
+    private static boolean isOutdated(DataFile file, TableDefinition table, WriteSettings settings)
     {
         return file.deletionVector().isPresent()
                 || file.formatVersion() != FileProperties.formatVersion(table).number()
                 || !file.partition().fields().equals(table.partitioning())
-                || Rearrangement.predates(file, table);
+                || !settings.matches(file);
     }
 }

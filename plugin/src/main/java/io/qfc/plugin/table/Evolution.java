@@ -11,8 +11,8 @@ import io.qfc.metastore.definition.Column;
 import io.qfc.metastore.definition.DefinitionBuilder;
 import io.qfc.metastore.error.MetastoreException;
 import io.qfc.plugin.catalog.DerivedName;
-import io.qfc.plugin.config.Rearrangement;
 import io.qfc.plugin.config.TableProperties;
+import io.qfc.plugin.config.WriteSettings;
 import io.qfc.plugin.handle.QfcColumnHandle;
 import io.qfc.plugin.handle.QfcTableHandle;
 import io.qfc.plugin.type.Literals;
@@ -180,7 +180,7 @@ public final class Evolution
         catalog.table(table.tableId()).alter(definition -> {
             DefinitionBuilder builder = definition.toBuilder();
             edit.accept(builder);
-            return Rearrangement.mark(definition, properties.build(builder), System.currentTimeMillis());
+            return WriteSettings.markIfChanged(definition, properties.build(builder), System.currentTimeMillis());
         });
     }
 }

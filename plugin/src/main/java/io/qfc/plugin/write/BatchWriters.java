@@ -9,13 +9,13 @@ import io.qfc.format.compute.sort.SortKey;
 import io.qfc.format.file.WriterOptions;
 import io.qfc.metastore.catalog.Catalog;
 import io.qfc.metastore.definition.FileSchema;
-import io.qfc.metastore.definition.SortField;
 import io.qfc.metastore.definition.TableDefinition;
 import io.qfc.metastore.manifest.Partition;
 import io.qfc.metastore.manifest.TableId;
 import io.qfc.plugin.arrange.ArrangeConfig;
 import io.qfc.plugin.arrange.Partitioner;
 import io.qfc.plugin.config.FileProperties;
+import io.qfc.plugin.config.WriteSettings;
 import io.qfc.plugin.type.EngineOrders;
 import io.trino.spi.connector.ConnectorSession;
 
@@ -63,11 +63,9 @@ public final class BatchWriters
         return sortKeys.isEmpty() ? new PartitioningWriter(target, partitioner, sorting, memoryBytes, config.getMaxOpenPartitions()) : sorting;
     }
 
-    /// The table's sort order, or else its time index.
     private static List<SortKey> sortKeys(TableDefinition table)
     {
-        List<SortField> fields = table.sortOrder().isEmpty() ? table.timeIndex().stream().mapToObj(id -> new SortField(id, true, true)).toList() : table.sortOrder();
-        return Lists.transform(fields, field -> {
+        return Lists.transform(WriteSettings.sortOrder(table), field -> {
             FileSchema.Located source = table.fileSchema().field(field.fieldId());
             return new SortKey(source.path(), source.type(), field.ascending(), field.nullsFirst());
         });

@@ -11,6 +11,7 @@ import io.qfc.metastore.manifest.DataFile;
 import io.qfc.metastore.manifest.FileBatch;
 import io.qfc.metastore.manifest.Partition;
 import io.qfc.metastore.manifest.TableDirectory;
+import io.qfc.plugin.config.WriteSettings;
 import io.qfc.plugin.storage.ObjectStore;
 
 import java.io.IOException;
@@ -18,6 +19,7 @@ import java.io.OutputStream;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.OptionalLong;
 
 /// Writes one data file under a name that no other attempt uses, and describes it for the metastore.
 final class DataFileWriter
@@ -72,7 +74,8 @@ final class DataFileWriter
             statistics.put(schema.idAt(path), field.statistics());
             field.distinctSketch().ifPresent(sketch -> sketches.put(schema.idAt(path), sketch));
         });
-        return FileBatch.of(DataFile.of(name, summary.version().number(), summary.sizeBytes(), summary.footerBytes(), summary.rowCount(), schema, partition, statistics), sketches);
+        DataFile file = DataFile.of(name, summary.version().number(), summary.sizeBytes(), summary.footerBytes(), summary.rowCount(), schema, partition, statistics);
+        return FileBatch.of(file.withSettingsDigest(OptionalLong.of(WriteSettings.of(target.definition()).digest())), sketches);
     }
 
     void abort()

@@ -13,6 +13,7 @@ import io.qfc.metastore.error.MetastoreException;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.OptionalLong;
 
 import static com.google.common.base.Preconditions.checkArgument;
 
@@ -23,6 +24,7 @@ import static com.google.common.base.Preconditions.checkArgument;
 /// @param rowCount deleted rows included; at most [#MAX_ROWS]
 /// @param fieldStatistics over all rows, in the types of `schema`; a field that is left out is unknown
 /// @param sketched whether the file's values are counted in the table's distinct-count sketches
+/// @param settingsDigest identifies the settings that the file was written with, such as its sort order; empty if none was recorded
 public record DataFile(
         String name,
         int formatVersion,
@@ -33,7 +35,8 @@ public record DataFile(
         Partition partition,
         FieldStatistics fieldStatistics,
         boolean sketched,
-        Optional<DeletionVector> deletionVector)
+        Optional<DeletionVector> deletionVector,
+        OptionalLong settingsDigest)
 {
     /// A deletion vector holds positions as non-negative ints.
     public static final long MAX_ROWS = Integer.MAX_VALUE;
@@ -53,7 +56,7 @@ public record DataFile(
     public static DataFile of(String name, int formatVersion, long sizeBytes, int footerBytes, long rowCount, FileSchema schema, Partition partition, Map<Integer, ColumnStatistics> statistics)
     {
         checkArgument(statistics.values().stream().allMatch(field -> field.rowCount() == rowCount), "statistics must cover all %s rows", rowCount);
-        return new DataFile(name, formatVersion, sizeBytes, footerBytes, rowCount, schema, partition, FieldStatistics.of(statistics), false, Optional.empty());
+        return new DataFile(name, formatVersion, sizeBytes, footerBytes, rowCount, schema, partition, FieldStatistics.of(statistics), false, Optional.empty(), OptionalLong.empty());
     }
 
     public long deletedRowCount()
@@ -108,11 +111,16 @@ public record DataFile(
     /// @param statistics by field id, in the types of the file's schema
     public DataFile withStatistics(Map<Integer, ColumnStatistics> statistics)
     {
-        return of(name, formatVersion, sizeBytes, footerBytes, rowCount, schema, partition, statistics).with(sketched, deletionVector);
+        return of(name, formatVersion, sizeBytes, footerBytes, rowCount, schema, partition, statistics).with(sketched, deletionVector).withSettingsDigest(settingsDigest);
     }
 
     public DataFile with(boolean sketched, Optional<DeletionVector> deletionVector)
     {
-        return new DataFile(name, formatVersion, sizeBytes, footerBytes, rowCount, schema, partition, fieldStatistics, sketched, deletionVector);
+        return new DataFile(name, formatVersion, sizeBytes, footerBytes, rowCount, schema, partition, fieldStatistics, sketched, deletionVector, settingsDigest);
+    }
+
+    public DataFile withSettingsDigest(OptionalLong digest)
+    {
+        return new DataFile(name, formatVersion, sizeBytes, footerBytes, rowCount, schema, partition, fieldStatistics, sketched, deletionVector, digest);
     }
 }

@@ -19,6 +19,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.OptionalLong;
 import java.util.function.Function;
 
 import static java.util.Objects.requireNonNull;
@@ -30,6 +31,7 @@ import static java.util.Objects.requireNonNull;
 /// file  = name | uvar formatVersion | uvar sizeBytes | uvar footerBytes | uvar rowCount | u8 flags
 ///         | uvar schemaId | uvar partitioningId | value for each partition field | blob statistics
 ///         | if bit 1 of flags: name | uvar cardinality | u32 checksum
+///         | if bit 2 of flags: u64 settingsDigest
 /// value = u8 0;  u8 1 | scalar
 /// ```
 /// Ids are positions in the list. A reader ignores what follows the fields it knows in a file's blob.
@@ -37,6 +39,7 @@ public final class FileListCodec
 {
     private static final int SKETCHED = 1;
     private static final int HAS_DELETES = 2;
+    private static final int HAS_SETTINGS_DIGEST = 4;
 
     private FileListCodec() {}
 
@@ -79,7 +82,9 @@ public final class FileListCodec
         out.writeVarint(file.sizeBytes());
         out.writeVarint(file.footerBytes());
         out.writeVarint(file.rowCount());
-        out.writeByte((file.sketched() ? SKETCHED : 0) | (file.deletionVector().isPresent() ? HAS_DELETES : 0));
+        out.writeByte((file.sketched() ? SKETCHED : 0)
+                | (file.deletionVector().isPresent() ? HAS_DELETES : 0)
+                | (file.settingsDigest().isPresent() ? HAS_SETTINGS_DIGEST : 0));
         out.writeVarint(schemaId);
         out.writeVarint(partitioningId);
         for (Optional<Scalar> value : file.partition().values()) {
@@ -92,6 +97,7 @@ public final class FileListCodec
             out.writeVarint(vector.cardinality());
             out.writeInt(vector.checksum());
         });
+        file.settingsDigest().ifPresent(out::writeLong);
         return out.toSlice();
     }
 
@@ -114,8 +120,9 @@ public final class FileListCodec
         Optional<DeletionVector> deletes = (flags & HAS_DELETES) == 0
                 ? Optional.empty()
                 : Optional.of(new DeletionVector(FileKind.DELETION_VECTOR.read(in), in.readLongCount("the number of deleted rows", rowCount), in.readInt()));
+        OptionalLong settingsDigest = (flags & HAS_SETTINGS_DIGEST) == 0 ? OptionalLong.empty() : OptionalLong.of(in.readLong());
         Partition partition = fields.isEmpty() ? Partition.NONE : new Partition(fields, values);
-        return new DataFile(name, formatVersion, sizeBytes, footerBytes, rowCount, schema, partition, statistics, (flags & SKETCHED) != 0, deletes);
+        return new DataFile(name, formatVersion, sizeBytes, footerBytes, rowCount, schema, partition, statistics, (flags & SKETCHED) != 0, deletes, settingsDigest);
     }
 
     private static <T> void writeAll(Collection<T> values, Function<T, Slice> writer, ByteWriter out)
