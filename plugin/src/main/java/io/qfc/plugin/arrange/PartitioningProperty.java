@@ -25,7 +25,7 @@ final class PartitioningProperty
 {
     private static final Pattern IDENTITY = Pattern.compile(FieldSyntax.NAME);
     private static final Pattern CALL = Pattern.compile("(?<transform>[a-zA-Z]++)\\s*+\\(\\s*+" + FieldSyntax.NAME + "\\s*+(?:,\\s*+(?<argument>-?[0-9]++)\\s*+)?\\)");
-    /// The engine keeps an entry for each bucket of a table that it reads or writes by bucket.
+    /// Every bucket that a write has rows for gets a file of its own, so more would only make tiny files.
     private static final int MAX_BUCKETS = 1_000_000;
 
     @Inject

@@ -13,6 +13,9 @@ import static java.util.stream.Collectors.joining;
 public record QfcPartitioningHandle(List<Part> parts)
         implements ConnectorPartitioningHandle
 {
+    /// The most buckets that the engine will assign to nodes. Rows of a table with more are spread by a hash of their bucket.
+    public static final int MAX_ENGINE_BUCKETS = 999_999;
+
     /// @param path a channel, followed by the positions of row fields within it
     public record Part(List<Integer> path, PartitionField.Transform transform, int argument)
     {
@@ -39,11 +42,11 @@ public record QfcPartitioningHandle(List<Part> parts)
         return new QfcPartitioningHandle(List.of(new Part(List.of(0), PartitionField.Transform.BUCKET, count)));
     }
 
-    /// Present if this is a handle of [#buckets].
+    /// Present if this is a handle of [#buckets], and the engine can work with that many.
     public OptionalInt bucketCount()
     {
         int count = parts.getFirst().argument();
-        return equals(buckets(count)) ? OptionalInt.of(count) : OptionalInt.empty();
+        return count <= MAX_ENGINE_BUCKETS && equals(buckets(count)) ? OptionalInt.of(count) : OptionalInt.empty();
     }
 
     @Override

@@ -37,7 +37,7 @@ public final class BucketPushdown
         List<ScanBuckets> choices = new ArrayList<>();
         for (PartitionField field : table.definition().partitioning()) {
             int count = wanted.map(BucketPushdown::bucketCount).orElse(field.argument());
-            if (field.transform() == PartitionField.Transform.BUCKET && areAlike(count, field.argument())) {
+            if (field.transform() == PartitionField.Transform.BUCKET && count <= QfcPartitioningHandle.MAX_ENGINE_BUCKETS && areAlike(count, field.argument())) {
                 columns.stream()
                         .map(QfcColumnHandle.class::cast)
                         .filter(column -> column.isStored() && column.leafId() == field.sourceId())
