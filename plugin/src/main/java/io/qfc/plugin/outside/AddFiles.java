@@ -23,9 +23,12 @@ import io.trino.spi.connector.ConnectorTableExecuteHandle;
 import io.trino.spi.connector.SchemaTableName;
 import io.trino.spi.connector.TableProcedureMetadata;
 
+import java.io.IOException;
+import java.util.Collection;
 import java.util.List;
 import java.util.Map;
 import java.util.UUID;
+import java.util.function.Function;
 
 import static io.trino.spi.StandardErrorCode.INVALID_PROCEDURE_ARGUMENT;
 import static io.trino.spi.connector.TableProcedureExecutionMode.coordinatorOnly;
@@ -91,20 +94,46 @@ final class AddFiles
             Table table = catalog.table(call.tableId());
             List<OutsideFile> found = files.find(session, call.location());
             // Refuses what it can before copying anything
-            TableDefinition expected = takeIn(call, found, table.snapshot().definition());
+            TableDefinition expected = addColumns(call, found, table.snapshot().definition());
             found.forEach(file -> ColumnMatching.match(file, expected));
 
-            // The columns are added last, in a commit of their own, so that a damaged file leaves the table as it was
-            Append append = files.copy(session, found, table.directory(), copies -> {
-                Snapshot base = table.alter(definition -> takeIn(call, found, definition));
-                return new Append(base, OutsideFile.asDataFiles(copies, base.definition()));
-            });
-            table.begin(append.base(), Operation.APPEND, UUID.randomUUID().toString()).add(append.files()).commit();
-            return ImmutableMap.of("added_data_files", (long) append.files().files().size(), "added_records", append.files().rowCount());
+            if (call.addsColumns()) {
+                return appendWithColumns(session, call, table, found);
+            }
+            return append(session, table, found);
         });
     }
 
-    private TableDefinition takeIn(Call call, List<OutsideFile> found, TableDefinition definition)
+    private Map<String, Long> append(ConnectorSession session, Table table, List<OutsideFile> found)
+            throws IOException
+    {
+        Append append = files.copy(session, found, table.directory(), copies -> {
+            Snapshot base = table.snapshot();
+            return new Append(base, copies.values(), OutsideFile.asDataFiles(copies, base.definition()));
+        });
+        table.begin(append.base(), Operation.APPEND, UUID.randomUUID().toString()).add(append.files()).commit();
+        return report(append.copies());
+    }
+
+    private Map<String, Long> appendWithColumns(ConnectorSession session, Call call, Table table, List<OutsideFile> found)
+            throws IOException
+    {
+        Map<String, OutsideFile> copies = files.copy(session, found, table.directory(), Function.identity());
+        table.alterAndAppend(
+                copies.keySet(),
+                definition -> addColumns(call, found, definition),
+                definition -> OutsideFile.asDataFiles(copies, definition));
+        return report(copies.values());
+    }
+
+    private static Map<String, Long> report(Collection<OutsideFile> copies)
+    {
+        return ImmutableMap.of(
+                "added_data_files", (long) copies.size(),
+                "added_records", copies.stream().mapToLong(OutsideFile::rowCount).sum());
+    }
+
+    private TableDefinition addColumns(Call call, List<OutsideFile> found, TableDefinition definition)
     {
         if (definition.closed() || !call.addsColumns()) {
             return definition;
@@ -119,5 +148,5 @@ final class AddFiles
         return "add files to table " + table;
     }
 
-    private record Append(Snapshot base, FileBatch files) {}
+    private record Append(Snapshot base, Collection<OutsideFile> copies, FileBatch files) {}
 }

@@ -120,9 +120,9 @@ public final class TableScan
         try {
             OpenFile.Shared shared = files.get(file.location());
             if (shared == null) {
-                shared = share(file, cache.footer(file, () -> readFooter(file, source)));
+                // An outside file may change, so no later query could use its footer or its segments
+                shared = share(file, table.isOutside() ? readFooter(file, source) : cache.footer(file, () -> readFooter(file, source)));
             }
-            // An outside file may change, so no later query could use its segments
             SegmentCache segments = ScanSessionProperties.isSegmentCacheEnabled(session) && !table.isOutside() ? cache.segmentsOf(file) : SegmentCache.NONE;
             return new OpenFile(this, file, shared, source, segments);
         }

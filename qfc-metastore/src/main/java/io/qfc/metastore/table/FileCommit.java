@@ -14,7 +14,6 @@ import io.qfc.metastore.manifest.Manifest;
 import io.qfc.metastore.manifest.ManifestWriter;
 import io.qfc.metastore.manifest.Sketches;
 import io.qfc.metastore.manifest.TableDirectory;
-import io.qfc.metastore.store.GeneratedName;
 import org.jspecify.annotations.Nullable;
 import org.roaringbitmap.RoaringBitmap;
 
@@ -77,7 +76,7 @@ final class FileCommit
             else {
                 change.checkConflicts(current, prepared.read());
             }
-            checkFence(writer.head().entry().fenceMillis());
+            writer.checkFence(change.operation(), newFiles());
             return Optional.of(draft(writer, current, prepared));
         }
         catch (MetastoreException.Conflict e) {
@@ -139,15 +138,6 @@ final class FileCommit
         DeletionVector vector = directory.writeDeletedRows(deleted);
         written.add(vector.name());
         return Optional.of(vector);
-    }
-
-    private void checkFence(long fenceMillis)
-    {
-        for (String name : newFiles()) {
-            if (GeneratedName.createdMillis(name).orElseThrow() <= fenceMillis) {
-                throw new MetastoreException.Conflict("This %s outlasted the retention of a concurrent removal of orphan files, which may have deleted %s", change.operation(), name);
-            }
-        }
     }
 
     private Draft draft(SnapshotWriter writer, Snapshot current, Prepared prepared)

@@ -2,6 +2,7 @@ package io.qfc.metastore.table;
 
 import io.qfc.metastore.codec.Json;
 import io.qfc.metastore.definition.TableDefinition;
+import io.qfc.metastore.error.MetastoreException;
 import io.qfc.metastore.log.Draft;
 import io.qfc.metastore.log.Head;
 import io.qfc.metastore.manifest.FileBatch;
@@ -11,6 +12,7 @@ import io.qfc.metastore.manifest.ManifestWriter;
 import io.qfc.metastore.manifest.Sketches;
 import io.qfc.metastore.manifest.StoredManifest;
 import io.qfc.metastore.manifest.TableDirectory;
+import io.qfc.metastore.store.GeneratedName;
 
 import java.time.Instant;
 import java.util.ArrayList;
@@ -45,6 +47,16 @@ final class SnapshotWriter
     Head<Snapshot> head()
     {
         return head;
+    }
+
+    /// Refuses a commit whose new files a removal of orphans may have taken for its own.
+    void checkFence(Operation operation, List<String> newFiles)
+    {
+        for (String name : newFiles) {
+            if (GeneratedName.createdMillis(name).orElseThrow() <= head.entry().fenceMillis()) {
+                throw new MetastoreException.Conflict("This %s outlasted the retention of a concurrent removal of orphan files, which may have deleted %s", operation, name);
+            }
+        }
     }
 
     boolean canInline(FileBatch batch)

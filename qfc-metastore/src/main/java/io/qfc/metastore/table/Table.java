@@ -15,6 +15,7 @@ import io.qfc.metastore.store.GeneratedName;
 
 import java.time.Instant;
 import java.util.ArrayList;
+import java.util.Collection;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -124,6 +125,16 @@ public final class Table
             SchemaChecks.checkEvolution(current, definition);
             return Optional.of(writer.checkpoint(Operation.ALTER, Map.of(), definition, current.manifests(), current.sketches(), SnapshotWriter.Effect.KEEPS_ROWS));
         });
+    }
+
+    /// Applies `edit` to the latest definition and appends files, in one commit. Both functions run again if a concurrent
+    /// commit gets in between. The files are deleted if, and only if, the commit is sure not to happen.
+    ///
+    /// @param fileNames the new data files, which are closed
+    /// @param describeFiles gives those files' entries under the edited definition
+    public Snapshot alterAndAppend(Collection<String> fileNames, UnaryOperator<TableDefinition> edit, Function<TableDefinition, FileBatch> describeFiles)
+    {
+        return new EvolvingAppend(this, fileNames, edit, describeFiles).run();
     }
 
     /// Commits the rows of an earlier snapshot as a new one. The definition stays, unless the table has been replaced since.
