@@ -77,13 +77,21 @@ final class BackgroundBackfill
     private void round()
     {
         long start = System.nanoTime();
-        attempt("the catalog", () -> {
-            for (Relation relation : catalog.relations(Optional.empty())) {
-                relation.tableId().ifPresent(id -> attempt("table " + id, () -> backfill(catalog.table(id))));
+        try {
+            attempt("the catalog", this::backfillTables);
+        }
+        finally {
+            // Even logging a failure can fail, as when memory is short, and that must not end the rounds
+            if (!thread.isShutdown()) {
+                scheduleRound(Math.max(intervalNanos, REST_PER_WORK * (System.nanoTime() - start)));
             }
-        });
-        if (!thread.isShutdown()) {
-            scheduleRound(Math.max(intervalNanos, REST_PER_WORK * (System.nanoTime() - start)));
+        }
+    }
+
+    private void backfillTables()
+    {
+        for (Relation relation : catalog.relations(Optional.empty())) {
+            relation.tableId().ifPresent(id -> attempt("table " + id, () -> backfill(catalog.table(id))));
         }
     }
 
@@ -123,6 +131,11 @@ final class BackgroundBackfill
             if (!thread.isShutdown()) {
                 log.warn("Cannot backfill the statistics of %s: %s", subject, e.getMessage());
             }
+            return false;
+        }
+        catch (Error e) {
+            // The executor would swallow it, and no query is there to report it
+            log.error(e, "Cannot backfill the statistics of %s", subject);
             return false;
         }
     }
