@@ -32,7 +32,7 @@ import static java.util.Objects.requireNonNull;
 /// that is sorted or clustered is estimated well, however skewed.
 final class RowCountEstimator
 {
-    private static final int MAX_FILES = 1000;
+    static final int MAX_FILES = 1000;
     private static final int MAX_ZONED_FILES = 4;
     private static final int RUNS_PER_FILE = 32;
 

@@ -62,6 +62,7 @@ public final class TableEstimates
         SnapshotDistributions distributions = new SnapshotDistributions(snapshot, scan);
         double rowCount = new RowCountEstimator(snapshot, scan, distributions).estimate();
 
+        MatchingBounds bounds = new MatchingBounds(snapshot, scan.filter());
         Map<Expression, ValueSet> domains = new HashMap<>();
         for (RowPredicate conjunct : scan.filter().conjuncts()) {
             if (conjunct instanceof RowPredicate.Test(Expression input, ValueSet set)) {
@@ -71,13 +72,13 @@ public final class TableEstimates
         TableStatistics.Builder statistics = TableStatistics.builder().setRowCount(Estimate.of(rowCount));
         Stream.concat(table.definition().columns().stream().map(definitions::toHandle), table.pushdown().derivedColumns().stream()).forEach(column -> {
             Expression values = scan.expressions().compile(column);
-            statistics.setColumnStatistics(column, describe(distributions.of(values), Optional.ofNullable(domains.get(values)), rowCount));
+            statistics.setColumnStatistics(column, describe(distributions.of(values), bounds.range(values), Optional.ofNullable(domains.get(values)), rowCount));
         });
         return statistics.build();
     }
 
     /// @param domain what the filter says about this column; others are taken to be independent of it
-    private static ColumnStatistics describe(ValueDistribution values, Optional<ValueSet> domain, double rowCount)
+    private static ColumnStatistics describe(ValueDistribution values, Optional<DoubleRange> range, Optional<ValueSet> domain, double rowCount)
     {
         double nullFraction = domain.map(set -> set.nullAllowed() ? values.nullFraction() / Math.max(values.rowFraction(set), Double.MIN_NORMAL) : 0).orElseGet(values::nullFraction);
         nullFraction = rowCount == 0 ? 1 : Math.min(1, nullFraction);
@@ -93,7 +94,7 @@ public final class TableEstimates
                 .setNullsFraction(estimate(nullFraction))
                 .setDistinctValuesCount(estimate(Math.max(distinct, Math.min(1, nonNullRows))))
                 .setDataSize(estimate(variableWidth ? bytesPerValue * nonNullRows : Double.NaN))
-                .setRange(values.range().filter(_ -> nonNullRows > 0 && hasRange(values.type())).flatMap(whole -> domain.isEmpty() ? Optional.of(whole) : span(values.type(), whole, domain.orElseThrow())))
+                .setRange(range.filter(_ -> nonNullRows > 0 && hasRange(values.type())).flatMap(whole -> domain.isEmpty() ? Optional.of(whole) : span(values.type(), whole, domain.orElseThrow())))
                 .build();
     }
 
