@@ -6,11 +6,13 @@ import com.google.inject.Provider;
 import io.airlift.bootstrap.LifeCycleManager;
 import io.qfc.plugin.aggregate.GroupingPageSourceProvider;
 import io.qfc.plugin.arrange.QfcNodePartitioningProvider;
+import io.qfc.plugin.catalog.Transactions;
 import io.qfc.plugin.config.TableProperties;
 import io.qfc.plugin.error.Failures;
 import io.qfc.plugin.handle.QfcTransactionHandle;
 import io.qfc.plugin.procedure.TableProcedures;
 import io.qfc.plugin.security.DerivedTableAccessControl;
+import io.qfc.plugin.security.RestrictionRecorder;
 import io.qfc.plugin.write.MergeSinks;
 import io.trino.plugin.base.classloader.ClassLoaderSafeConnectorMetadata;
 import io.trino.plugin.base.classloader.ClassLoaderSafeConnectorPageSinkProvider;
@@ -54,9 +56,10 @@ final class QfcConnector
 {
     private static final ClassLoader CLASS_LOADER = QfcConnector.class.getClassLoader();
 
-    private final Map<ConnectorTransactionHandle, QfcMetadata> transactions = new ConcurrentHashMap<>();
+    private final Map<ConnectorTransactionHandle, QfcMetadata> metadataByTransaction = new ConcurrentHashMap<>();
     private final LifeCycleManager lifeCycleManager;
     private final Provider<QfcMetadata> metadataProvider;
+    private final Transactions transactions;
     private final ConnectorSplitManager splitManager;
     private final Provider<GroupingPageSourceProvider> pageSourceProviders;
     private final ConnectorPageSinkProvider pageSinkProvider;
@@ -72,6 +75,7 @@ final class QfcConnector
     QfcConnector(
             LifeCycleManager lifeCycleManager,
             Provider<QfcMetadata> metadataProvider,
+            Transactions transactions,
             ConnectorSplitManager splitManager,
             Provider<GroupingPageSourceProvider> pageSourceProviders,
             ConnectorPageSinkProvider pageSinkProvider,
@@ -85,13 +89,14 @@ final class QfcConnector
     {
         this.lifeCycleManager = lifeCycleManager;
         this.metadataProvider = metadataProvider;
+        this.transactions = transactions;
         this.splitManager = new ClassLoaderSafeConnectorSplitManager(splitManager, CLASS_LOADER);
         this.pageSourceProviders = pageSourceProviders;
         this.pageSinkProvider = new ClassLoaderSafeConnectorPageSinkProvider(pageSinkProvider, CLASS_LOADER);
         this.mergeSinks = mergeSinks;
         this.sessionProperties = sessionProperties.stream().flatMap(provider -> provider.getSessionProperties().stream()).collect(toImmutableList());
         this.tableProperties = tableProperties;
-        this.accessControl = accessControl.map(DerivedTableAccessControl::new);
+        this.accessControl = accessControl.map(rules -> new RestrictionRecorder(new DerivedTableAccessControl(rules), transactions));
         this.tableProcedures = tableProcedures;
         this.procedures = procedures;
         this.tableFunctions = tableFunctions;
@@ -102,14 +107,16 @@ final class QfcConnector
     public ConnectorTransactionHandle beginTransaction(IsolationLevel isolationLevel, boolean readOnly, boolean autoCommit)
     {
         QfcTransactionHandle handle = new QfcTransactionHandle(UUID.randomUUID());
-        transactions.put(handle, metadataProvider.get());
+        QfcMetadata metadata = metadataProvider.get();
+        metadataByTransaction.put(handle, metadata);
+        transactions.add(handle, metadata.transaction());
         return handle;
     }
 
     @Override
     public ConnectorMetadata getMetadata(ConnectorSession session, ConnectorTransactionHandle transaction)
     {
-        QfcMetadata metadata = requireNonNull(transactions.get(transaction), "the transaction has ended");
+        QfcMetadata metadata = requireNonNull(metadataByTransaction.get(transaction), "the transaction has ended");
         return new ClassLoaderSafeConnectorMetadata(Failures.translating(ConnectorMetadata.class, metadata), CLASS_LOADER);
     }
 
@@ -117,9 +124,10 @@ final class QfcConnector
     public void commit(ConnectorTransactionHandle transaction)
     {
         try (var _ = new ThreadContextClassLoader(CLASS_LOADER)) {
-            // Those of attempts that failed and were retried
+            // Attempts that failed and were retried have left their merge sinks running
             mergeSinks.end(transaction);
             transactions.remove(transaction);
+            metadataByTransaction.remove(transaction);
         }
     }
 
@@ -128,7 +136,8 @@ final class QfcConnector
     {
         try (var _ = new ThreadContextClassLoader(CLASS_LOADER)) {
             mergeSinks.end(transaction);
-            Optional.ofNullable(transactions.remove(transaction)).ifPresent(QfcMetadata::rollback);
+            transactions.remove(transaction);
+            Optional.ofNullable(metadataByTransaction.remove(transaction)).ifPresent(metadata -> metadata.transaction().rollback());
         }
     }
 

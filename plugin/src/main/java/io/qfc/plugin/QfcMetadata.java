@@ -1,15 +1,18 @@
 package io.qfc.plugin;
 
+import com.google.common.collect.Lists;
 import com.google.inject.Inject;
 import io.airlift.slice.Slice;
 import io.qfc.plugin.arrange.WriteLayouts;
 import io.qfc.plugin.backfill.Backfill;
 import io.qfc.plugin.catalog.CatalogTransaction;
 import io.qfc.plugin.catalog.Snapshots;
+import io.qfc.plugin.catalog.StatementContext;
 import io.qfc.plugin.catalog.ViewDocument;
 import io.qfc.plugin.handle.OptimizeHandle;
 import io.qfc.plugin.handle.QfcColumnHandle;
 import io.qfc.plugin.handle.QfcMergeHandle;
+import io.qfc.plugin.handle.QfcTableHandle;
 import io.qfc.plugin.handle.QfcWriteHandle;
 import io.qfc.plugin.handle.RefreshHandle;
 import io.qfc.plugin.outside.ReadFiles;
@@ -21,6 +24,7 @@ import io.qfc.plugin.pushdown.FilterPushdown;
 import io.qfc.plugin.pushdown.LimitPushdown;
 import io.qfc.plugin.pushdown.ProjectionPushdown;
 import io.qfc.plugin.pushdown.TopNPushdown;
+import io.qfc.plugin.security.RestrictedStatistics;
 import io.qfc.plugin.statistics.TableEstimates;
 import io.qfc.plugin.system.SystemTables;
 import io.qfc.plugin.table.Definitions;
@@ -118,8 +122,6 @@ final class QfcMetadata
     private final TableProcedures procedures;
     private final Optimize optimize;
 
-    private volatile boolean optimizing;
-    private volatile boolean changingRows;
 
     @Inject
     QfcMetadata(
@@ -160,9 +162,14 @@ final class QfcMetadata
         this.optimize = optimize;
     }
 
-    void rollback()
+    CatalogTransaction transaction()
     {
-        transaction.rollback();
+        return transaction;
+    }
+
+    private StatementContext statement(ConnectorSession session)
+    {
+        return transaction.statement(session.getQueryId());
     }
 
     @Override
@@ -276,7 +283,7 @@ final class QfcMetadata
     @Override
     public Optional<ConnectorViewDefinition> getView(ConnectorSession session, SchemaTableName name)
     {
-        return views.findView(transaction, name);
+        return views.findView(transaction, statement(session), name);
     }
 
     @Override
@@ -330,7 +337,7 @@ final class QfcMetadata
     @Override
     public Optional<ConnectorMaterializedViewDefinition> getMaterializedView(ConnectorSession session, SchemaTableName name)
     {
-        return views.findMaterializedView(transaction, name);
+        return views.findMaterializedView(transaction, statement(session), name);
     }
 
     @Override
@@ -385,13 +392,15 @@ final class QfcMetadata
     @SuppressWarnings("removal") // The default refuses every refresh
     public boolean delegateMaterializedViewRefreshToConnector(ConnectorSession session, SchemaTableName name)
     {
+        // The engine asks this before it analyzes the view's query
+        statement(session).setKind(StatementContext.Kind.REFRESH);
         return false;
     }
 
     @Override
     public ConnectorInsertTableHandle beginRefreshMaterializedView(ConnectorSession session, ConnectorTableHandle storage, List<ConnectorTableHandle> sources, boolean hasForeignSources, RetryMode retryMode, RefreshType type)
     {
-        return refreshes.begin(transaction, session, readable(storage), sources, hasForeignSources, type);
+        return refreshes.begin(statement(session), session, readable(storage), Lists.transform(sources, QfcTableHandle.class::cast), hasForeignSources, type);
     }
 
     @Override
@@ -406,14 +415,15 @@ final class QfcMetadata
             boolean hasTableFunctions,
             boolean nonDeterministic)
     {
-        refreshes.finish(transaction, session, readable(storage), (RefreshHandle) write, fragments, sources, !(hasForeignSources || hasTableFunctions || nonDeterministic));
+        boolean complete = !(hasForeignSources || hasTableFunctions || nonDeterministic);
+        refreshes.finish(statement(session), session, readable(storage), (RefreshHandle) write, fragments, Lists.transform(sources, QfcTableHandle.class::cast), complete);
         return Optional.empty();
     }
 
     @Override
     public void cleanupQuery(ConnectorSession session)
     {
-        refreshes.cleanUp(session);
+        transaction.endStatement(session.getQueryId());
     }
 
     @Override
@@ -521,7 +531,8 @@ final class QfcMetadata
     @Override
     public TableStatistics getTableStatistics(ConnectorSession session, ConnectorTableHandle table)
     {
-        return estimates.get(session, readable(table));
+        TableStatistics statistics = estimates.get(session, readable(table));
+        return statement(session).isRestricted() ? RestrictedStatistics.withoutBounds(statistics) : statistics;
     }
 
     @Override
@@ -545,7 +556,7 @@ final class QfcMetadata
     @Override
     public Optional<ConstraintApplicationResult<ConnectorTableHandle>> applyFilter(ConnectorSession session, ConnectorTableHandle table, Constraint constraint)
     {
-        if (optimizing) {
+        if (statement(session).kind() == StatementContext.Kind.OPTIMIZE) {
             Optimize.checkFilter(session, constraint);
         }
         return FilterPushdown.apply(session, readable(table), snapshots.get(readable(table)), constraint);
@@ -589,7 +600,11 @@ final class QfcMetadata
     {
         // The files that optimize reads are chosen after planning. MERGE numbers the rows of both its
         // sides, and if they are read in one task the numbers collide and it reports a double match.
-        return optimizing || changingRows ? Optional.empty() : BucketPushdown.apply(session, readable(table), snapshots.get(readable(table)), wanted, columns);
+        StatementContext.Kind kind = statement(session).kind();
+        if (kind == StatementContext.Kind.OPTIMIZE || kind == StatementContext.Kind.ROW_CHANGE) {
+            return Optional.empty();
+        }
+        return BucketPushdown.apply(session, readable(table), snapshots.get(readable(table)), wanted, columns);
     }
 
     @Override
@@ -663,7 +678,7 @@ final class QfcMetadata
     @Override
     public ColumnHandle getMergeRowIdColumnHandle(ConnectorSession session, ConnectorTableHandle table)
     {
-        changingRows = true;
+        statement(session).setKind(StatementContext.Kind.ROW_CHANGE);
         return QfcColumnHandle.ROW_ID;
     }
 
@@ -701,7 +716,9 @@ final class QfcMetadata
     public Optional<ConnectorTableExecuteHandle> getTableHandleForExecute(ConnectorSession session, ConnectorAccessControl accessControl, ConnectorTableHandle table, String name, Map<String, Object> arguments, RetryMode retryMode)
     {
         ConnectorTableExecuteHandle call = procedures.plan(session, accessControl, readable(table), name, arguments);
-        optimizing = call instanceof OptimizeHandle;
+        if (call instanceof OptimizeHandle) {
+            statement(session).setKind(StatementContext.Kind.OPTIMIZE);
+        }
         return Optional.of(call);
     }
 

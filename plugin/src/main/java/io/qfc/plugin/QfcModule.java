@@ -6,8 +6,8 @@ import io.airlift.configuration.AbstractConfigurationAwareModule;
 import io.qfc.plugin.arrange.ArrangeModule;
 import io.qfc.plugin.backfill.BackfillModule;
 import io.qfc.plugin.catalog.CatalogTransaction;
-import io.qfc.plugin.catalog.IncrementalScans;
 import io.qfc.plugin.catalog.Snapshots;
+import io.qfc.plugin.catalog.Transactions;
 import io.qfc.plugin.config.FileProperties;
 import io.qfc.plugin.config.QfcConfig;
 import io.qfc.plugin.config.QfcSessionProperties;
@@ -79,7 +79,7 @@ final class QfcModule
         binder.bind(Views.class).in(SINGLETON);
         binder.bind(Freshness.class).in(SINGLETON);
         binder.bind(Refreshes.class).in(SINGLETON);
-        binder.bind(IncrementalScans.class).in(SINGLETON);
+        binder.bind(Transactions.class).in(SINGLETON);
         binder.bind(SystemTables.class).in(SINGLETON);
         binder.bind(BatchWriters.class).in(SINGLETON);
         binder.bind(MergeSinks.class).in(SINGLETON);

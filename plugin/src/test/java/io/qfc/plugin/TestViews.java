@@ -3,7 +3,7 @@ package io.qfc.plugin;
 import com.google.inject.Binder;
 import com.google.inject.Module;
 import com.google.inject.Provider;
-import io.qfc.plugin.catalog.IncrementalScans;
+import io.qfc.plugin.catalog.Transactions;
 import io.trino.execution.QueryManager;
 import io.trino.testing.AbstractTestQueryFramework;
 import io.trino.testing.DistributedQueryRunner;
@@ -133,17 +133,22 @@ final class TestViews
             implements Module
     {
         volatile @Nullable QueryManager queries;
-        private Provider<IncrementalScans> scans;
+        private Provider<Transactions> transactions;
 
         @Override
         public void configure(Binder binder)
         {
-            scans = binder.getProvider(IncrementalScans.class);
+            transactions = binder.getProvider(Transactions.class);
         }
 
         void run()
         {
-            Optional.ofNullable(queries).ifPresent(manager -> manager.getQueries().forEach(query -> scans.get().release(query.getQueryId().toString())));
+            Optional.ofNullable(queries).ifPresent(manager -> manager.getQueries().forEach(query -> endStatement(query.getQueryId().toString())));
+        }
+
+        private void endStatement(String queryId)
+        {
+            transactions.get().all().forEach(transaction -> transaction.endStatement(queryId));
         }
     }
 

@@ -10,8 +10,6 @@ import io.trino.spi.connector.ConnectorSession;
 import io.trino.spi.connector.ConnectorTableVersion;
 import io.trino.spi.connector.SchemaTableName;
 
-import java.util.Comparator;
-import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Queue;
@@ -35,12 +33,25 @@ public final class CatalogTransaction
     private final Set<Snapshot> past = ConcurrentHashMap.newKeySet();
     private final Queue<OutsideTable> outside = new ConcurrentLinkedQueue<>();
     private final Set<TableId> unnamedTables = ConcurrentHashMap.newKeySet();
+    private final Map<String, StatementContext> statements = new ConcurrentHashMap<>();
 
     @Inject
     public CatalogTransaction(Catalog catalog, Snapshots snapshots)
     {
         this.catalog = requireNonNull(catalog, "catalog is null");
         this.snapshots = requireNonNull(snapshots, "snapshots is null");
+    }
+
+    /// The context of one of this transaction's statements. A statement that has been cancelled may still be running after
+    /// [#endStatement], and then finds an empty context.
+    public StatementContext statement(String queryId)
+    {
+        return statements.computeIfAbsent(queryId, _ -> new StatementContext());
+    }
+
+    public void endStatement(String queryId)
+    {
+        statements.remove(queryId);
     }
 
     public Optional<Relation> findRelation(SchemaTableName name)
@@ -51,16 +62,6 @@ public final class CatalogTransaction
     public Optional<Relation> findRelation(SchemaTableName name, Relation.Kind kind)
     {
         return findRelation(name).filter(relation -> relation.kind() == kind);
-    }
-
-    /// The views and materialized views that have been looked up, by name.
-    public List<Relation> viewsSeen()
-    {
-        return relations.values().stream()
-                .flatMap(Optional::stream)
-                .filter(relation -> relation.kind() != Relation.Kind.TABLE)
-                .sorted(Comparator.comparing(Relation::name))
-                .toList();
     }
 
     /// A table, or a materialized view's storage.

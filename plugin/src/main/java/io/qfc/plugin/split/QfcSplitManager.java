@@ -4,8 +4,9 @@ import com.google.inject.Inject;
 import io.qfc.metastore.manifest.DataFile;
 import io.qfc.metastore.table.Snapshot;
 import io.qfc.plugin.aggregate.AggregationPlanner;
-import io.qfc.plugin.catalog.IncrementalScans;
 import io.qfc.plugin.catalog.Snapshots;
+import io.qfc.plugin.catalog.StatementContext;
+import io.qfc.plugin.catalog.Transactions;
 import io.qfc.plugin.error.Failures;
 import io.qfc.plugin.handle.QfcTableHandle;
 import io.qfc.plugin.read.TableScan;
@@ -38,18 +39,18 @@ public final class QfcSplitManager
 
     private final Snapshots snapshots;
     private final TableScans scans;
-    private final IncrementalScans incrementalScans;
+    private final Transactions transactions;
     private final NodeManager nodes;
     private final AggregationPlanner aggregations;
     /// Each split source has a bounded number of tasks here at a time.
     private final ExecutorService executor = Executors.newCachedThreadPool(daemonThreadsNamed("qfc-splits-%s"));
 
     @Inject
-    public QfcSplitManager(Snapshots snapshots, TableScans scans, IncrementalScans incrementalScans, NodeManager nodes, AggregationPlanner aggregations)
+    public QfcSplitManager(Snapshots snapshots, TableScans scans, Transactions transactions, NodeManager nodes, AggregationPlanner aggregations)
     {
         this.snapshots = requireNonNull(snapshots, "snapshots is null");
         this.scans = requireNonNull(scans, "scans is null");
-        this.incrementalScans = requireNonNull(incrementalScans, "incrementalScans is null");
+        this.transactions = requireNonNull(transactions, "transactions is null");
         this.nodes = requireNonNull(nodes, "nodes is null");
         this.aggregations = requireNonNull(aggregations, "aggregations is null");
     }
@@ -68,16 +69,16 @@ public final class QfcSplitManager
             long wantedSplits = (long) SPLITS_PER_CORE * Runtime.getRuntime().availableProcessors() * Math.max(1, nodes.getWorkerNodes().size());
             FileSplitter splitter = new FileSplitter(scan, snapshot.rowCount() / wantedSplits);
             if (table.pushdown().ordering().isPresent()) {
-                return new TopNSplitSource(scan, files(scan, snapshot), snapshot.totals().fileCount(), splitter, executor);
+                return new TopNSplitSource(scan, files(transaction, scan, snapshot), snapshot.totals().fileCount(), splitter, executor);
             }
-            return new QfcSplitSource(scan, files(scan, snapshot), snapshot.totals().fileCount(), splitter, executor);
+            return new QfcSplitSource(scan, files(transaction, scan, snapshot), snapshot.totals().fileCount(), splitter, executor);
         });
     }
 
-    private Iterator<DataFile> files(TableScan scan, Snapshot snapshot)
+    private Iterator<DataFile> files(ConnectorTransactionHandle transaction, TableScan scan, Snapshot snapshot)
     {
         Iterator<DataFile> files = Optional.ofNullable(scan.table().rewrittenFiles())
-                .or(() -> incrementalScans.files(scan.session().getQueryId()))
+                .or(() -> transactions.findStatement(transaction, scan.session().getQueryId()).flatMap(StatementContext::incrementalFiles))
                 .map(List::iterator)
                 .orElseGet(() -> snapshot.files(scan.filter()));
         return snapshots.filterByPath(scan.table(), files);

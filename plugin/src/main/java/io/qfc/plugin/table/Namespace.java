@@ -4,6 +4,8 @@ import com.google.inject.Inject;
 import io.qfc.metastore.catalog.Catalog;
 import io.qfc.metastore.catalog.Relation;
 import io.qfc.metastore.error.MetastoreException;
+import io.qfc.metastore.manifest.TableId;
+import io.qfc.metastore.table.Snapshot;
 import io.qfc.plugin.catalog.CatalogTransaction;
 import io.qfc.plugin.catalog.DerivedName;
 import io.qfc.plugin.error.Failures;
@@ -72,9 +74,7 @@ public final class Namespace
             throw new TrinoException(NOT_SUPPORTED, "Reading a range of versions is not supported");
         }
         try {
-            return transaction.findTable(name)
-                    .map(tableId -> endVersion.isPresent() ? transaction.snapshot(session, tableId, endVersion.orElseThrow()) : transaction.snapshot(tableId))
-                    .map(snapshot -> QfcTableHandle.of(name, snapshot));
+            return transaction.findTable(name).map(tableId -> open(transaction, session, name, tableId, endVersion));
         }
         catch (MetastoreException e) {
             if (e instanceof MetastoreException.NotFound missing && missing.subject() == MetastoreException.Subject.RELATION) {
@@ -86,6 +86,16 @@ public final class Namespace
             }
             throw failure;
         }
+    }
+
+    private static QfcTableHandle open(CatalogTransaction transaction, ConnectorSession session, SchemaTableName name, TableId tableId, Optional<ConnectorTableVersion> version)
+    {
+        if (version.isPresent()) {
+            return QfcTableHandle.of(name, transaction.snapshot(session, tableId, version.orElseThrow()));
+        }
+        Snapshot latest = transaction.snapshot(tableId);
+        transaction.statement(session.getQueryId()).addLatestSnapshot(latest);
+        return QfcTableHandle.of(name, latest);
     }
 
     public QfcTableHandle storageOf(CatalogTransaction transaction, SchemaTableName materializedView)

@@ -1,17 +1,16 @@
 package io.qfc.plugin.view;
 
+import com.google.common.collect.Lists;
 import com.google.inject.Inject;
 import io.airlift.slice.Slice;
+import io.qfc.metastore.catalog.Catalog;
 import io.qfc.metastore.error.MetastoreException;
 import io.qfc.metastore.manifest.DataFile;
 import io.qfc.metastore.table.Operation;
-import io.qfc.metastore.table.Snapshot;
 import io.qfc.metastore.table.Transaction;
-import io.qfc.plugin.catalog.CatalogTransaction;
 import io.qfc.plugin.catalog.DerivedName;
-import io.qfc.plugin.catalog.IncrementalScans;
 import io.qfc.plugin.catalog.Snapshots;
-import io.qfc.plugin.catalog.ViewDocument;
+import io.qfc.plugin.catalog.StatementContext;
 import io.qfc.plugin.error.Failures;
 import io.qfc.plugin.handle.QfcTableHandle;
 import io.qfc.plugin.handle.QfcWriteHandle;
@@ -22,12 +21,10 @@ import io.qfc.plugin.write.Writes;
 import io.trino.spi.RefreshType;
 import io.trino.spi.TrinoException;
 import io.trino.spi.connector.ConnectorSession;
-import io.trino.spi.connector.ConnectorTableHandle;
 
 import java.util.Collection;
 import java.util.List;
 import java.util.Optional;
-import java.util.regex.Pattern;
 
 import static io.qfc.plugin.catalog.Names.toTrinoName;
 import static io.trino.spi.StandardErrorCode.TRANSACTION_ALREADY_ABORTED;
@@ -37,41 +34,53 @@ import static java.util.Objects.requireNonNull;
 /// one table that has only been added to, appends what the new files yield. Either is one commit.
 public final class Refreshes
 {
-    /// What a query can learn of the time or the session. A match within a string only costs full refreshes.
-    private static final Pattern SESSION_VALUE = Pattern.compile(
-            "\\b(now\"?\\s*\\(|(localtime|localtimestamp|current_(date|time|timestamp|timezone|user|groups|catalog|schema|path))\\b)",
-            Pattern.CASE_INSENSITIVE);
-
+    private final Catalog catalog;
     private final Snapshots snapshots;
     private final Writes writes;
-    private final IncrementalScans incrementalScans;
 
     @Inject
-    public Refreshes(Snapshots snapshots, Writes writes, IncrementalScans incrementalScans)
+    public Refreshes(Catalog catalog, Snapshots snapshots, Writes writes)
     {
+        this.catalog = requireNonNull(catalog, "catalog is null");
         this.snapshots = requireNonNull(snapshots, "snapshots is null");
         this.writes = requireNonNull(writes, "writes is null");
-        this.incrementalScans = requireNonNull(incrementalScans, "incrementalScans is null");
     }
 
-    public RefreshHandle begin(CatalogTransaction transaction, ConnectorSession session, QfcTableHandle storage, List<ConnectorTableHandle> sources, boolean hasForeignSources, RefreshType type)
+    public RefreshHandle begin(
+            StatementContext statement,
+            ConnectorSession session,
+            QfcTableHandle storage,
+            List<QfcTableHandle> sources,
+            boolean hasForeignSources,
+            RefreshType type)
     {
-        Optional<List<DataFile>> added = RefreshRecord.of(snapshots.get(storage))
-                .filter(_ -> type == RefreshType.INCREMENTAL && !hasForeignSources && sources.size() == 1)
-                .filter(last -> last.complete() && last.tables().size() == 1 && last.views().equals(sourceViews(transaction, storage)))
-                .flatMap(last -> addedFiles(last.tables().getFirst(), (QfcTableHandle) sources.getFirst()));
-        added.ifPresent(files -> incrementalScans.confine(session.getQueryId(), files));
+        Optional<List<DataFile>> added = Optional.empty();
+        if (type == RefreshType.INCREMENTAL && !hasForeignSources && sources.size() == 1) {
+            added = filesSinceLastRefresh(statement, session, storage, sources.getFirst());
+        }
+        added.ifPresent(statement::setIncrementalFiles);
         return new RefreshHandle(QfcWriteHandle.begin(storage), added.isPresent());
     }
 
-    private Optional<List<DataFile>> addedFiles(SourceTable read, QfcTableHandle source)
+    /// Empty unless the stored rows are just what this session's query would make of the source's other files.
+    private Optional<List<DataFile>> filesSinceLastRefresh(StatementContext statement, ConnectorSession session, QfcTableHandle storage, QfcTableHandle source)
     {
-        Snapshot snapshot = snapshots.get(source);
-        if (!SourceTable.of(source.name(), snapshot).hasSameColumns(read)) {
+        RefreshRecord last = RefreshRecord.of(snapshots.get(storage)).orElse(null);
+        if (last == null || !last.complete() || last.tables().size() != 1) {
+            return Optional.empty();
+        }
+        // The session has to match whatever the query seems to depend on, since a mistake here would mix rows for good
+        RefreshRecord next = describe(statement, session, storage, List.of(source), true);
+        if (!next.complete() || !next.views().equals(last.views()) || !last.hasTimeZoneOf(session) || !last.hasLocaleOf(session)) {
+            return Optional.empty();
+        }
+        SourceTable before = last.tables().getFirst();
+        SourceTable now = next.tables().getFirst();
+        if (!now.hasSameColumns(before) || !now.paths().equals(before.paths())) {
             return Optional.empty();
         }
         try {
-            return snapshot.appendedSince(snapshots.get(source.tableId(), read.version()));
+            return snapshots.get(source).appendedSince(snapshots.get(source.tableId(), before.version()));
         }
         catch (MetastoreException.NotFound _) {
             // The snapshot that was read has expired
@@ -79,16 +88,22 @@ public final class Refreshes
         }
     }
 
-    /// @param complete whether `sources` are all that the rows depend on
-    public void finish(CatalogTransaction transaction, ConnectorSession session, QfcTableHandle storage, RefreshHandle refresh, Collection<Slice> fragments, List<ConnectorTableHandle> sources, boolean complete)
+    /// @param complete whether `sources` are all that the rows depend on, as far as the engine knows
+    public void finish(
+            StatementContext statement,
+            ConnectorSession session,
+            QfcTableHandle storage,
+            RefreshHandle refresh,
+            Collection<Slice> fragments,
+            List<QfcTableHandle> sources,
+            boolean complete)
     {
-        if (refresh.incremental() && incrementalScans.files(session.getQueryId()).isEmpty()) {
-            // The query has been cleaned up, perhaps before its scan began, which would then have read every file
+        if (statement.kind() != StatementContext.Kind.REFRESH) {
+            // The statement's context was dropped, and with it the views that it read and the files that its scan was confined to
             throw new TrinoException(TRANSACTION_ALREADY_ABORTED, "The refresh of %s was cancelled".formatted(storage.name()));
         }
         QfcWriteHandle write = refresh.write();
-        List<SourceTable> tables = sources.stream().map(QfcTableHandle.class::cast).map(source -> SourceTable.of(source.name(), snapshots.get(source))).distinct().toList();
-        RefreshRecord record = new RefreshRecord(session.getStart().toEpochMilli(), complete && !readsSession(transaction), tables, sourceViews(transaction, storage));
+        RefreshRecord record = describe(statement, session, storage, sources, complete);
         Failures.run("refresh " + storage.name(), () -> {
             // Two refreshes must not both append the same rows
             Transaction commit = refresh.incremental()
@@ -98,22 +113,25 @@ public final class Refreshes
         });
     }
 
-    public void cleanUp(ConnectorSession session)
+    private RefreshRecord describe(StatementContext statement, ConnectorSession session, QfcTableHandle storage, List<QfcTableHandle> sources, boolean complete)
     {
-        incrementalScans.release(session.getQueryId());
-    }
-
-    /// The engine's own test for such queries overlooks `now()`, and whatever is inside a view.
-    private static boolean readsSession(CatalogTransaction transaction)
-    {
-        return transaction.viewsSeen().stream().anyMatch(view -> SESSION_VALUE.matcher(ViewDocument.of(view).sql()).find());
-    }
-
-    private static List<SourceView> sourceViews(CatalogTransaction transaction, QfcTableHandle storage)
-    {
-        return transaction.viewsSeen().stream()
+        List<SourceTable> tables = sources.stream()
+                .map(source -> describeSource(statement, source))
+                .distinct()
+                .toList();
+        List<SourceView> views = statement.views().stream()
                 .filter(view -> !DerivedName.storageOf(toTrinoName(view.name())).equals(storage.name()))
                 .map(SourceView::of)
                 .toList();
+        QueryDependencies dependencies = QueryDependencies.of(statement.views(), Lists.transform(sources, QfcTableHandle::definition));
+        // Row filters and masks differ from user to user, and change without a commit
+        boolean tracked = complete && !dependencies.untracked() && !statement.isRestricted();
+        return new RefreshRecord(session.getStart().toEpochMilli(), tracked, tables, views, RefreshRecord.timeZoneOf(session), RefreshRecord.localeOf(session));
+    }
+
+    private SourceTable describeSource(StatementContext statement, QfcTableHandle source)
+    {
+        boolean pinned = !statement.readsAsLatest(source.tableId(), source.version());
+        return SourceTable.of(source.name(), snapshots.get(source), catalog.directory(source.tableId()), pinned);
     }
 }

@@ -9,6 +9,7 @@ import io.qfc.metastore.definition.TableDefinition;
 import io.qfc.metastore.error.MetastoreException;
 import io.qfc.plugin.catalog.CatalogTransaction;
 import io.qfc.plugin.catalog.DerivedName;
+import io.qfc.plugin.catalog.StatementContext;
 import io.qfc.plugin.catalog.ViewDocument;
 import io.qfc.plugin.table.Definitions;
 import io.trino.spi.catalog.CatalogName;
@@ -69,14 +70,14 @@ public final class Views
         }
     }
 
-    public Optional<ConnectorViewDefinition> findView(CatalogTransaction transaction, SchemaTableName name)
+    public Optional<ConnectorViewDefinition> findView(CatalogTransaction transaction, StatementContext statement, SchemaTableName name)
     {
-        return transaction.findRelation(name, Kind.VIEW).map(view -> ViewDocument.of(view).toView());
+        return find(transaction, statement, name, Kind.VIEW).map(view -> ViewDocument.of(view).toView());
     }
 
-    public Optional<ConnectorMaterializedViewDefinition> findMaterializedView(CatalogTransaction transaction, SchemaTableName name)
+    public Optional<ConnectorMaterializedViewDefinition> findMaterializedView(CatalogTransaction transaction, StatementContext statement, SchemaTableName name)
     {
-        return transaction.findRelation(name, Kind.MATERIALIZED_VIEW).map(this::toMaterializedView);
+        return find(transaction, statement, name, Kind.MATERIALIZED_VIEW).map(this::toMaterializedView);
     }
 
     public List<SchemaTableName> names(Optional<String> schema, Kind kind)
@@ -98,6 +99,14 @@ public final class Views
     {
         RelationName view = toRelationName(name);
         catalog.editDocument(view, kind, json -> edit.apply(ViewDocument.fromJson(view, json)).toJson());
+    }
+
+    /// The engine does not say which views a refresh goes through, so each that a statement looks up is remembered.
+    private static Optional<Relation> find(CatalogTransaction transaction, StatementContext statement, SchemaTableName name, Kind kind)
+    {
+        Optional<Relation> view = transaction.findRelation(name, kind);
+        view.ifPresent(statement::addView);
+        return view;
     }
 
     private Stream<Relation> relations(Optional<String> schema, Kind kind)

@@ -95,6 +95,12 @@ public final class Snapshot
         return lineage.dataCommit();
     }
 
+    /// The latest version that removed rows or moved them to other files, as `optimize` does; zero if there is none.
+    public long removalVersion()
+    {
+        return lineage.removalVersion();
+    }
+
     public TableDefinition definition()
     {
         return definition;

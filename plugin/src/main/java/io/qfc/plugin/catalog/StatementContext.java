@@ -1,0 +1,97 @@
+package io.qfc.plugin.catalog;
+
+import com.google.common.collect.ImmutableList;
+import io.qfc.metastore.catalog.Relation;
+import io.qfc.metastore.catalog.RelationName;
+import io.qfc.metastore.manifest.DataFile;
+import io.qfc.metastore.manifest.TableId;
+import io.qfc.metastore.table.Snapshot;
+import org.jspecify.annotations.Nullable;
+
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.ConcurrentSkipListMap;
+
+import static java.util.Objects.requireNonNull;
+
+/// What the connector has learnt about one statement. The engine tells these things in one call and they matter in a
+/// later one, but they must not reach another statement of the same transaction. Thread-safe.
+public final class StatementContext
+{
+    /// What the statement does, as far as that changes how its scans are planned.
+    public enum Kind
+    {
+        /// A query, or any statement that is not listed here.
+        OTHER,
+        /// DELETE, UPDATE or MERGE.
+        ROW_CHANGE,
+        OPTIMIZE,
+        /// REFRESH MATERIALIZED VIEW.
+        REFRESH,
+    }
+
+    private final Map<RelationName, Relation> views = new ConcurrentSkipListMap<>();
+    private final Map<TableId, Long> latestVersions = new ConcurrentHashMap<>();
+    private volatile Kind kind = Kind.OTHER;
+    private volatile boolean restricted;
+    private volatile @Nullable List<DataFile> incrementalFiles;
+
+    public Kind kind()
+    {
+        return kind;
+    }
+
+    public void setKind(Kind kind)
+    {
+        this.kind = requireNonNull(kind, "kind is null");
+    }
+
+    public void addView(Relation view)
+    {
+        views.put(view.name(), view);
+    }
+
+    /// The views and materialized views that the statement has looked up, in order of their names.
+    public List<Relation> views()
+    {
+        return ImmutableList.copyOf(views.values());
+    }
+
+    /// Records that the statement names a table without `FOR VERSION AS OF` or `FOR TIMESTAMP AS OF`.
+    public void addLatestSnapshot(Snapshot snapshot)
+    {
+        latestVersions.put(snapshot.tableId(), snapshot.version());
+    }
+
+    /// Whether the statement reads this version because it is the latest, and not only because it names the version or its time.
+    public boolean readsAsLatest(TableId tableId, long version)
+    {
+        return Long.valueOf(version).equals(latestVersions.get(tableId));
+    }
+
+    public void markRestricted()
+    {
+        restricted = true;
+    }
+
+    /// Whether the catalog's access control has put a row filter or a column mask on any table or view of the statement.
+    public boolean isRestricted()
+    {
+        return restricted;
+    }
+
+    /// Confines the one scan of an incremental refresh to the newly added files. Trino settles on such a refresh after it
+    /// has made the scan's handle, so the handle cannot say so.
+    public void setIncrementalFiles(List<DataFile> files)
+    {
+        incrementalFiles = ImmutableList.copyOf(files);
+    }
+
+    /// Empty unless the statement is an incremental refresh.
+    public Optional<List<DataFile>> incrementalFiles()
+    {
+        return Optional.ofNullable(incrementalFiles);
+    }
+}
