@@ -30,10 +30,12 @@ import io.qfc.plugin.view.Freshness;
 import io.qfc.plugin.view.Refreshes;
 import io.qfc.plugin.view.Views;
 import io.qfc.plugin.write.BatchWriters;
+import io.qfc.plugin.write.Fragments;
 import io.qfc.plugin.write.MatchingFiles;
 import io.qfc.plugin.write.MergeSinks;
 import io.qfc.plugin.write.QfcPageSinkProvider;
 import io.qfc.plugin.write.RowChanges;
+import io.qfc.plugin.write.WriteConfig;
 import io.qfc.plugin.write.Writes;
 import io.trino.plugin.base.session.SessionPropertiesProvider;
 import io.trino.spi.connector.ConnectorPageSinkProvider;
@@ -49,6 +51,7 @@ final class QfcModule
     protected void setup(Binder binder)
     {
         configBinder(binder).bindConfig(QfcConfig.class);
+        configBinder(binder).bindConfig(WriteConfig.class);
         install(new StorageModule());
         install(new ArrangeModule());
         install(new ScanModule());
@@ -82,6 +85,7 @@ final class QfcModule
         binder.bind(Transactions.class).in(SINGLETON);
         binder.bind(SystemTables.class).in(SINGLETON);
         binder.bind(BatchWriters.class).in(SINGLETON);
+        binder.bind(Fragments.class).in(SINGLETON);
         binder.bind(MergeSinks.class).in(SINGLETON);
         binder.bind(ConnectorPageSinkProvider.class).to(QfcPageSinkProvider.class).in(SINGLETON);
 

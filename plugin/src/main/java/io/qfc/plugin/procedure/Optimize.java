@@ -103,7 +103,7 @@ public final class Optimize
     public Map<String, Long> finish(OptimizeHandle call, Collection<Slice> fragments, List<Object> scanned)
     {
         List<DataFile> removed = Lists.transform(scanned, DataFile.class::cast);
-        FileBatch added = Writes.writtenFiles(fragments);
+        FileBatch added = writes.writtenFiles(call.write(), fragments);
         Failures.run("optimize table " + call.write().name(), () -> {
             Transaction transaction = writes.begin(call.write(), Operation.OPTIMIZE).add(added);
             removed.forEach(file -> transaction.remove(file.name()));

@@ -6,6 +6,7 @@ import io.airlift.slice.Slice;
 import io.qfc.metastore.catalog.Catalog;
 import io.qfc.metastore.error.MetastoreException;
 import io.qfc.metastore.manifest.DataFile;
+import io.qfc.metastore.manifest.FileBatch;
 import io.qfc.metastore.table.Operation;
 import io.qfc.metastore.table.Transaction;
 import io.qfc.plugin.catalog.DerivedName;
@@ -104,12 +105,13 @@ public final class Refreshes
         }
         QfcWriteHandle write = refresh.write();
         RefreshRecord record = describe(statement, session, storage, sources, complete);
+        FileBatch added = writes.writtenFiles(write, fragments);
         Failures.run("refresh " + storage.name(), () -> {
             // Two refreshes must not both append the same rows
             Transaction commit = refresh.incremental()
                     ? writes.begin(write, Operation.APPEND).requireUnchangedRows()
                     : writes.begin(write, Operation.OVERWRITE).removeAll();
-            commit.add(Writes.writtenFiles(fragments)).putSummary(RefreshRecord.SUMMARY_KEY, record.toJson()).commit();
+            commit.add(added).putSummary(RefreshRecord.SUMMARY_KEY, record.toJson()).commit();
         });
     }
 

@@ -17,6 +17,7 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Function;
 import java.util.function.Supplier;
 
 import static com.google.common.collect.ImmutableMap.toImmutableMap;
@@ -78,13 +79,16 @@ final class ChangeWriter
         writer = writers.get();
     }
 
-    /// The files are the caller's from here on.
-    synchronized MergeResult finish()
+    /// Gives the result to `sender`. Once that has returned, the files are the coordinator's.
+    synchronized List<Slice> finish(Function<SinkResult, List<Slice>> sender)
             throws IOException
     {
         finishFiles();
+        Map<String, RoaringBitmap> deleted = deletions.entrySet().stream()
+                .collect(toImmutableMap(entry -> entry.getKey().toStringUtf8(), Map.Entry::getValue));
+        List<Slice> fragments = sender.apply(new SinkResult(FileBatch.merge(written), deleted));
         writer = null;
-        return new MergeResult(FileBatch.merge(written), deletions.entrySet().stream().collect(toImmutableMap(entry -> entry.getKey().toStringUtf8(), Map.Entry::getValue)));
+        return fragments;
     }
 
     /// Deletes all that was written, unless it has been finished.

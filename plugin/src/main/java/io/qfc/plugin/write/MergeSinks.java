@@ -3,6 +3,7 @@ package io.qfc.plugin.write;
 import com.google.inject.Inject;
 import io.airlift.slice.Slice;
 import io.qfc.metastore.catalog.Catalog;
+import io.qfc.metastore.manifest.TableId;
 import io.qfc.plugin.config.QfcConfig;
 import io.qfc.plugin.error.Failures;
 import io.qfc.plugin.handle.QfcWriteHandle;
@@ -16,7 +17,6 @@ import io.trino.spi.connector.MergePage;
 import java.lang.ref.Cleaner;
 import java.lang.ref.Reference;
 import java.util.Collection;
-import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
@@ -37,13 +37,15 @@ public final class MergeSinks
     private final Map<ChangeWriter, ConnectorTransactionHandle> running = new ConcurrentHashMap<>();
     private final Catalog catalog;
     private final BatchWriters writers;
+    private final Fragments fragments;
     private final long budgetBytes;
 
     @Inject
-    public MergeSinks(Catalog catalog, BatchWriters writers, QfcConfig config)
+    public MergeSinks(Catalog catalog, BatchWriters writers, Fragments fragments, QfcConfig config)
     {
         this.catalog = requireNonNull(catalog, "catalog is null");
         this.writers = requireNonNull(writers, "writers is null");
+        this.fragments = requireNonNull(fragments, "fragments is null");
         this.budgetBytes = config.getRowChangeMemory().toBytes();
     }
 
@@ -52,7 +54,7 @@ public final class MergeSinks
         String activity = "change rows of table " + write.name();
         ChangeWriter changes = Failures.call(activity, () -> new ChangeWriter(catalog.directory(write.tableId()), () -> writers.create(session, write.tableId(), write.definition())));
         running.put(changes, transaction);
-        return new Sink(activity, changes, write.definition().columns().size());
+        return new Sink(activity, write.tableId(), changes, write.definition().columns().size());
     }
 
     /// Aborts the transaction's sinks on this node that have not finished.
@@ -82,18 +84,20 @@ public final class MergeSinks
         return () -> release(changes);
     }
 
-    /// Its one fragment is a [MergeResult]. The coordinator unites the positions, so rows of one file may reach any number of sinks.
+    /// The coordinator unites the deleted positions, so rows of one file may reach any number of sinks.
     private final class Sink
             implements ConnectorMergeSink
     {
         private final String activity;
+        private final TableId tableId;
         private final ChangeWriter changes;
         private final int columnCount;
         private final Cleaner.Cleanable cleanup;
 
-        Sink(String activity, ChangeWriter changes, int columnCount)
+        Sink(String activity, TableId tableId, ChangeWriter changes, int columnCount)
         {
             this.activity = activity;
+            this.tableId = tableId;
             this.changes = changes;
             this.columnCount = columnCount;
             this.cleanup = CLEANER.register(this, releaseAction(changes));
@@ -116,7 +120,7 @@ public final class MergeSinks
         public CompletableFuture<Collection<Slice>> finish()
         {
             try {
-                return completedFuture(List.of(Failures.call(activity, changes::finish).toBytes()));
+                return completedFuture(Failures.call(activity, () -> changes.finish(result -> fragments.send(tableId, result))));
             }
             finally {
                 cleanup.clean();

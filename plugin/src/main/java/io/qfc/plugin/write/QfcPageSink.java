@@ -1,30 +1,32 @@
 package io.qfc.plugin.write;
 
 import io.airlift.slice.Slice;
-import io.qfc.metastore.manifest.FileBatch;
+import io.qfc.metastore.manifest.TableId;
 import io.qfc.plugin.error.Failures;
+import io.qfc.plugin.handle.QfcWriteHandle;
 import io.qfc.plugin.type.BlockArrays;
 import io.trino.spi.Page;
 import io.trino.spi.connector.ConnectorPageSink;
-import io.trino.spi.connector.SchemaTableName;
 
 import java.util.Collection;
-import java.util.List;
 import java.util.concurrent.CompletableFuture;
 
 import static java.util.concurrent.CompletableFuture.completedFuture;
 
-/// Its one fragment is a [FileBatch].
 final class QfcPageSink
         implements ConnectorPageSink
 {
     private final String activity;
+    private final TableId tableId;
     private final BatchWriter writer;
+    private final Fragments fragments;
 
-    QfcPageSink(SchemaTableName table, BatchWriter writer)
+    QfcPageSink(QfcWriteHandle write, BatchWriter writer, Fragments fragments)
     {
-        this.activity = "write to table " + table;
+        this.activity = "write to table " + write.name();
+        this.tableId = write.tableId();
         this.writer = writer;
+        this.fragments = fragments;
     }
 
     @Override
@@ -37,8 +39,7 @@ final class QfcPageSink
     @Override
     public CompletableFuture<Collection<Slice>> finish()
     {
-        FileBatch files = Failures.call(activity, writer::finish);
-        return completedFuture(files.files().isEmpty() ? List.of() : List.of(files.toBytes()));
+        return completedFuture(Failures.call(activity, () -> fragments.send(tableId, SinkResult.of(writer.finish()))));
     }
 
     @Override

@@ -27,12 +27,14 @@ public final class QfcPageSinkProvider
 {
     private final BatchWriters writers;
     private final MergeSinks mergeSinks;
+    private final Fragments fragments;
 
     @Inject
-    public QfcPageSinkProvider(BatchWriters writers, MergeSinks mergeSinks)
+    public QfcPageSinkProvider(BatchWriters writers, MergeSinks mergeSinks, Fragments fragments)
     {
         this.writers = requireNonNull(writers, "writers is null");
         this.mergeSinks = requireNonNull(mergeSinks, "mergeSinks is null");
+        this.fragments = requireNonNull(fragments, "fragments is null");
     }
 
     @Override
@@ -61,6 +63,7 @@ public final class QfcPageSinkProvider
 
     private QfcPageSink createSink(ConnectorSession session, QfcWriteHandle write)
     {
-        return new QfcPageSink(write.name(), Failures.call("write to table " + write.name(), () -> writers.create(session, write.tableId(), write.definition())));
+        BatchWriter writer = Failures.call("write to table " + write.name(), () -> writers.create(session, write.tableId(), write.definition()));
+        return new QfcPageSink(write, writer, fragments);
     }
 }

@@ -10,10 +10,8 @@ import io.qfc.plugin.handle.QfcMergeHandle;
 import io.qfc.plugin.handle.QfcTableHandle;
 import io.trino.spi.connector.ConnectorTableHandle;
 
-import java.util.ArrayList;
 import java.util.Collection;
 import java.util.Iterator;
-import java.util.List;
 import java.util.Optional;
 
 import static java.util.Objects.requireNonNull;
@@ -39,17 +37,11 @@ public final class RowChanges
 
     public void finishMerge(QfcMergeHandle merge, Collection<Slice> fragments)
     {
+        SinkResult result = writes.receive(merge.write(), fragments);
+        Operation operation = result.added().files().isEmpty() ? Operation.DELETE : Operation.UPDATE;
         Failures.run("change rows of table " + merge.write().name(), () -> {
-            List<MergeResult> results = new ArrayList<>();
-            for (Slice fragment : fragments) {
-                results.add(MergeResult.fromBytes(fragment));
-            }
-            boolean adds = results.stream().anyMatch(result -> !result.added().files().isEmpty());
-            Transaction transaction = writes.begin(merge.write(), adds ? Operation.UPDATE : Operation.DELETE);
-            for (MergeResult result : results) {
-                transaction.add(result.added());
-                result.deleted().forEach(transaction::deleteRows);
-            }
+            Transaction transaction = writes.begin(merge.write(), operation).add(result.added());
+            result.deleted().forEach(transaction::deleteRows);
             transaction.commit();
         });
     }

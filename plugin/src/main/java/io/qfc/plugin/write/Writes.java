@@ -40,13 +40,15 @@ public final class Writes
     private final Catalog catalog;
     private final Snapshots snapshots;
     private final Definitions definitions;
+    private final Fragments transport;
 
     @Inject
-    public Writes(Catalog catalog, Snapshots snapshots, Definitions definitions)
+    public Writes(Catalog catalog, Snapshots snapshots, Definitions definitions, Fragments transport)
     {
         this.catalog = requireNonNull(catalog, "catalog is null");
         this.snapshots = requireNonNull(snapshots, "snapshots is null");
         this.definitions = requireNonNull(definitions, "definitions is null");
+        this.transport = requireNonNull(transport, "transport is null");
     }
 
     public void createTable(CatalogTransaction transaction, ConnectorTableMetadata table, SaveMode saveMode)
@@ -78,7 +80,7 @@ public final class Writes
 
     public void finishCreateTable(CatalogTransaction transaction, QfcWriteHandle write, Collection<Slice> fragments)
     {
-        FileBatch files = writtenFiles(fragments);
+        FileBatch files = writtenFiles(write, fragments);
         if (write.baseVersion() != NEW_TABLE) {
             Failures.run("replace table " + write.name(), () -> begin(write, Operation.REPLACE).replace(write.definition()).add(files).commit());
         }
@@ -106,7 +108,7 @@ public final class Writes
 
     public void finishInsert(QfcWriteHandle write, Collection<Slice> fragments)
     {
-        Failures.run("insert into table " + write.name(), () -> begin(write, Operation.APPEND).add(writtenFiles(fragments)).commit());
+        Failures.run("insert into table " + write.name(), () -> begin(write, Operation.APPEND).add(writtenFiles(write, fragments)).commit());
     }
 
     /// Starts the commit that ends `write`.
@@ -116,8 +118,13 @@ public final class Writes
     }
 
     /// The files in the fragments of page sinks.
-    public static FileBatch writtenFiles(Collection<Slice> fragments)
+    public FileBatch writtenFiles(QfcWriteHandle write, Collection<Slice> fragments)
     {
-        return FileBatch.merge(fragments.stream().map(FileBatch::fromBytes).toList());
+        return receive(write, fragments).added();
+    }
+
+    SinkResult receive(QfcWriteHandle write, Collection<Slice> fragments)
+    {
+        return Failures.call("write to table " + write.name(), () -> transport.receive(write.tableId(), fragments));
     }
 }

@@ -15,7 +15,9 @@ enum FileKind
 {
     DATA("data/", ".qfc"),
     DELETION_VECTOR("deletes/", ".qfd"),
-    MANIFEST("manifests/", ".qfm");
+    MANIFEST("manifests/", ".qfm"),
+    /// No snapshot refers to one. It lies among the manifests because every release looks for orphans there.
+    WRITE_RESULT("manifests/", ".qfr");
 
     private final String prefix;
     private final String suffix;
