@@ -4,7 +4,7 @@ import com.google.common.collect.Lists;
 import com.google.inject.Inject;
 import io.qfc.format.compute.sort.RowOrder;
 import io.qfc.format.compute.sort.SortKey;
-import io.qfc.format.compute.topn.Leaders;
+import io.qfc.format.compute.topn.SharedTopNThreshold;
 import io.qfc.plugin.error.Failures;
 import io.qfc.plugin.handle.Ordering;
 import io.qfc.plugin.handle.QfcColumnHandle;
@@ -38,7 +38,7 @@ public final class QfcPageSourceProvider
     private final TableScans scans;
     private final EngineOrders orders;
     private @Nullable TableScan current;
-    private @Nullable Leaders leaders;
+    private @Nullable SharedTopNThreshold leaders;
 
     @Inject
     public QfcPageSourceProvider(TableScans scans, EngineOrders orders)
@@ -88,12 +88,12 @@ public final class QfcPageSourceProvider
 
     /// The engine makes a provider for each scan of a task, and a task's output is taken or dropped
     /// whole. So a row that one split leaves out in favour of another split's is never missed.
-    private synchronized Leaders leaders(QfcTableHandle table)
+    private synchronized SharedTopNThreshold leaders(QfcTableHandle table)
     {
         if (leaders == null) {
             Ordering ordering = table.pushdown().ordering().orElseThrow();
             List<SortKey> keys = IntStream.range(0, ordering.keys().size()).mapToObj(position -> ordering.keys().get(position).at(position)).toList();
-            leaders = new Leaders(new RowOrder(keys, orders), ordering.limit());
+            leaders = new SharedTopNThreshold(new RowOrder(keys, orders), ordering.limit());
         }
         return leaders;
     }

@@ -1,10 +1,10 @@
 package io.qfc.plugin.read;
 
 import com.google.common.io.Closer;
-import io.qfc.format.compute.topn.Leaders;
+import io.qfc.format.compute.topn.SharedTopNThreshold;
 import io.qfc.format.compute.topn.SearchSource;
 import io.qfc.format.compute.topn.TopNSearch;
-import io.qfc.format.compute.topn.Winners;
+import io.qfc.format.compute.topn.SelectedRows;
 import io.qfc.format.layout.RowRange;
 import io.qfc.format.scan.ScanRequest;
 import io.qfc.format.schema.DataType;
@@ -48,12 +48,12 @@ final class TopNPageSource
     private final TopNSearch search;
 
     /// Null until the search has ended.
-    private @Nullable Iterator<Map.Entry<Integer, Winners>> winners;
+    private @Nullable Iterator<Map.Entry<Integer, SelectedRows>> winners;
     private @Nullable PageScan pages;
     private long searchBytes;
     private boolean finished;
 
-    TopNPageSource(String activity, TableScan tableScan, Leaders leaders, TopNSplit split, List<QfcColumnHandle> columns, MemoryContext memory)
+    TopNPageSource(String activity, TableScan tableScan, SharedTopNThreshold leaders, TopNSplit split, List<QfcColumnHandle> columns, MemoryContext memory)
     {
         this.activity = activity;
         this.tableScan = tableScan;
@@ -84,14 +84,14 @@ final class TopNPageSource
             if (searching) {
                 return Optional.empty();
             }
-            winners = search.winners().entrySet().iterator();
+            winners = search.selectedRows().entrySet().iterator();
         }
         if (pages == null || pages.scan().isFinished()) {
             if (!winners.hasNext()) {
                 finished = true;
                 return Optional.empty();
             }
-            Map.Entry<Integer, Winners> next = winners.next();
+            Map.Entry<Integer, SelectedRows> next = winners.next();
             OpenFile file = requireNonNull(sources.get(next.getKey()).file);
             pages = new PageScan(activity, file, columns, values -> file.readers().scan(ScanRequest.of(values).withExclusions(next.getValue()), next.getValue().span()));
         }

@@ -1,7 +1,7 @@
 package io.qfc.plugin.split;
 
 import io.qfc.format.compute.sort.SortKey;
-import io.qfc.format.compute.topn.Reach;
+import io.qfc.format.compute.topn.SortBound;
 import io.qfc.format.expression.Expression;
 import io.qfc.format.expression.RowPredicate;
 import io.qfc.format.expression.Verdict;
@@ -44,12 +44,12 @@ final class Contenders
     private final SortKey key;
     private final Expression keyValue;
     private final Queue<Contender> files = new PriorityQueue<>(Comparator.comparing(Contender::best));
-    private Optional<Reach> cutoff;
+    private Optional<SortBound> cutoff;
 
     /// @param statistics of the first key
     /// @param sureRows how many of the rows are certain to be live and to pass the filter
     /// @param splitRows how many rows of its kind make a split
-    record Contender(DataFile file, RowRange rows, ColumnStatistics statistics, Reach best, long sureRows, long splitRows) {}
+    record Contender(DataFile file, RowRange rows, ColumnStatistics statistics, SortBound best, long sureRows, long splitRows) {}
 
     /// Reads all of `candidates`, the files that the filter does not rule out.
     Contenders(TableScan scan, Iterator<DataFile> candidates, FileSplitter splitter)
@@ -72,7 +72,7 @@ final class Contenders
         ColumnStatistics statistics = keyValue.statistics(path -> file.statistics(table, table.fileSchema().idAt(path)), file.liveRowCount());
         boolean bounded = statistics.min().boundValue().isPresent() || statistics.isAllNull();
         long splitRows = allPass && bounded ? UNFILTERED_SPLIT_ROWS : Math.ceilDiv(splitter.targetRows(file), LayoutStrategies.ALIGNMENT_ROWS) * LayoutStrategies.ALIGNMENT_ROWS;
-        return new Contender(file, RowRange.of(0, file.rowCount()), statistics, Reach.best(key, statistics), allPass ? file.liveRowCount() : 0, splitRows);
+        return new Contender(file, RowRange.of(0, file.rowCount()), statistics, SortBound.earliest(key, statistics), allPass ? file.liveRowCount() : 0, splitRows);
     }
 
     boolean hasNextFile()
@@ -100,7 +100,7 @@ final class Contenders
                 if (verdict != Verdict.NONE) {
                     ColumnStatistics statistics = value.statistics(path -> readers.get(path).statistics(rows), rows.length());
                     long sureRows = verdict == Verdict.ALL ? Math.max(0, rows.length() - file.deletedRowCount()) : 0;
-                    ranges.add(new Contender(file, rows, statistics, Reach.best(key, statistics), sureRows, whole.splitRows()));
+                    ranges.add(new Contender(file, rows, statistics, SortBound.earliest(key, statistics), sureRows, whole.splitRows()));
                 }
             }
             return ranges;
@@ -117,12 +117,12 @@ final class Contenders
         return contenders.stream().filter(this::admits).sorted(Comparator.comparing(Contender::best)).toList();
     }
 
-    private Optional<Reach> cutoffOf(Collection<Contender> contenders)
+    private Optional<SortBound> cutoffOf(Collection<Contender> contenders)
     {
-        return Reach.cutoff(
+        return SortBound.cutoff(
                 contenders.stream()
                         .filter(contender -> contender.sureRows() > 0)
-                        .flatMap(contender -> Reach.guarantees(key, contender.statistics().subset(contender.sureRows())).stream())
+                        .flatMap(contender -> SortBound.upperBounds(key, contender.statistics().subset(contender.sureRows())).stream())
                         .toList(),
                 limit);
     }

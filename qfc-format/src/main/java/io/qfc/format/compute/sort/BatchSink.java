@@ -4,7 +4,7 @@ import io.qfc.format.array.RecordBatch;
 
 import java.io.IOException;
 
-/// Takes batches, which it may keep.
+/// Receives batches of rows. It may retain them after the call returns.
 @FunctionalInterface
 public interface BatchSink
 {

@@ -17,16 +17,16 @@ import static com.google.common.base.Preconditions.checkArgument;
 import static java.util.Objects.requireNonNull;
 
 /// Sorts any number of rows in bounded memory, by spilling sorted runs to a local disk and merging them.
-/// Tied rows come in no particular order. Used by one thread; closing it frees the disk.
+/// Tied rows come in no particular order. It is not thread-safe. Closing it frees the disk space.
 public final class ExternalSort
         implements Closeable
 {
-    /// The memory is shared among about so many runs in one merge.
+    /// Spilled batches are cut small enough for one batch from each of this many runs to fit in memory during a merge.
     private static final int MERGE_WIDTH = 64;
 
     private final List<DataType> types;
     private final RowOrder order;
-    /// Half the bound, since sorting or merging copies the rows.
+    /// This is half of the memory limit, because sorting or merging makes a copy of the rows.
     private final long bufferBytes;
     private final Path spillDirectory;
     private final SortBuffer buffer;
@@ -34,8 +34,8 @@ public final class ExternalSort
     private @Nullable SpillFile file;
     private long largestBatchBytes;
 
-    /// @param types of the batches' columns
-    /// @param memoryBytes exceeded only to hold a few rows that are each a good part of it
+    /// @param types the types of the batches' columns
+    /// @param memoryBytes the memory limit, which is exceeded only if single rows are so large that a few of them fill it
     public ExternalSort(List<DataType> types, RowOrder order, long memoryBytes, Path spillDirectory)
     {
         checkArgument(memoryBytes > 0, "memoryBytes must be positive");
@@ -57,7 +57,7 @@ public final class ExternalSort
         });
     }
 
-    /// Hands over all rows in order. The sort is then empty, and can be used again.
+    /// Passes all rows to the sink in order. The sort is then empty, and can be used again.
     public void drain(BatchSink sink)
             throws IOException
     {
@@ -77,7 +77,7 @@ public final class ExternalSort
         close();
     }
 
-    /// The rows in memory, and the copy that sorting them makes.
+    /// Counts the rows in memory and the copy that sorting them will make.
     public long retainedBytes()
     {
         return file == null ? 2 * buffer.retainedBytes() : 2 * Math.max(buffer.retainedBytes(), bufferBytes) + file.retainedBytes();
@@ -130,7 +130,7 @@ public final class ExternalSort
         largestBatchBytes = 0;
     }
 
-    /// As many of the oldest runs as can be merged at once, and at least two.
+    /// Removes as many of the oldest runs as can be merged within the memory limit, but at least two, so that merging makes progress.
     private List<SpilledRun> takeRuns()
     {
         List<SpilledRun> group = new ArrayList<>();

@@ -17,7 +17,8 @@ import java.util.Arrays;
 /// The order of one key's values, and the passes that sort an array of them.
 record KeyOrder(SortKey key, ValueComparator values)
 {
-    /// Byte strings are sorted by this many words, each after the prefix that the tied rows share, before they are compared whole.
+    /// Byte strings are radix-sorted on up to this many eight-byte words, each taken after the prefix that the tied rows share.
+    /// Rows that are still tied after that are sorted by comparing their whole values.
     private static final int PREFIX_PASSES = 3;
 
     int compare(ColumnArray left, int leftRow, ColumnArray right, int rightRow)
@@ -27,7 +28,7 @@ record KeyOrder(SortKey key, ValueComparator values)
                 : values.compare(right, rightRow, left, leftRow, !key.nullsFirst());
     }
 
-    /// Orders the rows that `rows` has tied so far by their values in `array`.
+    /// Breaks the ties that remain in `rows` by the rows' values in `array`.
     void refine(Permutation rows, ColumnArray array)
     {
         switch (array) {

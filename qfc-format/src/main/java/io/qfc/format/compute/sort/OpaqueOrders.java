@@ -5,7 +5,7 @@ import io.qfc.format.schema.DataType;
 
 import java.util.Comparator;
 
-/// Orders the values that only the caller understands.
+/// Supplies the order of opaque types, whose bytes the format cannot interpret.
 @FunctionalInterface
 public interface OpaqueOrders
 {

@@ -5,7 +5,7 @@ import java.util.BitSet;
 import java.util.function.IntBinaryOperator;
 import java.util.function.IntToLongFunction;
 
-/// Row numbers on their way into order. They start as one run of ties; each pass sorts the runs
+/// Row numbers that are being sorted. They start as one run of ties; each pass sorts the runs
 /// that are left, stably, and splits them. Once no ties remain, further passes cost nothing.
 final class Permutation
 {

@@ -16,7 +16,7 @@ import static com.google.common.base.Preconditions.checkArgument;
 /// 64-bit keys for a radix sort, and dictionaries are sorted once; nested and opaque values are compared.
 public final class RowOrder
 {
-    /// Ties on so many keys are too rare to repay testing further ones.
+    /// Predicates test at most this many keys, because rows that tie on all of them are too rare to be worth filtering further.
     private static final int MAX_PREDICATE_KEYS = 4;
 
     private final List<KeyOrder> keys;
@@ -38,7 +38,7 @@ public final class RowOrder
         return Lists.transform(keys, KeyOrder::key);
     }
 
-    /// The batch's row numbers in order. Tied rows keep theirs.
+    /// Returns the batch's row numbers in sorted order. The sort is stable.
     int[] sort(RecordBatch batch)
     {
         Permutation rows = new Permutation(batch.rowCount());

@@ -27,7 +27,7 @@ final class RunSorter
         return keys;
     }
 
-    /// Moves the keys along with the rows.
+    /// Sorts the rows by their keys, and moves the keys along with them.
     void sortByKeys(int from, int to)
     {
         if (to - from <= MAX_INSERTION_ROWS) {
@@ -62,7 +62,7 @@ final class RunSorter
         }
     }
 
-    /// Least significant digit first, over just the `bits` that the keys' distances from `min` have.
+    /// A radix sort, least significant digit first. It sorts the keys' distances from `min`, which need only `bits` bits.
     private void radixSort(int from, int count, long min, int bits)
     {
         if (spareKeys.length < count) {

@@ -13,14 +13,14 @@ import java.util.stream.IntStream;
 
 import static java.util.Objects.requireNonNull;
 
-/// Rows that wait in memory to be sorted. Used by one thread.
+/// Rows that wait in memory to be sorted. It is not thread-safe.
 public final class SortBuffer
 {
-    /// Keeps a joined column within the reach of int offsets.
+    /// Sorting concatenates the batches, and the offsets of a concatenated column must fit an int.
     public static final long MAX_BYTES = 1 << 30;
 
     private static final int BATCH_ROWS = 8192;
-    /// The objects of an array, which outweigh its values if it has few.
+    /// The object headers of an array are counted, because they outweigh its values if it has few rows.
     private static final int ARRAY_OVERHEAD_BYTES = 64;
 
     private final RowOrder order;
@@ -61,7 +61,7 @@ public final class SortBuffer
                 + (long) batch.rowCount() * Permutation.BYTES_PER_ROW;
     }
 
-    /// Lets go of a dictionary, or of a larger buffer of which the array is a part.
+    /// Copies the values where the array would otherwise keep alive a dictionary, or a larger buffer of which it is a slice.
     private static ColumnArray compact(ColumnArray array)
     {
         FlatArray flat = array.flatten();
@@ -73,13 +73,13 @@ public final class SortBuffer
         return batches.isEmpty();
     }
 
-    /// The rows, and the room to sort them.
+    /// Counts the rows and the memory that sorting them will need.
     public long retainedBytes()
     {
         return retainedBytes;
     }
 
-    /// Hands over the rows in order, and is empty afterwards.
+    /// Passes the rows to the sink in order, and leaves the buffer empty.
     public void drain(BatchSink sink)
             throws IOException
     {

@@ -22,8 +22,8 @@ import java.nio.file.StandardOpenOption;
 import java.util.ArrayList;
 import java.util.List;
 
-/// Sorted runs on a local disk. The file goes when it is closed; where the system allows, it has
-/// no name from the start, so that not even a crash leaves it behind.
+/// Sorted runs on a local disk. The file is deleted when it is closed. Where the system allows, it is
+/// unlinked as soon as it is open, so that not even a crash leaves it behind.
 ///
 /// ```text
 /// batch = u32 length | u32 crc32c | uvar rowCount | one blob for each column, as an encoded array

@@ -9,11 +9,11 @@ import java.util.List;
 
 /// Sorted rows in a part of a [SpillFile].
 ///
-/// @param largestBatchBytes what reading it takes in memory
+/// @param largestBatchBytes the size of the run's largest batch, which is the memory needed to read the run
 record SpilledRun(long start, long end, long largestBatchBytes)
 {
-    /// Merges runs a batch at a time, without a comparison for each row: nothing that is still on disk
-    /// comes before the least last row of the loaded batches, so all rows up to that one can be sorted and handed over.
+    /// Merges runs a batch at a time, without a comparison for each row. Of the last rows of the loaded batches, take
+    /// the one that sorts first: no row that is still on disk sorts before it, so all rows up to it can be sorted and emitted.
     static void merge(List<SpilledRun> runs, SpillFile file, RowOrder order, BatchSink sink)
             throws IOException
     {

@@ -12,10 +12,10 @@ import java.util.Optional;
 import static com.google.common.base.Preconditions.checkArgument;
 import static java.util.Objects.requireNonNull;
 
-/// Keeps the first `limit` rows of an order among those it is given. Used by one thread.
+/// Keeps the first `limit` rows of an order among those it is given. It is not thread-safe.
 ///
-/// Once it has enough rows, the last of them turns the rest away a batch at a time, so it holds
-/// at most twice the limit, besides one batch.
+/// Once it has `limit` rows, each new batch is filtered to the rows that sort before the last of them.
+/// It sorts and trims its rows when they reach twice the limit, so it never holds more than that and one batch.
 public final class TopN
 {
     private final RowOrder order;
@@ -25,7 +25,7 @@ public final class TopN
     private long rowCount;
     private boolean sorted = true;
     private Optional<RecordBatch> last = Optional.empty();
-    private RowPredicate admission = RowPredicate.TRUE;
+    private RowPredicate beforeBoundary = RowPredicate.TRUE;
 
     public TopN(RowOrder order, int limit)
     {
@@ -40,7 +40,7 @@ public final class TopN
             return;
         }
         RowMask admitted = RowMask.all(batch.rowCount());
-        admission.refine(batch::field, admitted);
+        beforeBoundary.refine(batch::field, admitted);
         if (!order.hasExactPredicates()) {
             last.ifPresent(boundary -> admitted.retainIf(row -> order.compare(batch, row, boundary, 0) < 0));
         }
@@ -55,8 +55,8 @@ public final class TopN
         }
     }
 
-    /// A row that at least `limit` of the rows given so far do not come after; empty while there are fewer.
-    /// It is the same object until it changes, which it does every `limit` admitted rows and on [#settle].
+    /// A row that at least `limit` of the rows given so far sort at or before. It is empty while there are fewer.
+    /// It is the same object until it changes, which it does every `limit` admitted rows and on [#trim].
     public Optional<RecordBatch> boundary()
     {
         return last;
@@ -65,12 +65,12 @@ public final class TopN
     /// The first rows so far, in order; empty if there are none. More may be added afterwards.
     public Optional<RecordBatch> result()
     {
-        settle();
+        trim();
         return batches.stream().findFirst();
     }
 
     /// Drops the rows that are not among the first, which brings the boundary up to date.
-    public void settle()
+    public void trim()
     {
         if (!sorted) {
             sort();
@@ -93,7 +93,7 @@ public final class TopN
         if (rowCount == limit) {
             RecordBatch boundary = kept.take(new int[] {limit - 1});
             last = Optional.of(boundary);
-            admission = order.before(boundary);
+            beforeBoundary = order.before(boundary);
         }
     }
 }

@@ -21,7 +21,7 @@ import java.util.List;
 @FunctionalInterface
 interface ValueComparator
 {
-    /// Neither value is null.
+    /// Compares two values, neither of which may be null.
     int compareFlat(FlatArray left, int leftRow, FlatArray right, int rightRow);
 
     /// @param nullsLeast whether null is below every value or above
@@ -50,7 +50,7 @@ interface ValueComparator
         };
     }
 
-    /// The order's own key, unless that puts NaN at the wrong end.
+    /// Returns the order's own key, except that NaN is moved to the other end where it must sort as the least value.
     static long narrowKey(NarrowOrder order, long value, boolean nanLeast)
     {
         long key = order.key(value);

@@ -10,12 +10,12 @@ public interface SearchSource
 {
     RowRange rows();
 
-    /// What is known of a sort key without opening the file, over these rows or more.
+    /// The statistics of a sort key that are known without opening the file. They may cover more of the file than [#rows].
     ColumnStatistics statistics(int key);
 
-    /// Called at most once.
+    /// Opens the file. A search calls this at most once, and not at all if the statistics rule the rows out.
     Opened open();
 
-    /// @param request has the sort keys as its columns, and no limit
+    /// @param request a request that has the sort keys as its columns, and no limit
     record Opened(FieldReaders readers, ScanRequest request) {}
 }

@@ -34,38 +34,39 @@ import java.util.stream.IntStream;
 import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.groupingBy;
 
-/// Finds which rows of some files are among the first of an order, reading only sort keys and filtered fields. Used by one thread.
+/// Finds which rows of some files are in the top N of an order, reading only sort keys and filtered fields. It is not thread-safe.
 ///
-/// It visits files, blocks and zones in the order of the best first key that their statistics admit,
-/// unknown counting as best, and passes over those that cannot beat the last of the [Leaders]. In the
-/// rest, that condition is one more filter on the encoded data.
+/// It visits files, blocks and zones in the order of their [lower bounds][SortBound#earliest] on the first key, so that
+/// the rows most likely to be in the result tighten the [SharedTopNThreshold] early. It skips whatever statistics show
+/// to lie after the threshold, and elsewhere applies the threshold as one more filter on the encoded data.
 public final class TopNSearch
 {
-    /// The best few zones usually settle the cutoff. After them whole blocks are visited, so that no chunk is fetched again for each of its zones.
+    /// The first few zones usually bring the cutoff close to its final value. After them whole blocks are visited,
+    /// so that a chunk is not fetched again for each of its zones.
     private static final int SINGLE_ZONE_VISITS = 3;
 
-    private final Leaders leaders;
+    private final SharedTopNThreshold threshold;
     private final SortKey firstKey;
     private final List<SearchSource> sources;
     private final Map<Integer, OpenSource> opened = new HashMap<>();
-    private final PriorityQueue<Visit> visits = new PriorityQueue<>(Comparator.comparing(Visit::reach).thenComparingInt(Visit::source).thenComparingLong(visit -> visit.rows().start()));
-    /// The keys, then the source and the position in its file.
+    private final PriorityQueue<Visit> visits = new PriorityQueue<>(Comparator.comparing(Visit::earliest).thenComparingInt(Visit::source).thenComparingLong(visit -> visit.rows().start()));
+    /// Each row holds the sort keys, followed by the index of the source and the row's position in that file.
     private final TopN candidates;
     private @Nullable OpenSource current;
     private int zoneVisits;
     private long unopenedRows;
 
-    /// The whole of a source that is not open yet, or else rows within one block.
-    private record Visit(Reach reach, int source, RowRange rows) {}
+    /// Rows that have yet to be searched: a whole source if it is not open yet, and otherwise rows within one block.
+    private record Visit(SortBound earliest, int source, RowRange rows) {}
 
-    public TopNSearch(Leaders leaders, List<? extends SearchSource> sources)
+    public TopNSearch(SharedTopNThreshold threshold, List<? extends SearchSource> sources)
     {
-        this.leaders = requireNonNull(leaders, "leaders is null");
-        this.firstKey = leaders.order().keys().getFirst();
+        this.threshold = requireNonNull(threshold, "threshold is null");
+        this.firstKey = threshold.order().keys().getFirst();
         this.sources = ImmutableList.copyOf(sources);
-        this.candidates = new TopN(leaders.order(), leaders.limit());
+        this.candidates = new TopN(threshold.order(), threshold.limit());
         for (int source = 0; source < sources.size(); source++) {
-            visits.add(new Visit(Reach.best(firstKey, sources.get(source).statistics(0)), source, sources.get(source).rows()));
+            visits.add(new Visit(SortBound.earliest(firstKey, sources.get(source).statistics(0)), source, sources.get(source).rows()));
         }
     }
 
@@ -97,7 +98,7 @@ public final class TopNSearch
     private void open(int index)
     {
         SearchSource source = sources.get(index);
-        if (leaders.cutoff().admission().judge(path -> source.statistics(path.column()), source.statistics(0).rowCount()) == Verdict.NONE) {
+        if (threshold.cutoff().predicate().judge(path -> source.statistics(path.column()), source.statistics(0).rowCount()) == Verdict.NONE) {
             unopenedRows += source.rows().length();
             return;
         }
@@ -111,21 +112,21 @@ public final class TopNSearch
         }
     }
 
-    /// By source, once there is no work left. Together with those of the other searches that share
-    /// the leaders, they include a set of first rows; there are at most `limit` here.
-    public SortedMap<Integer, Winners> winners()
+    /// The rows found, by the index of their source, to be called once no work is left. There are at most `limit` of them.
+    /// Together with the rows of the other searches that share the threshold, they include the top N.
+    public SortedMap<Integer, SelectedRows> selectedRows()
     {
-        SortedMap<Integer, Winners> winners = new TreeMap<>();
+        SortedMap<Integer, SelectedRows> selected = new TreeMap<>();
         candidates.result().ifPresent(best -> {
-            int count = leaders.cutoff().last().map(last -> leaders.order().firstAfter(best, 0, last, 0)).orElse(best.rowCount());
-            int keyCount = leaders.order().keys().size();
+            int count = threshold.cutoff().lastRow().map(last -> threshold.order().firstAfter(best, 0, last, 0)).orElse(best.rowCount());
+            int keyCount = threshold.order().keys().size();
             IntegerArray sourceOf = (IntegerArray) best.column(keyCount).flatten();
             IntegerArray positions = (IntegerArray) best.column(keyCount + 1).flatten();
             IntStream.range(0, count).boxed()
                     .collect(groupingBy(row -> (int) sourceOf.get(row)))
-                    .forEach((source, rows) -> winners.put(source, new Winners(rows.stream().mapToLong(positions::get).sorted().toArray())));
+                    .forEach((source, rows) -> selected.put(source, new SelectedRows(rows.stream().mapToLong(positions::get).sorted().toArray())));
         });
-        return winners;
+        return selected;
     }
 
     public ScanCounters counters()
@@ -133,7 +134,7 @@ public final class TopNSearch
         return opened.values().stream().map(source -> source.scan.counters()).reduce(new ScanCounters(0, unopenedRows, 0, unopenedRows), ScanCounters::plus);
     }
 
-    /// Counts the candidates twice, for this search's share of the leaders.
+    /// The candidates are counted twice, because the shared threshold holds a copy of their keys and no one else accounts for it.
     public long retainedBytes()
     {
         return 2 * candidates.retainedBytes() + (current == null ? 0 : current.scan.retainedBytes());
@@ -145,7 +146,7 @@ public final class TopNSearch
         private final FieldReaders readers;
         private final List<Expression> keys;
         private final RangeScan scan;
-        private Leaders.@Nullable Cutoff applied;
+        private SharedTopNThreshold.@Nullable Cutoff applied;
 
         OpenSource(int index, SearchSource.Opened source)
         {
@@ -159,13 +160,13 @@ public final class TopNSearch
         {
             if (start < end) {
                 RowRange rows = new RowRange(start, end);
-                visits.add(new Visit(reach(rows), index, rows));
+                visits.add(new Visit(earliestBound(rows), index, rows));
             }
         }
 
-        private Reach reach(RowRange rows)
+        private SortBound earliestBound(RowRange rows)
         {
-            return Reach.best(firstKey, keys.getFirst().statistics(path -> readers.get(path).statistics(rows), rows.length()));
+            return SortBound.earliest(firstKey, keys.getFirst().statistics(path -> readers.get(path).statistics(rows), rows.length()));
         }
 
         void start(RowRange block)
@@ -190,19 +191,19 @@ public final class TopNSearch
                 }
                 zones.add(new RowRange(start, end));
             }
-            return Collections.min(zones, Comparator.comparing(this::reach));
+            return Collections.min(zones, Comparator.comparing(this::earliestBound));
         }
 
         void scanBatch()
         {
-            Leaders.Cutoff cutoff = leaders.cutoff();
+            SharedTopNThreshold.Cutoff cutoff = threshold.cutoff();
             if (cutoff != applied) {
                 applied = cutoff;
-                scan.replaceCutoff(cutoff.admission().substitute(reference -> keys.get(reference.path().column())));
+                scan.replaceCutoff(cutoff.predicate().substitute(reference -> keys.get(reference.path().column())));
             }
             scan.next().ifPresent(batch -> {
                 RecordBatch values = batch.load();
-                leaders.offer(values);
+                threshold.offer(values);
                 candidates.add(new RecordBatch(batch.rowCount(), ImmutableList.<ColumnArray>builder()
                         .addAll(values.columns())
                         .add(ColumnArrays.constant(DataType.Primitive.INT32, Scalar.of(index), batch.rowCount()))

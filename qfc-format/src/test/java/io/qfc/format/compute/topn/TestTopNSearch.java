@@ -47,7 +47,7 @@ final class TestTopNSearch
     private static final DataType INT64 = DataType.Primitive.INT64;
 
     @Test
-    void testSearchesThatShareLeadersFindTheFirstRows()
+    void testSearchesThatShareAThresholdFindTheFirstRows()
             throws IOException
     {
         for (int seed = 0; seed < 150; seed++) {
@@ -61,7 +61,7 @@ final class TestTopNSearch
             RowPredicate filter = RowPredicate.test(FieldPath.of(keyCount), INT64, ValueSet.of(INT64, ValueRange.above(Scalar.of(least), true)));
             RowExclusions everyThird = (firstRow, mask) -> mask.retainIf(row -> (firstRow + row) % 3 != 1);
 
-            Leaders leaders = new Leaders(rows.order(), limit);
+            SharedTopNThreshold threshold = new SharedTopNThreshold(rows.order(), limit);
             List<List<Source>> groups = List.of(new ArrayList<>(), new ArrayList<>());
             for (int file = 0; file < fileCount; file++) {
                 WriterOptions.Builder options = WriterOptions.builder().arrangement(random.nextBoolean() ? Arrangement.ROW_GROUPS : Arrangement.STRUCT_OF_CHUNKS).rowGroupRows(fileRows / 7 + 1);
@@ -72,14 +72,14 @@ final class TestTopNSearch
                 groups.get(random.nextInt(2)).add(new Source(bytes, keyCount, filter, everyThird, random.nextBoolean()));
             }
 
-            List<TopNSearch> searches = groups.stream().map(group -> new TopNSearch(leaders, group)).toList();
+            List<TopNSearch> searches = groups.stream().map(group -> new TopNSearch(threshold, group)).toList();
             List<Integer> running = new ArrayList<>(List.of(0, 1));
             List<Integer> found = new ArrayList<>();
             while (!running.isEmpty()) {
                 Integer group = running.get(random.nextInt(running.size()));
                 if (!searches.get(group).advance()) {
                     running.remove(group);
-                    searches.get(group).winners().forEach((source, winners) -> found.addAll(groups.get(group).get(source).read(winners)));
+                    searches.get(group).selectedRows().forEach((source, selected) -> found.addAll(groups.get(group).get(source).read(selected)));
                 }
             }
             List<Integer> expected = rows.sorted(rows.all().stream().filter(row -> row >= least && row % fileRows % 3 != 1).toList());
@@ -89,7 +89,7 @@ final class TestTopNSearch
     }
 
     @Test
-    void testStatisticsNeverRuleOutAWinner()
+    void testStatisticsNeverRuleOutAFirstRow()
     {
         int ruledOut = 0;
         for (int seed = 0; seed < 400; seed++) {
@@ -103,10 +103,10 @@ final class TestTopNSearch
                 case 1 -> ColumnStatistics.of(key.type(), ColumnArrays.concat(List.of(part.column(0), parts.getFirst().column(0)))).subset(part.rowCount());
                 default -> ColumnStatistics.of(key.type(), part.column(0));
             }).toList();
-            Optional<Reach> cutoff = Reach.cutoff(statistics.stream().flatMap(part -> Reach.guarantees(key, part).stream()).toList(), limit);
+            Optional<SortBound> cutoff = SortBound.cutoff(statistics.stream().flatMap(part -> SortBound.upperBounds(key, part).stream()).toList(), limit);
             List<Integer> kept = new ArrayList<>();
             for (int part = 0; part < parts.size(); part++) {
-                if (cutoff.isEmpty() || Reach.best(key, statistics.get(part)).compareTo(cutoff.orElseThrow()) <= 0) {
+                if (cutoff.isEmpty() || SortBound.earliest(key, statistics.get(part)).compareTo(cutoff.orElseThrow()) <= 0) {
                     kept.addAll(SortedRows.rowNumbers(parts.get(part)));
                 }
             }
@@ -129,13 +129,13 @@ final class TestTopNSearch
             for (boolean ascending : List.of(true, false)) {
                 for (boolean nullsFirst : List.of(true, false)) {
                     Source source = new Source(bytes, 1, RowPredicate.TRUE, RowExclusions.NONE, true);
-                    TopNSearch search = new TopNSearch(new Leaders(RowOrder.of(List.of(SortKey.of(0, INT64, ascending, nullsFirst))), 10), List.of(source));
+                    TopNSearch search = new TopNSearch(new SharedTopNThreshold(RowOrder.of(List.of(SortKey.of(0, INT64, ascending, nullsFirst))), 10), List.of(source));
                     while (search.advance()) {
                         assertThat(search.counters().rowsRead()).isLessThanOrEqualTo(3 * 8192);
                     }
                     assertThat(search.counters().rowsScanned()).isEqualTo(rowCount);
                     IntStream values = IntStream.range(0, 10).map(rank -> ascending ? nulls + rank : rowCount - 1 - rank);
-                    assertThat(source.read(requireNonNull(search.winners().get(0))))
+                    assertThat(source.read(requireNonNull(search.selectedRows().get(0))))
                             .containsExactlyInAnyOrderElementsOf(IntStream.concat(IntStream.range(0, nullsFirst ? nulls : 0), values).limit(10).boxed().toList());
                 }
             }
@@ -187,10 +187,10 @@ final class TestTopNSearch
             return new Opened(file.newScan().readers(file.segments(bytes, SegmentCache.NONE)), keys);
         }
 
-        List<Integer> read(Winners winners)
+        List<Integer> read(SelectedRows selected)
         {
             List<Integer> rowNumbers = new ArrayList<>();
-            open().readers().scan(ScanRequest.of(file.schema()).withExclusions(winners), winners.span()).forEach(batch -> rowNumbers.addAll(SortedRows.rowNumbers(batch.load())));
+            open().readers().scan(ScanRequest.of(file.schema()).withExclusions(selected), selected.span()).forEach(batch -> rowNumbers.addAll(SortedRows.rowNumbers(batch.load())));
             return rowNumbers;
         }
     }

@@ -13,11 +13,11 @@ import java.util.stream.IntStream;
 
 import static com.google.common.base.Preconditions.checkArgument;
 
-/// The first keys that any of a query's searches on one node has met. Each search prunes by the last
-/// of them, so all profit from what one finds. It is thread-safe.
-public final class Leaders
+/// The sort keys of the top N rows that a query's searches on one node have found so far. A row that sorts after
+/// the last of them cannot be in the result, so every search prunes by what any of them finds. It is thread-safe.
+public final class SharedTopNThreshold
 {
-    /// So few rows are sorted after every batch, which keeps the cutoff tight.
+    /// Up to this limit it is cheap to sort the keys after every batch, which keeps the cutoff as tight as it can be.
     private static final int MAX_EAGER_LIMIT = 1024;
 
     private final RowOrder order;
@@ -26,12 +26,12 @@ public final class Leaders
     private final List<Integer> keyColumns;
     private volatile Cutoff cutoff = new Cutoff(Optional.empty(), RowPredicate.TRUE);
 
-    /// @param last the keys of the last leader, once there are enough
-    /// @param admission holds for every row that comes before it
-    record Cutoff(Optional<RecordBatch> last, RowPredicate admission) {}
+    /// @param lastRow the keys of the Nth row, or empty while fewer than N rows have been found
+    /// @param predicate a condition that holds for every row that sorts before that one
+    record Cutoff(Optional<RecordBatch> lastRow, RowPredicate predicate) {}
 
-    /// @param order in which key `i` is column `i`
-    public Leaders(RowOrder order, int limit)
+    /// @param order an order whose key `i` is column `i`
+    public SharedTopNThreshold(RowOrder order, int limit)
     {
         this.keyColumns = IntStream.range(0, order.keys().size()).boxed().toList();
         checkArgument(keyColumns.stream().allMatch(column -> order.keys().get(column).path().equals(FieldPath.of(column))), "the keys must be the leading columns");
@@ -50,21 +50,22 @@ public final class Leaders
         return limit;
     }
 
-    /// The same object until it changes.
+    /// Returns the same object until the cutoff changes, so callers can detect a change by identity.
     Cutoff cutoff()
     {
         return cutoff;
     }
 
-    /// The caller offers each row once, and returns it in the end unless it comes after the cutoff or `limit` of the caller's own.
+    /// Tightens the cutoff with the keys of some rows. Other searches drop rows because of these, so the caller must offer
+    /// each row only once, and must return it unless it sorts after the cutoff or after `limit` other rows of the caller.
     synchronized void offer(RecordBatch batch)
     {
         keys.add(new RecordBatch(batch.rowCount(), Lists.transform(keyColumns, batch::column)));
         if (limit <= MAX_EAGER_LIMIT) {
-            keys.settle();
+            keys.trim();
         }
         Optional<RecordBatch> last = keys.boundary();
-        if (!last.equals(cutoff.last())) {
+        if (!last.equals(cutoff.lastRow())) {
             cutoff = new Cutoff(last, order.before(last.orElseThrow()));
         }
     }

@@ -7,18 +7,18 @@ import io.qfc.format.scan.RowExclusions;
 import java.util.Arrays;
 
 /// The rows of one file that a search chose. A scan that excludes all others decodes only these.
-public final class Winners
+public final class SelectedRows
         implements RowExclusions
 {
     private final long[] positions;
 
     /// @param positions at least one, ascending
-    Winners(long[] positions)
+    SelectedRows(long[] positions)
     {
         this.positions = positions;
     }
 
-    /// From the first winner to the last.
+    /// The range from the first selected row to the last.
     public RowRange span()
     {
         return new RowRange(positions[0], positions[positions.length - 1] + 1);
