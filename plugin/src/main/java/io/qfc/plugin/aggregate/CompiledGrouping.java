@@ -3,10 +3,12 @@ package io.qfc.plugin.aggregate;
 import io.qfc.format.compute.aggregate.Aggregate;
 import io.qfc.format.compute.aggregate.Aggregation;
 import io.qfc.format.expression.Expression;
+import io.qfc.format.schema.DataType;
 import io.qfc.format.schema.FieldPath;
 import io.qfc.format.statistics.ColumnStatistics;
 import io.qfc.format.statistics.Statistic;
 import io.qfc.plugin.expression.TableExpressions;
+import io.qfc.plugin.function.aggregate.AggregateLibrary;
 import io.qfc.plugin.handle.Grouping;
 import io.qfc.plugin.handle.QfcColumnHandle;
 
@@ -22,14 +24,20 @@ record CompiledGrouping(List<Expression> inputs, Aggregation aggregation)
 {
     static CompiledGrouping of(Grouping grouping, TableExpressions expressions)
     {
-        List<QfcColumnHandle> columns = Stream.concat(grouping.keys().stream(), grouping.measures().stream().flatMap(measure -> measure.input().stream())).distinct().toList();
+        List<QfcColumnHandle> columns = Stream.concat(grouping.keys().stream(), grouping.measures().stream().flatMap(measure -> measure.arguments().stream())).distinct().toList();
         List<Expression> inputs = columns.stream().map(expressions::compile).toList();
         return new CompiledGrouping(inputs, new Aggregation(
                 inputs.stream().map(Expression::type).toList(),
                 IntStream.range(0, grouping.keys().size()).boxed().toList(),
-                grouping.measures().stream()
-                        .map(measure -> measure.input().map(input -> Aggregate.of(measure.kind(), columns.indexOf(input))).orElse(Aggregate.COUNT_ROWS))
-                        .toList()));
+                grouping.measures().stream().map(measure -> aggregate(measure, columns, inputs)).toList()));
+    }
+
+    /// The function is bound to the stored types, which can say more than Trino's do, such as that a member is never null.
+    private static Aggregate aggregate(Grouping.Measure measure, List<QfcColumnHandle> columns, List<Expression> inputs)
+    {
+        List<Integer> arguments = measure.arguments().stream().map(columns::indexOf).toList();
+        List<DataType> types = arguments.stream().map(argument -> inputs.get(argument).type()).toList();
+        return new Aggregate(AggregateLibrary.bind(measure.name(), measure.distinct(), types).orElseThrow(), arguments);
     }
 
     List<Expression> keys()

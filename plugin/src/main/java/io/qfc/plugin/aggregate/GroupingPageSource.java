@@ -2,7 +2,7 @@ package io.qfc.plugin.aggregate;
 
 import com.google.common.base.Throwables;
 import io.qfc.format.array.RecordBatch;
-import io.qfc.format.compute.aggregate.Passes;
+import io.qfc.format.compute.aggregate.MultiPassAggregation;
 import io.qfc.format.compute.aggregate.SumOverflowException;
 import io.qfc.plugin.error.Failures;
 import io.qfc.plugin.read.ScanMetrics;
@@ -31,7 +31,7 @@ final class GroupingPageSource
     private final Pass.Input input;
     private final Executor pool;
     private final MemoryContext memory;
-    private final Passes passes;
+    private final MultiPassAggregation passes;
     private final GroupOutput output;
 
     private @Nullable Pass pass;
@@ -48,7 +48,7 @@ final class GroupingPageSource
         this.output = output;
         this.pool = pool;
         this.memory = memory;
-        this.passes = new Passes(input.grouping().aggregation());
+        this.passes = new MultiPassAggregation(input.grouping().aggregation());
     }
 
     @Override

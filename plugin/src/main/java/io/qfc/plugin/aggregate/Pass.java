@@ -1,7 +1,7 @@
 package io.qfc.plugin.aggregate;
 
 import io.qfc.format.compute.aggregate.GroupTable;
-import io.qfc.format.compute.aggregate.Passes;
+import io.qfc.format.compute.aggregate.MultiPassAggregation;
 import io.qfc.format.expression.Expression;
 import io.qfc.format.layout.RowRange;
 import io.qfc.format.scan.RangeScan;
@@ -144,7 +144,7 @@ final class Pass
         if (worker.table.groupCount() >= input.enoughGroups()) {
             queue.stop(new MorselQueue.Stop.Enough());
         }
-        else if (tableBytes > input.split().memoryBytes() && Passes.isDivisible(worker.table)) {
+        else if (tableBytes > input.split().memoryBytes() && MultiPassAggregation.isDivisible(worker.table)) {
             queue.stop(new MorselQueue.Stop.Overflow(queue.progress()));
         }
     }

@@ -142,7 +142,7 @@ final class Survey
         Aggregation aggregation = grouping.aggregation();
         List<OptionalLong> coordinates = new ArrayList<>();
         for (int key : aggregation.keys()) {
-            coordinates.add(aggregation.soleValue(key, statistics.columns().get(key))
+            coordinates.add(aggregation.constantKey(key, statistics.columns().get(key))
                     .map(value -> OptionalLong.of(ValueHash.of(aggregation.inputTypes().get(key), value)[0]))
                     .orElseGet(OptionalLong::empty));
         }

@@ -1,7 +1,11 @@
 package io.qfc.plugin.handle;
 
+import com.google.common.collect.ImmutableList;
 import com.google.common.collect.ImmutableSet;
-import io.qfc.format.compute.aggregate.AggregateKind;
+import io.qfc.format.compute.aggregate.AggregateFunction;
+import io.qfc.format.schema.DataType;
+import io.qfc.plugin.function.aggregate.AggregateLibrary;
+import io.qfc.plugin.type.TypeMapping;
 import io.trino.spi.type.Type;
 
 import java.util.List;
@@ -44,21 +48,28 @@ public record Grouping(List<QfcColumnHandle> keys, List<Measure> measures, Optio
 
     /// One aggregate.
     ///
-    /// @param input empty for `count(*)`
-    public record Measure(AggregateKind kind, Optional<QfcColumnHandle> input, Type type)
+    /// @param name Trino's name for the function
+    /// @param arguments empty for `count(*)`
+    public record Measure(String name, boolean distinct, List<QfcColumnHandle> arguments, Type type)
     {
+        public Measure
+        {
+            arguments = ImmutableList.copyOf(arguments);
+        }
+
+        /// The function that computes this measure. It is empty if a scan cannot, and then the measure is never pushed.
+        public Optional<AggregateFunction> function()
+        {
+            List<DataType> argumentTypes = arguments.stream().map(argument -> TypeMapping.toStorageType(argument.type())).toList();
+            return AggregateLibrary.bind(name, distinct, argumentTypes)
+                    .filter(function -> function.resultType().equals(TypeMapping.toStorageType(type)));
+        }
+
         @Override
         public String toString()
         {
-            String argument = input.map(QfcColumnHandle::name).orElse("*");
-            return switch (kind) {
-                case COUNT -> "count(" + argument + ")";
-                case COUNT_DISTINCT -> "count(DISTINCT " + argument + ")";
-                case SUM -> "sum(" + argument + ")";
-                case AVERAGE -> "avg(" + argument + ")";
-                case MIN -> "min(" + argument + ")";
-                case MAX -> "max(" + argument + ")";
-            };
+            List<String> names = arguments.stream().map(QfcColumnHandle::name).toList();
+            return function().map(function -> function.toSql(names)).orElse(name + names);
         }
     }
 }

@@ -2,7 +2,6 @@ package io.qfc.plugin.pushdown;
 
 import com.google.inject.Inject;
 import io.qfc.format.array.GroupingEquality;
-import io.qfc.format.compute.aggregate.AggregateKind;
 import io.qfc.format.schema.DataType;
 import io.qfc.plugin.aggregate.AggregationPlanner;
 import io.qfc.plugin.config.AggregationSessionProperties;
@@ -27,7 +26,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.OptionalLong;
-import java.util.stream.Stream;
 
 import static java.util.Objects.requireNonNull;
 
@@ -89,27 +87,27 @@ public final class AggregationPushdown
 
     private static Optional<Grouping.Measure> measure(AggregateFunction function, Map<String, ColumnHandle> assignments)
     {
-        AggregateKind kind = switch (function.getFunctionName()) {
-            case "count" -> function.isDistinct() ? AggregateKind.COUNT_DISTINCT : AggregateKind.COUNT;
-            case "sum" -> function.isDistinct() ? null : AggregateKind.SUM;
-            case "avg" -> function.isDistinct() ? null : AggregateKind.AVERAGE;
-            case "min" -> AggregateKind.MIN;
-            case "max" -> AggregateKind.MAX;
-            default -> null;
-        };
-        if (kind == null || function.getFilter().isPresent() || !function.getSortItems().isEmpty() || function.getArguments().size() > 1) {
+        if (function.getFilter().isPresent() || !function.getSortItems().isEmpty()) {
             return Optional.empty();
         }
-        if (function.getArguments().isEmpty()) {
-            return Optional.of(new Grouping.Measure(kind, Optional.empty(), function.getOutputType()));
+        List<QfcColumnHandle> arguments = new ArrayList<>();
+        for (ConnectorExpression argument : function.getArguments()) {
+            if (!(argument instanceof Variable variable && assignments.get(variable.getName()) instanceof QfcColumnHandle column && column.isFromFields())) {
+                return Optional.empty();
+            }
+            arguments.add(column);
         }
-        QfcColumnHandle column = (QfcColumnHandle) requireNonNull(assignments.get(((Variable) function.getArguments().getFirst()).getName()));
-        // A widening cast costs time and may not change the result's type, as under sum(integer)
-        QfcColumnHandle narrow = column.term().map(SafeCalls::withoutExactWidening).map(QfcColumnHandle::computed).orElse(column);
-        return Stream.of(narrow, column)
-                .filter(input -> storageType(input).flatMap(kind::resultType).equals(Optional.of(TypeMapping.toStorageType(function.getOutputType()))))
-                .findFirst()
-                .map(input -> new Grouping.Measure(kind, Optional.of(input), function.getOutputType()));
+
+        // A widening cast costs time and may not change the result, as under sum(integer)
+        List<QfcColumnHandle> narrowArguments = arguments.stream()
+                .map(column -> column.term().map(SafeCalls::withoutExactWidening).map(QfcColumnHandle::computed).orElse(column))
+                .toList();
+        Grouping.Measure narrow = new Grouping.Measure(function.getFunctionName(), function.isDistinct(), narrowArguments, function.getOutputType());
+        if (narrow.function().filter(bound -> bound.ignoresWidening()).isPresent()) {
+            return Optional.of(narrow);
+        }
+        Grouping.Measure measure = new Grouping.Measure(function.getFunctionName(), function.isDistinct(), arguments, function.getOutputType());
+        return measure.function().isPresent() ? Optional.of(measure) : Optional.empty();
     }
 
     private static Optional<DataType> storageType(QfcColumnHandle column)

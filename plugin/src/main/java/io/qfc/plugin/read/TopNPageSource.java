@@ -1,10 +1,10 @@
 package io.qfc.plugin.read;
 
 import com.google.common.io.Closer;
-import io.qfc.format.compute.topn.SharedTopNThreshold;
 import io.qfc.format.compute.topn.SearchSource;
-import io.qfc.format.compute.topn.TopNSearch;
 import io.qfc.format.compute.topn.SelectedRows;
+import io.qfc.format.compute.topn.SharedTopNThreshold;
+import io.qfc.format.compute.topn.TopNSearch;
 import io.qfc.format.layout.RowRange;
 import io.qfc.format.scan.ScanRequest;
 import io.qfc.format.schema.DataType;

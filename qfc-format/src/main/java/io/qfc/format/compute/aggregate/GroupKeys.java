@@ -14,34 +14,34 @@ import java.util.stream.IntStream;
 /// second's, those pairs with the third's, and so on.
 final class GroupKeys
 {
-    private final List<KeyCoder> coders;
-    private final List<PairTable> pairs;
+    private final List<ValueIdMap> valueIds;
+    private final List<PairIdMap> pairIds;
 
     GroupKeys(List<DataType> types)
     {
-        this.coders = types.stream().map(KeyCoder::new).toList();
-        this.pairs = types.stream().skip(1).map(_ -> new PairTable()).toList();
+        this.valueIds = types.stream().map(ValueIdMap::new).toList();
+        this.pairIds = types.stream().skip(1).map(_ -> new PairIdMap()).toList();
     }
 
     /// The number of groups. Without keys there is always one.
     int size()
     {
-        if (coders.isEmpty()) {
+        if (valueIds.isEmpty()) {
             return 1;
         }
-        return pairs.isEmpty() ? coders.getFirst().size() : pairs.getLast().size();
+        return pairIds.isEmpty() ? valueIds.getFirst().size() : pairIds.getLast().size();
     }
 
     /// Adds the groups that are new, and returns the group of each row. The result must not be changed.
     int[] add(List<? extends ColumnArray> keys, int rowCount)
     {
-        if (coders.isEmpty()) {
+        if (valueIds.isEmpty()) {
             return new int[rowCount];
         }
-        int[] groups = coders.getFirst().add(keys.getFirst());
-        for (int key = 1; key < coders.size(); key++) {
-            int[] ids = coders.get(key).add(keys.get(key));
-            groups = pairs.get(key - 1).add(groups, ids, coders.get(key).size());
+        int[] groups = valueIds.getFirst().add(keys.getFirst());
+        for (int key = 1; key < valueIds.size(); key++) {
+            int[] ids = valueIds.get(key).add(keys.get(key));
+            groups = pairIds.get(key - 1).add(groups, ids, valueIds.get(key).size());
         }
         return groups;
     }
@@ -49,27 +49,27 @@ final class GroupKeys
     /// The keys of every group, in order.
     RecordBatch toBatch()
     {
-        if (pairs.isEmpty()) {
-            return new RecordBatch(size(), coders.stream().<ColumnArray>map(KeyCoder::values).toList());
+        if (pairIds.isEmpty()) {
+            return new RecordBatch(size(), valueIds.stream().<ColumnArray>map(ValueIdMap::values).toList());
         }
         List<ColumnArray> columns = new ArrayList<>();
         int[] ids = IntStream.range(0, size()).toArray();
-        for (int key = coders.size() - 1; key > 0; key--) {
-            PairTable table = pairs.get(key - 1);
-            columns.add(new DictionaryArray(Arrays.stream(ids).map(table::right).toArray(), coders.get(key).values()));
+        for (int key = valueIds.size() - 1; key > 0; key--) {
+            PairIdMap table = pairIds.get(key - 1);
+            columns.add(new DictionaryArray(Arrays.stream(ids).map(table::right).toArray(), valueIds.get(key).values()));
             ids = Arrays.stream(ids).map(table::left).toArray();
         }
-        columns.add(new DictionaryArray(ids, coders.getFirst().values()));
+        columns.add(new DictionaryArray(ids, valueIds.getFirst().values()));
         return new RecordBatch(size(), columns.reversed());
     }
 
     long retainedBytes()
     {
         long bytes = 0;
-        for (KeyCoder coder : coders) {
+        for (ValueIdMap coder : valueIds) {
             bytes += coder.retainedBytes();
         }
-        for (PairTable table : pairs) {
+        for (PairIdMap table : pairIds) {
             bytes += table.retainedBytes();
         }
         return bytes;

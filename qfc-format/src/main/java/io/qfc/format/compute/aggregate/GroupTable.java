@@ -1,7 +1,9 @@
 package io.qfc.format.compute.aggregate;
 
+import com.google.common.collect.Lists;
 import io.qfc.format.array.BinaryArray;
 import io.qfc.format.array.ColumnArray;
+import io.qfc.format.array.ColumnArrays;
 import io.qfc.format.array.ConstantArray;
 import io.qfc.format.array.DictionaryArray;
 import io.qfc.format.array.FlatArray;
@@ -13,47 +15,63 @@ import io.qfc.format.statistics.ColumnStatistics;
 
 import java.util.ArrayList;
 import java.util.Arrays;
-import java.util.EnumSet;
 import java.util.Iterator;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.OptionalInt;
-import java.util.Set;
 import java.util.function.IntFunction;
-import java.util.function.UnaryOperator;
 import java.util.stream.IntStream;
-import java.util.stream.Stream;
 
 import static com.google.common.base.Preconditions.checkArgument;
+import static com.google.common.base.Preconditions.checkState;
 import static com.google.common.base.Verify.verify;
 import static io.airlift.slice.SizeOf.sizeOf;
 import static java.util.Objects.requireNonNull;
 
-/// The groups and partial aggregates of the rows that one thread has seen in one of the [Passes].
-/// Its memory follows the number of groups and of distinct values, never that of rows.
+/// The groups of an [Aggregation] and the state of its aggregates, for the input that has been added so far. Input can
+/// be rows, statistics that stand in for rows, or the partial state of another table.
+///
+/// Its memory follows the number of groups and the size of their state, not the number of rows. It is not thread-safe.
 public final class GroupTable
 {
     private final Aggregation aggregation;
-    private final Share share;
+    private final StateLayout layout;
+    private final HashPartition groupPartition;
     private final GroupKeys keys;
-    private final Map<Integer, ColumnAggregates> inputs = new LinkedHashMap<>();
+    /// In the order of the layout. It is empty if there are no aggregates, and then rows are not counted either.
+    private final Map<ArgumentColumns, ArgumentAccumulators> accumulators = new LinkedHashMap<>();
+    private final List<DistinctAccumulator> distinctAccumulators = new ArrayList<>();
     private long[] rowCounts = {};
+    /// False if the table ignores or has forgotten some of its input, so that its state would not stand for that input.
+    private boolean exportable;
 
-    /// @param share the groups to keep; the rows of others are ignored
-    /// @param distinctValues the values that distinct counts take in
-    GroupTable(Aggregation aggregation, Share share, Share distinctValues)
+    public GroupTable(Aggregation aggregation)
+    {
+        this(aggregation, HashPartition.ALL, HashPartition.ALL);
+    }
+
+    /// @param groupPartition the groups to keep; the rows of other groups are ignored
+    /// @param valuePartition the values that [DistinctAccumulator]s keep
+    GroupTable(Aggregation aggregation, HashPartition groupPartition, HashPartition valuePartition)
     {
         this.aggregation = aggregation;
-        this.share = share;
+        this.layout = new StateLayout(aggregation);
+        this.groupPartition = groupPartition;
         this.keys = new GroupKeys(aggregation.keyTypes());
-        Map<Integer, Set<AggregateKind>> kinds = new LinkedHashMap<>();
-        for (Aggregate aggregate : aggregation.aggregates()) {
-            aggregate.input().ifPresent(input -> kinds.computeIfAbsent(input, _ -> EnumSet.noneOf(AggregateKind.class)).add(aggregate.kind()));
+        this.exportable = groupPartition.isAll() && valuePartition.isAll();
+
+        layout.functions().forEach((columns, functions) -> accumulators.put(columns, new ArgumentAccumulators(columns, functions)));
+        for (ArgumentAccumulators arguments : accumulators.values()) {
+            for (Accumulator accumulator : arguments.accumulators()) {
+                if (accumulator instanceof DistinctAccumulator distinct) {
+                    distinct.startPartition(valuePartition);
+                    distinctAccumulators.add(distinct);
+                }
+            }
         }
-        kinds.forEach((input, wanted) -> inputs.put(input, new ColumnAggregates(input, aggregation.inputTypes().get(input), wanted, distinctValues)));
-        makeRoom();
+        ensureCapacity();
     }
 
     /// Adds a batch of a scan. A column is not fetched if its statistics say enough.
@@ -62,49 +80,70 @@ public final class GroupTable
         add(batch.rowCount(), batch::column, batch::statistics);
     }
 
+    /// Adds rows that are already in memory.
+    public void add(RecordBatch batch)
+    {
+        ColumnStatistics unknown = ColumnStatistics.unknown(batch.rowCount());
+        add(batch.rowCount(), batch::column, _ -> unknown);
+    }
+
     /// Adds rows from statistics that [answer][Aggregation#isAnsweredBy] the aggregation.
     public void add(long rowCount, IntFunction<ColumnStatistics> statistics)
     {
         checkArgument(aggregation.isAnsweredBy(statistics), "the statistics do not answer the aggregation");
-        if (rowCount > 0) {
-            addGroup(aggregation.soleGroup(statistics).orElseThrow(), rowCount).ifPresent(group ->
-                    inputs.values().forEach(input -> verify(input.tryAdd(group, statistics.apply(input.position())))));
-        }
-    }
-
-    /// Adds rows whose columns are computed only if their statistics do not say enough.
-    void add(int rowCount, IntFunction<ColumnArray> columns, IntFunction<ColumnStatistics> statistics)
-    {
         if (rowCount == 0) {
             return;
         }
-        Optional<List<FlatArray>> soleGroup = aggregation.soleGroup(statistics);
-        if (soleGroup.isEmpty()) {
-            List<ColumnArray> keyColumns = aggregation.keys().stream().map(columns::apply).toList();
-            if (!keyColumns.stream().allMatch(ConstantArray.class::isInstance)) {
-                addToManyGroups(keyColumns, columns, statistics);
-                return;
-            }
-            soleGroup = Optional.of(keyColumns.stream().map(key -> ((ConstantArray) key).value()).toList());
-        }
-        addGroup(soleGroup.orElseThrow(), rowCount).ifPresent(group -> {
-            for (ColumnAggregates input : inputs.values()) {
-                if (!input.tryAdd(group, statistics.apply(input.position()))) {
-                    input.add(group, columns.apply(input.position()));
-                }
+        addGroup(aggregation.constantKeys(statistics).orElseThrow(), rowCount).ifPresent(group -> {
+            for (ArgumentAccumulators arguments : accumulators.values()) {
+                verify(arguments.tryAddStatistics(group, rowCount, statistics));
             }
         });
     }
 
-    /// Counts rows into one group, and returns the group unless it is left to another pass.
+    /// Adds rows whose columns are asked for only if their statistics do not say enough.
+    public void add(int rowCount, IntFunction<ColumnArray> columns, IntFunction<ColumnStatistics> statistics)
+    {
+        if (rowCount == 0) {
+            return;
+        }
+        Optional<List<FlatArray>> constantKeys = aggregation.constantKeys(statistics);
+        if (constantKeys.isPresent()) {
+            addToOneGroup(constantKeys.orElseThrow(), rowCount, columns, statistics);
+            return;
+        }
+        List<ColumnArray> keyColumns = aggregation.keys().stream().map(columns::apply).toList();
+        if (keyColumns.stream().allMatch(ConstantArray.class::isInstance)) {
+            addToOneGroup(keyColumns.stream().map(key -> ((ConstantArray) key).value()).toList(), rowCount, columns, statistics);
+        }
+        else if (groupPartition.isAll()) {
+            addToManyGroups(keyColumns, columns, statistics);
+        }
+        else {
+            int[] rows = groupPartition.rows(aggregation.keyTypes(), keyColumns);
+            List<ColumnArray> partitionKeys = keyColumns.stream().map(key -> key.take(rows)).toList();
+            addToManyGroups(partitionKeys, position -> columns.apply(position).take(rows), statistics);
+        }
+    }
+
+    private void addToOneGroup(List<FlatArray> key, int rowCount, IntFunction<ColumnArray> columns, IntFunction<ColumnStatistics> statistics)
+    {
+        addGroup(key, rowCount).ifPresent(group -> {
+            for (ArgumentAccumulators arguments : accumulators.values()) {
+                arguments.add(group, rowCount, columns, statistics);
+            }
+        });
+    }
+
+    /// Counts rows into one group and returns the group, unless it is outside this table's partition.
     private OptionalInt addGroup(List<FlatArray> key, long rowCount)
     {
-        if (!share.isWhole() && share.rows(aggregation.keyTypes(), key).length == 0) {
+        if (!groupPartition.isAll() && groupPartition.rows(aggregation.keyTypes(), key).length == 0) {
             return OptionalInt.empty();
         }
         int group = keys.add(key, 1)[0];
-        makeRoom();
-        if (!aggregation.aggregates().isEmpty()) {
+        if (!accumulators.isEmpty()) {
+            ensureCapacity();
             rowCounts[group] += rowCount;
         }
         return OptionalInt.of(group);
@@ -112,40 +151,118 @@ public final class GroupTable
 
     private void addToManyGroups(List<ColumnArray> keyColumns, IntFunction<ColumnArray> columns, IntFunction<ColumnStatistics> statistics)
     {
-        UnaryOperator<ColumnArray> select = UnaryOperator.identity();
-        if (!share.isWhole()) {
-            int[] rows = share.rows(aggregation.keyTypes(), keyColumns);
-            select = column -> column.take(rows);
-        }
-        List<ColumnArray> selectedKeys = keyColumns.stream().map(select).toList();
-        int[] groups = keys.add(selectedKeys, selectedKeys.getFirst().length());
-        if (aggregation.aggregates().isEmpty()) {
+        int[] groups = keys.add(keyColumns, keyColumns.getFirst().length());
+        if (accumulators.isEmpty()) {
             return;
         }
-        makeRoom();
-        Ids.count(groups, rowCounts);
-        for (ColumnAggregates input : inputs.values()) {
-            if (!input.onlyCounts() || statistics.apply(input.position()).mayHaveNulls()) {
-                input.add(groups, select.apply(columns.apply(input.position())));
+        ensureCapacity();
+        IdArrays.count(groups, rowCounts);
+        for (ArgumentAccumulators arguments : accumulators.values()) {
+            arguments.add(groups, columns, statistics);
+        }
+    }
+
+    private void ensureCapacity()
+    {
+        if (keys.size() > rowCounts.length && !accumulators.isEmpty()) {
+            rowCounts = Arrays.copyOf(rowCounts, Math.max(keys.size(), rowCounts.length + rowCounts.length / 2));
+            accumulators.values().forEach(arguments -> arguments.grow(rowCounts.length));
+        }
+    }
+
+    /// The keys and the partial state of every group, in columns of the aggregation's [state types][Aggregation#stateTypes].
+    /// Each row stands alone, so the batch may be sliced, filtered or stored before it is [merged][#mergeState].
+    /// The table can be used further, which does not change the batch.
+    ///
+    /// @throws IllegalStateException if the table belongs to a divided or completed pass of a [MultiPassAggregation]
+    public RecordBatch exportState()
+    {
+        checkState(exportable, "the table holds the state of only a part of its input");
+        return state();
+    }
+
+    private RecordBatch state()
+    {
+        int groupCount = groupCount();
+        if (groupCount == 0) {
+            return new RecordBatch(0, Lists.transform(layout.types(), type -> ColumnArrays.nulls(type, 0)));
+        }
+        List<ColumnArray> columns = new ArrayList<>(keys.toBatch().columns());
+        if (!accumulators.isEmpty()) {
+            long[] counts = Arrays.copyOf(rowCounts, groupCount);
+            columns.add(new LongArray(counts, null));
+            for (ArgumentAccumulators arguments : accumulators.values()) {
+                columns.addAll(arguments.exportState(counts));
             }
         }
+        return new RecordBatch(groupCount, columns);
     }
 
-    private void makeRoom()
+    /// Adds the rows that some [exported state][#exportState] stands for. Rows of the state that agree in this table's
+    /// keys are merged into one group, so the state may be of a finer grouping. A caller may also make the grouping
+    /// coarser by replacing a key column with a function of it, such as days with their months.
+    ///
+    /// @param source the aggregation that the state is of, which this table's must be [able to merge][Aggregation#canMergeStateOf]
+    public void mergeState(Aggregation source, RecordBatch state)
     {
-        if (keys.size() > rowCounts.length && !aggregation.aggregates().isEmpty()) {
-            rowCounts = Arrays.copyOf(rowCounts, Math.max(keys.size(), rowCounts.length + rowCounts.length / 2));
-            inputs.values().forEach(input -> input.grow(rowCounts.length));
+        checkArgument(aggregation.canMergeStateOf(source), "%s cannot be computed from the state of %s", aggregation, source);
+        StateLayout sourceLayout = new StateLayout(source);
+        sourceLayout.checkColumns(state);
+        if (groupPartition.isAll()) {
+            merge(sourceLayout, state);
+        }
+        else {
+            merge(sourceLayout, state.take(groupPartition.rows(aggregation.keyTypes(), sourceLayout.keys(state, aggregation.keys()))));
         }
     }
 
-    public long retainedBytes()
+    /// Adds the input of another table of the same pass.
+    void merge(GroupTable other)
     {
-        long bytes = keys.retainedBytes() + sizeOf(rowCounts);
-        for (ColumnAggregates input : inputs.values()) {
-            bytes += input.retainedBytes();
+        merge(other.layout, other.state());
+    }
+
+    private void merge(StateLayout sourceLayout, RecordBatch state)
+    {
+        int[] groups = addKeys(sourceLayout, state);
+        if (accumulators.isEmpty()) {
+            return;
         }
-        return bytes;
+        IdArrays.addCounts(sourceLayout.rowCounts(state), groups, rowCounts);
+        for (ArgumentAccumulators arguments : accumulators.values()) {
+            arguments.mergeSkippedRowCounts(groups, sourceLayout, state);
+            arguments.mergeAccumulators(groups, sourceLayout, state, _ -> true);
+        }
+    }
+
+    /// Takes only the distinct values from a table that has seen the same rows as this one, but another partition of the values.
+    void mergeDistinctValues(GroupTable other)
+    {
+        RecordBatch state = other.state();
+        int[] groups = addKeys(other.layout, state);
+        for (ArgumentAccumulators arguments : accumulators.values()) {
+            arguments.mergeAccumulators(groups, other.layout, state, DistinctAccumulator.class::isInstance);
+        }
+    }
+
+    /// Returns the group of each row of the state.
+    private int[] addKeys(StateLayout sourceLayout, RecordBatch state)
+    {
+        int[] groups = keys.add(sourceLayout.keys(state, aggregation.keys()), state.rowCount());
+        ensureCapacity();
+        return groups;
+    }
+
+    long distinctValueCount()
+    {
+        return distinctAccumulators.stream().mapToLong(DistinctAccumulator::valueCount).sum();
+    }
+
+    /// Frees the memory of the distinct values and keeps their results. Only values of other partitions may be merged afterwards.
+    void forgetDistinctValues()
+    {
+        distinctAccumulators.forEach(accumulator -> accumulator.startPartition(HashPartition.ALL));
+        exportable = false;
     }
 
     public int groupCount()
@@ -153,38 +270,18 @@ public final class GroupTable
         return keys.size();
     }
 
-    long distinctValueCount()
+    public long retainedBytes()
     {
-        return distinctCounts().mapToLong(DistinctCounts::pairCount).sum();
-    }
-
-    void forgetDistinctValues()
-    {
-        distinctCounts().forEach(DistinctCounts::forgetValues);
-    }
-
-    private Stream<DistinctCounts> distinctCounts()
-    {
-        return inputs.values().stream().flatMap(input -> input.distinctCounts().stream());
-    }
-
-    /// @param rowsAreNew false if this already has the other's rows, and lacks only its distinct values
-    void merge(GroupTable other, boolean rowsAreNew)
-    {
-        RecordBatch otherKeys = other.keys.toBatch();
-        int[] groups = keys.add(otherKeys.columns(), otherKeys.rowCount());
-        if (aggregation.aggregates().isEmpty()) {
-            return;
+        long bytes = keys.retainedBytes() + sizeOf(rowCounts);
+        for (ArgumentAccumulators arguments : accumulators.values()) {
+            bytes += arguments.retainedBytes();
         }
-        makeRoom();
-        if (rowsAreNew) {
-            Ids.addCounts(other.rowCounts, groups, rowCounts);
-        }
-        inputs.forEach((position, input) -> input.merge(requireNonNull(other.inputs.get(position)), groups, rowsAreNew));
+        return bytes;
     }
 
-    /// The result, a batch at a time. The table must not change meanwhile.
-    Iterator<RecordBatch> results()
+    /// The keys and the final value of each aggregate, a batch at a time. The table must not change while they are read.
+    /// The iterator throws [SumOverflowException] at a sum that does not fit its type.
+    public Iterator<RecordBatch> results()
     {
         RecordBatch allKeys = keys.toBatch();
         long bytesPerGroup = retainedBytes() / Math.max(1, allKeys.rowCount());
@@ -194,20 +291,27 @@ public final class GroupTable
                 .iterator();
     }
 
-    private RecordBatch results(RecordBatch groupKeys, int first)
+    private RecordBatch results(RecordBatch groupKeys, int firstGroup)
     {
         List<ColumnArray> columns = new ArrayList<>();
         for (ColumnArray key : groupKeys.columns()) {
-            // A consumer would otherwise hold, and account for, all the keys with every batch
-            boolean small = key.valueBytes(0, key.length()) <= RangeScan.BATCH_BYTES;
-            columns.add(small && (key instanceof DictionaryArray || key instanceof BinaryArray) ? key.take(IntStream.range(0, key.length()).toArray()).flatten() : key);
+            columns.add(detach(key));
         }
         for (Aggregate aggregate : aggregation.aggregates()) {
-            long[] counts = Arrays.copyOfRange(rowCounts, first, first + groupKeys.rowCount());
-            columns.add(aggregate.input().isEmpty()
-                    ? new LongArray(counts, null)
-                    : requireNonNull(inputs.get(aggregate.input().orElseThrow())).results(aggregate.kind(), first, counts));
+            long[] counts = Arrays.copyOfRange(rowCounts, firstGroup, firstGroup + groupKeys.rowCount());
+            columns.add(requireNonNull(accumulators.get(aggregate.argumentColumns())).results(aggregate, firstGroup, counts));
         }
         return new RecordBatch(groupKeys.rowCount(), columns);
+    }
+
+    /// Copies a slice of the keys out of the buffers that hold all of them. A consumer would otherwise retain, and
+    /// account for, all the keys with every batch.
+    private static ColumnArray detach(ColumnArray key)
+    {
+        boolean sharesBuffers = key instanceof DictionaryArray || key instanceof BinaryArray;
+        if (!sharesBuffers || key.valueBytes(0, key.length()) > RangeScan.BATCH_BYTES) {
+            return key;
+        }
+        return key.take(IntStream.range(0, key.length()).toArray()).flatten();
     }
 }

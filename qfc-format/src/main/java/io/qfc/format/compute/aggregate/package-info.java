@@ -1,6 +1,9 @@
-/// GROUP BY and aggregates over arrays and statistics. Each thread fills a
-/// [io.qfc.format.compute.aggregate.GroupTable], and [io.qfc.format.compute.aggregate.Passes]
-/// merges the tables and keeps them within a memory budget.
+/// GROUP BY and aggregates over arrays and statistics.
+///
+/// An [io.qfc.format.compute.aggregate.Aggregation] names its keys and applies
+/// [io.qfc.format.compute.aggregate.AggregateFunction]s to its input's columns. Each thread fills a
+/// [io.qfc.format.compute.aggregate.GroupTable], whose partial state can be exported and merged into another.
+/// [io.qfc.format.compute.aggregate.MultiPassAggregation] merges the threads' tables and keeps them within a memory budget.
 @NullMarked
 package io.qfc.format.compute.aggregate;
 

@@ -24,6 +24,7 @@ import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.Random;
 import java.util.TreeMap;
 import java.util.TreeSet;
@@ -31,12 +32,12 @@ import java.util.stream.IntStream;
 import java.util.stream.LongStream;
 import java.util.stream.Stream;
 
-import static io.qfc.format.compute.aggregate.AggregateKind.AVERAGE;
-import static io.qfc.format.compute.aggregate.AggregateKind.COUNT;
-import static io.qfc.format.compute.aggregate.AggregateKind.COUNT_DISTINCT;
-import static io.qfc.format.compute.aggregate.AggregateKind.MAX;
-import static io.qfc.format.compute.aggregate.AggregateKind.MIN;
-import static io.qfc.format.compute.aggregate.AggregateKind.SUM;
+import static io.qfc.format.compute.aggregate.TestAggregation.Kind.AVERAGE;
+import static io.qfc.format.compute.aggregate.TestAggregation.Kind.COUNT;
+import static io.qfc.format.compute.aggregate.TestAggregation.Kind.COUNT_DISTINCT;
+import static io.qfc.format.compute.aggregate.TestAggregation.Kind.MAX;
+import static io.qfc.format.compute.aggregate.TestAggregation.Kind.MIN;
+import static io.qfc.format.compute.aggregate.TestAggregation.Kind.SUM;
 import static io.qfc.format.schema.DataType.Primitive.FLOAT32;
 import static io.qfc.format.schema.DataType.Primitive.FLOAT64;
 import static io.qfc.format.schema.DataType.Primitive.INT32;
@@ -61,6 +62,41 @@ final class TestAggregation
             new DataType.Timestamp(3, true),
             new DataType.Timestamp(9, true));
 
+    /// The functions for which this test has an implementation of its own to compare with.
+    enum Kind
+    {
+        COUNT,
+        COUNT_DISTINCT,
+        SUM,
+        AVERAGE,
+        MIN,
+        MAX;
+
+        Optional<AggregateFunction> bind(DataType type)
+        {
+            List<DataType> argumentTypes = List.of(type);
+            return switch (this) {
+                case COUNT -> Count.bind(argumentTypes);
+                case COUNT_DISTINCT -> CountDistinct.bind(argumentTypes);
+                case SUM -> Sum.bind(argumentTypes);
+                case AVERAGE -> Average.bind(argumentTypes);
+                case MIN -> MinMax.bindMin(argumentTypes);
+                case MAX -> MinMax.bindMax(argumentTypes);
+            };
+        }
+
+        Aggregate of(DataType type, int input)
+        {
+            return Aggregate.of(bind(type).orElseThrow(), input);
+        }
+
+        static Kind of(AggregateFunction function)
+        {
+            Optional<AggregateFunction> wanted = Optional.of(function);
+            return Stream.of(values()).filter(kind -> kind.bind(function.argumentTypes().getFirst()).equals(wanted)).findFirst().orElseThrow();
+        }
+    }
+
     @Test
     void testAgreesWithSortingTheRows()
     {
@@ -69,10 +105,10 @@ final class TestAggregation
             List<DataType> types = Stream.generate(() -> TYPES.get(random.nextInt(TYPES.size()))).limit(4).toList();
             List<Aggregate> aggregates = new ArrayList<>();
             for (int i = random.nextInt(5); i > 0; i--) {
-                AggregateKind kind = AggregateKind.values()[random.nextInt(AggregateKind.values().length)];
+                Kind kind = Kind.values()[random.nextInt(Kind.values().length)];
                 int input = random.nextInt(types.size());
                 boolean mayOverflow = kind == SUM && (types.get(input) == INT64 || types.get(input).equals(WIDE_DECIMAL));
-                aggregates.add(kind.resultType(types.get(input)).isEmpty() || mayOverflow ? Aggregate.COUNT_ROWS : Aggregate.of(kind, input));
+                aggregates.add(kind.bind(types.get(input)).isEmpty() || mayOverflow ? Aggregate.COUNT_ROWS : kind.of(types.get(input), input));
             }
             Aggregation aggregation = new Aggregation(types, IntStream.range(0, random.nextInt(4)).boxed().toList(), aggregates);
             List<List<FlatArray>> pools = types.stream().map(type -> List.of(pool(type, random), pool(type, random))).toList();
@@ -82,7 +118,7 @@ final class TestAggregation
                     .toList();
 
             List<List<@Nullable Scalar>> actual = run(aggregation, batches, 1 + random.nextInt(3), random.nextBoolean() ? 0 : Long.MAX_VALUE).rows();
-            List<DataType> resultTypes = Stream.concat(aggregation.keyTypes().stream(), aggregates.stream().map(aggregate -> aggregate.kind().resultType(types.get(aggregate.input().orElse(0))).orElseThrow())).toList();
+            List<DataType> resultTypes = Stream.concat(aggregation.keyTypes().stream(), aggregates.stream().map(aggregate -> aggregate.function().resultType())).toList();
             assertThat(actual).as("seed %s: %s", seed, aggregation)
                     .usingElementComparator(rowOrder(resultTypes))
                     .containsExactlyInAnyOrderElementsOf(expected(aggregation, batches));
@@ -107,9 +143,9 @@ final class TestAggregation
     @Test
     void testExactStatisticsSpareTheColumns()
     {
-        Aggregation aggregation = new Aggregation(List.of(INT64, INT64), List.of(0), Stream.of(COUNT, SUM, MIN, MAX).map(kind -> Aggregate.of(kind, 1)).toList());
+        Aggregation aggregation = new Aggregation(List.of(INT64, INT64), List.of(0), Stream.of(COUNT, SUM, MIN, MAX).map(kind -> kind.of(INT64, 1)).toList());
         List<ColumnStatistics> statistics = List.of(ColumnStatistics.constant(INT64, Scalar.of(7), 3), ColumnStatistics.of(INT64, new LongArray(new long[] {4, 0, 9}, new long[] {0b101})));
-        Passes passes = new Passes(aggregation);
+        MultiPassAggregation passes = new MultiPassAggregation(aggregation);
         GroupTable table = passes.newTable();
         table.add(3, _ -> fail("a column was fetched"), statistics::get);
         table.add(3, statistics::get);
@@ -131,7 +167,7 @@ final class TestAggregation
             assertThat(grouped.rows().stream().map(List::getLast).distinct()).containsExactly(Scalar.of(2));
             assertThat(grouped.peakBytes()).isLessThan(3 * budget);
 
-            Outcome distinct = run(new Aggregation(List.of(INT64), List.of(), List.of(Aggregate.COUNT_ROWS, Aggregate.of(COUNT_DISTINCT, 0))), batches, 1, budget);
+            Outcome distinct = run(new Aggregation(List.of(INT64), List.of(), List.of(Aggregate.COUNT_ROWS, COUNT_DISTINCT.of(INT64, 0))), batches, 1, budget);
             assertThat(distinct.rows()).containsExactly(List.of(Scalar.of(2 * groups), Scalar.of(groups)));
             assertThat(distinct.peakBytes()).isLessThan(3 * budget);
         }
@@ -152,7 +188,7 @@ final class TestAggregation
     {
         List<List<@Nullable Scalar>> rows = new ArrayList<>();
         long peakBytes = 0;
-        Passes passes = new Passes(aggregation);
+        MultiPassAggregation passes = new MultiPassAggregation(aggregation);
         while (!passes.isFinished()) {
             List<GroupTable> tables = Stream.generate(passes::newTable).limit(threads).toList();
             boolean overflowed = false;
@@ -166,7 +202,7 @@ final class TestAggregation
                     table.add(batch.rowCount(), batch::column, column -> ColumnStatistics.of(aggregation.inputTypes().get(column), batch.column(column)));
                 }
                 peakBytes = Math.max(peakBytes, table.retainedBytes());
-                overflowed = table.retainedBytes() > budget && Passes.isDivisible(table);
+                overflowed = table.retainedBytes() > budget && MultiPassAggregation.isDivisible(table);
                 if (overflowed) {
                     passes.divide(tables, (i + 1.0) / batches.size());
                 }
@@ -178,9 +214,9 @@ final class TestAggregation
         return new Outcome(rows, peakBytes);
     }
 
-    private static @Nullable Scalar aggregate(AggregateKind kind, DataType type, Scalar... values)
+    private static @Nullable Scalar aggregate(Kind kind, DataType type, Scalar... values)
     {
-        Aggregation aggregation = new Aggregation(List.of(type), List.of(), List.of(Aggregate.of(kind, 0)));
+        Aggregation aggregation = new Aggregation(List.of(type), List.of(), List.of(kind.of(type, 0)));
         return run(aggregation, List.of(RecordBatch.of(ColumnArrays.of(type.physicalType(), List.of(values)))), 1, Long.MAX_VALUE).rows().getFirst().getFirst();
     }
 
@@ -195,16 +231,16 @@ final class TestAggregation
         groups.forEach((key, rows) -> {
             List<@Nullable Scalar> result = new ArrayList<>(key);
             for (Aggregate aggregate : aggregation.aggregates()) {
-                int input = aggregate.input().orElse(0);
+                int input = aggregate.arguments().isEmpty() ? 0 : aggregate.arguments().getFirst();
                 List<Scalar> values = rows.stream().map(row -> row.get(input)).filter(Objects::nonNull).toList();
-                result.add(aggregate.input().isEmpty() ? Scalar.of(rows.size()) : expected(aggregate.kind(), aggregation.inputTypes().get(input), values));
+                result.add(aggregate.arguments().isEmpty() ? Scalar.of(rows.size()) : expected(Kind.of(aggregate.function()), aggregation.inputTypes().get(input), values));
             }
             results.add(result);
         });
         return results;
     }
 
-    private static @Nullable Scalar expected(AggregateKind kind, DataType type, List<Scalar> values)
+    private static @Nullable Scalar expected(Kind kind, DataType type, List<Scalar> values)
     {
         ValueOrder order = ValueOrder.of(type).orElseThrow();
         TreeSet<Scalar> sorted = new TreeSet<>(order::compare);
@@ -221,7 +257,7 @@ final class TestAggregation
         };
     }
 
-    private static Scalar quotient(AggregateKind kind, DataType type, List<Scalar> values, int divisor)
+    private static Scalar quotient(Kind kind, DataType type, List<Scalar> values, int divisor)
     {
         if (type == FLOAT32 || type == FLOAT64) {
             double sum = values.stream().mapToLong(value -> ((Scalar.Narrow) value).value())
@@ -230,7 +266,7 @@ final class TestAggregation
             return floating(type, sum / divisor);
         }
         BigInteger sum = values.stream().map(value -> value instanceof Scalar.Wide wide ? wide.toBigInteger() : BigInteger.valueOf(((Scalar.Narrow) value).value())).reduce(BigInteger.ZERO, BigInteger::add);
-        DataType resultType = kind.resultType(type).orElseThrow();
+        DataType resultType = kind.bind(type).orElseThrow().resultType();
         if (resultType == FLOAT64) {
             return floating(FLOAT64, sum.doubleValue() / divisor);
         }

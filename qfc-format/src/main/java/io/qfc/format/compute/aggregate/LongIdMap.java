@@ -12,26 +12,26 @@ import static io.airlift.slice.SizeOf.sizeOf;
 
 /// Numbers distinct longs in order of first appearance. Keys that lie close together index a table
 /// directly; others are hashed, with linear probing.
-final class LongTable
+final class LongIdMap
 {
     /// A range this small is indexed directly however few keys it holds, in at most 96 kB.
     private static final int SMALL_RANGE = 1 << 14;
-    /// A larger one may have this many slots for each key.
+    /// A larger range is indexed directly only if that takes no more than this many slots for each key.
     private static final int MAX_SLOTS_PER_KEY = 6;
     private static final int MAX_RANGE = 1 << 28;
     private static final int MIN_HASH_SLOTS = 1024;
     private static final int NONE = -1;
 
-    /// Varies the slots, never the ids, so that no chosen input collides on every run.
+    /// The hash is seeded at random so that no input can be chosen to collide. The seed does not affect the ids.
     private final long seed = ThreadLocalRandom.current().nextLong();
 
     private long[] keys = new long[16];
     private int size;
-    private int keylessId = NONE;
+    private int nullId = NONE;
     private long min = Long.MAX_VALUE;
     private long max = Long.MIN_VALUE;
 
-    /// An id plus one, or zero if the slot is free.
+    /// Each slot holds an id plus one, or zero if it is free.
     private int[] slots = {};
     private boolean direct = true;
     /// The key of the first slot, when indexing directly.
@@ -47,22 +47,22 @@ final class LongTable
         return keys[id];
     }
 
-    /// The one id that belongs to no key.
-    int keylessId()
+    /// The id that stands for null, which is assigned when it is first asked for.
+    int nullId()
     {
-        if (keylessId == NONE) {
-            keylessId = append(0);
+        if (nullId == NONE) {
+            nullId = append(0);
         }
-        return keylessId;
+        return nullId;
     }
 
-    /// The keys in order of their ids, with null for the keyless id.
+    /// The keys in order of their ids, with null at the id of null.
     IntegerArray toArray(PhysicalType type)
     {
         long[] validity = null;
-        if (keylessId != NONE) {
+        if (nullId != NONE) {
             validity = Bitmaps.full(size);
-            Bitmaps.clear(validity, keylessId);
+            Bitmaps.clear(validity, nullId);
         }
         return IntegerArray.of(type, Arrays.copyOf(keys, size), validity);
     }
@@ -155,13 +155,13 @@ final class LongTable
         return size - 1;
     }
 
-    /// Chooses anew between indexing and hashing.
+    /// Chooses again between direct indexing and hashing, and refills the slots.
     private void rebuild()
     {
         long span = max - min;
         direct = Long.compareUnsigned(span, Math.clamp(MAX_SLOTS_PER_KEY * (long) size, SMALL_RANGE, MAX_RANGE)) < 0;
         if (direct) {
-            // Room on both sides, so that keys that rise or fall steadily cause few rebuilds
+            // A margin is left on both sides, so that keys that rise or fall steadily cause few rebuilds
             int margin = (int) span / 4 + 1;
             base = min - margin;
             slots = new int[(int) span + 1 + 2 * margin];
@@ -170,7 +170,7 @@ final class LongTable
             slots = new int[Math.max(MIN_HASH_SLOTS, 4 * Integer.highestOneBit(size))];
         }
         for (int id = 0; id < size; id++) {
-            if (id != keylessId) {
+            if (id != nullId) {
                 slots[direct ? (int) (keys[id] - base) : freeSlot(keys[id])] = id + 1;
             }
         }

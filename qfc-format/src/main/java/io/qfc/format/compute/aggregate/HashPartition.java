@@ -8,14 +8,14 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.stream.IntStream;
 
-/// The values whose hash ends in the `bits` bits of `index`.
-record Share(int index, int bits)
+/// One of `2^bits` disjoint sets of values: those whose hash has `index` in its lowest `bits` bits.
+public record HashPartition(int index, int bits)
 {
-    static final Share WHOLE = new Share(0, 0);
+    public static final HashPartition ALL = new HashPartition(0, 0);
 
     private static final int MAX_BITS = 24;
 
-    boolean isWhole()
+    public boolean isAll()
     {
         return bits == 0;
     }
@@ -25,21 +25,21 @@ record Share(int index, int bits)
         return bits < MAX_BITS;
     }
 
-    /// Up to `2^moreBits` shares that make up this one. The first keeps its index.
-    List<Share> divide(int moreBits)
+    /// Divides this partition into at most `2^moreBits` smaller ones.
+    List<HashPartition> divide(int moreBits)
     {
         int newBits = Math.min(bits + moreBits, MAX_BITS);
-        return IntStream.range(0, 1 << (newBits - bits)).mapToObj(part -> new Share(index | (part << bits), newBits)).toList();
+        return IntStream.range(0, 1 << (newBits - bits)).mapToObj(part -> new HashPartition(index | (part << bits), newBits)).toList();
     }
 
-    /// The rows whose values, taken together, are in this share.
-    int[] rows(List<DataType> types, List<? extends ColumnArray> columns)
+    /// The rows whose values, taken together, are in this partition.
+    public int[] rows(List<DataType> types, List<? extends ColumnArray> columns)
     {
         long[] hashes = new long[columns.getFirst().length()];
         for (int column = 0; column < columns.size(); column++) {
             long[] values = ValueHash.of(types.get(column), columns.get(column));
             for (int row = 0; row < hashes.length; row++) {
-                // Mixed again, since the rows of a bucket agree in part of their hash
+                // The hash is mixed again, because all the rows of one bucket of a bucketed table agree in a part of it
                 hashes[row] = Long.rotateLeft((hashes[row] + values[row]) * 0x9E37_79B9_7F4A_7C15L, Integer.SIZE);
             }
         }

@@ -9,19 +9,18 @@ import io.qfc.format.statistics.ColumnStatistics;
 import java.util.List;
 import java.util.Optional;
 
-/// Finds from statistics that a column holds only one value, nulls aside.
-final class SoleValue
+/// Finds from statistics that a column holds only one value, apart from nulls.
+public final class ConstantColumns
 {
-    private SoleValue() {}
+    private ConstantColumns() {}
 
-    /// The value as an array of one row, which is null if all rows are.
-    static Optional<FlatArray> of(DataType type, ColumnStatistics statistics)
+    /// The value as an array of one row, if the statistics prove that every row that is not null has it.
+    ///
+    /// @param type a type that has an order
+    public static Optional<FlatArray> nonNullValue(DataType type, ColumnStatistics statistics)
     {
-        if (statistics.isAllNull()) {
-            return Optional.of(ColumnArrays.nulls(type, 1));
-        }
         // Where equal values can differ in their bits, a mere bound may have bits that no row has
-        Optional<Scalar> min = KeyCoder.isEqualByBits(type) ? statistics.min().boundValue() : statistics.min().exactValue();
+        Optional<Scalar> min = ValueIdMap.isEqualByBits(type) ? statistics.min().boundValue() : statistics.min().exactValue();
         if (statistics.mayHaveNaN() || !min.equals(statistics.max().boundValue())) {
             return Optional.empty();
         }

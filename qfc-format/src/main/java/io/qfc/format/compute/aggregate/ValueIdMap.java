@@ -24,23 +24,25 @@ import static io.airlift.slice.SizeOf.sizeOf;
 
 /// Numbers the values of one column from zero up, giving one id to values that are equal for grouping.
 /// Each entry of a dictionary is looked up once, when a row first uses it.
-final class KeyCoder
+final class ValueIdMap
 {
     private static final int UNSEEN = -1;
 
     private final DataType type;
     private final ValueOrder order;
-    private final LongTable narrow = new LongTable();
+    /// Values of up to eight bytes are numbered by `narrow`, and those of any other type by `others`.
+    private final LongIdMap narrow = new LongIdMap();
     private final @Nullable DictionaryBuilder others;
     /// The first value of each id, for types whose equal values can differ in their bits.
     private final List<FlatArray> representatives = new ArrayList<>();
     private long representativeBytes;
 
+    /// The dictionary of the last batch, and the id of each of its entries. Consecutive batches usually share one.
     private @Nullable FlatArray dictionary;
     private int[] entryIds = {};
     private boolean codesAreIds;
 
-    KeyCoder(DataType type)
+    ValueIdMap(DataType type)
     {
         this.type = type;
         this.order = ValueOrder.of(type).orElseThrow();
@@ -67,7 +69,7 @@ final class KeyCoder
         return switch (array) {
             case FlatArray flat -> addFlat(flat);
             case DictionaryArray coded -> addCoded(coded);
-            case ConstantArray constant -> Ids.repeat(constant.length() == 0 ? 0 : addFlat(constant.value())[0], constant.length());
+            case ConstantArray constant -> IdArrays.repeat(constant.length() == 0 ? 0 : addFlat(constant.value())[0], constant.length());
         };
     }
 
@@ -89,14 +91,15 @@ final class KeyCoder
     {
         if (coded.dictionary() != dictionary) {
             dictionary = coded.dictionary();
-            entryIds = Ids.repeat(UNSEEN, dictionary.length());
+            entryIds = IdArrays.repeat(UNSEEN, dictionary.length());
             codesAreIds = false;
         }
         int[] codes = coded.codes();
         if (codesAreIds) {
             return codes;
         }
-        int[] ids = Ids.take(entryIds, codes);
+        int[] ids = IdArrays.take(entryIds, codes);
+        // UNSEEN is the only negative id, so one sign bit tells whether any entry is new
         int signs = 0;
         for (int id : ids) {
             signs |= id;
@@ -105,10 +108,11 @@ final class KeyCoder
             return ids;
         }
         addEntries(coded);
-        return Ids.take(entryIds, codes);
+        return IdArrays.take(entryIds, codes);
     }
 
-    /// Adds entries in their own order, so that the codes of a first dictionary that is used in full are the ids.
+    /// Entries are added in the dictionary's order. If the first dictionary is used in full, its codes then equal
+    /// the ids, and later batches need no look-up at all.
     private void addEntries(DictionaryArray coded)
     {
         RowMask unseen = RowMask.none(entryIds.length);
@@ -147,16 +151,18 @@ final class KeyCoder
         if (values.nullCount() == 0) {
             return narrow.add(narrowOrder.keys(values));
         }
-        int[] rows = Ids.present(values).toRows();
+        RowMask present = RowMask.all(values.length());
+        present.retain(values.validity());
+        int[] rows = present.toRows();
         int[] presentIds = narrow.add(narrowOrder.keys((IntegerArray) values.take(rows)));
-        int[] ids = Ids.repeat(narrow.keylessId(), values.length());
+        int[] ids = IdArrays.repeat(narrow.nullId(), values.length());
         for (int i = 0; i < rows.length; i++) {
             ids[rows[i]] = presentIds[i];
         }
         return ids;
     }
 
-    /// Values whose bits are equal exactly where the given values are.
+    /// Maps the values to ones that have the same bits exactly when they are equal for grouping.
     private FlatArray canonical(FlatArray values)
     {
         if (isEqualByBits(type)) {

@@ -1,43 +1,47 @@
 package io.qfc.format.compute.aggregate;
 
+import io.qfc.format.array.BinaryArray;
 import io.qfc.format.array.ColumnArray;
 import io.qfc.format.array.ColumnArrays;
 import io.qfc.format.array.ConstantArray;
 import io.qfc.format.array.DictionaryArray;
 import io.qfc.format.array.FlatArray;
+import io.qfc.format.array.RecordBatch;
+import io.qfc.format.array.Scalar;
 import io.qfc.format.array.ValueOrder;
-import io.qfc.format.schema.DataType;
 import io.qfc.format.statistics.ColumnStatistics;
 import org.jspecify.annotations.Nullable;
 
+import java.util.ArrayList;
 import java.util.Arrays;
-import java.util.Objects;
+import java.util.List;
 import java.util.stream.IntStream;
 
 import static io.airlift.slice.SizeOf.sizeOf;
+import static java.util.Objects.requireNonNull;
 
 /// Minima or maxima of strings and other values that have to be compared in pairs.
-final class ComparedExtremes
-        implements Accumulator
+final class GenericMinMaxAccumulator
+        implements ScalarAccumulator
 {
     /// The object and buffer headers of an array of one row.
     private static final int ARRAY_OVERHEAD_BYTES = 64;
 
-    private final DataType type;
+    private final MinMax function;
     private final ValueOrder order;
     private final int sign;
 
-    /// The array that holds each group's best value, and its row there. A group points into the
-    /// batch while that is being added, and is given a copy only at the end.
+    /// The array that holds each group's best value, and its row there. While a batch is being added a group points
+    /// into the batch, so that a value is copied only if it is still the best at the end.
     private @Nullable FlatArray[] holders = {};
     private int[] rows = {};
     private long heldBytes;
 
-    ComparedExtremes(AggregateKind kind, DataType type)
+    GenericMinMaxAccumulator(MinMax function)
     {
-        this.type = type;
-        this.order = ValueOrder.of(type).orElseThrow();
-        this.sign = kind == AggregateKind.MIN ? -1 : 1;
+        this.function = function;
+        this.order = ValueOrder.of(function.type()).orElseThrow();
+        this.sign = function.maximum() ? 1 : -1;
     }
 
     @Override
@@ -48,9 +52,9 @@ final class ComparedExtremes
     }
 
     @Override
-    public void add(int[] groups, ColumnArray values)
+    public void add(int[] groups, RecordBatch arguments)
     {
-        DictionaryArray coded = switch (values) {
+        DictionaryArray coded = switch (arguments.column(0)) {
             case DictionaryArray dictionary -> dictionary;
             case ConstantArray constant -> new DictionaryArray(new int[groups.length], constant.value());
             case FlatArray flat -> new DictionaryArray(IntStream.range(0, groups.length).toArray(), flat);
@@ -102,28 +106,55 @@ final class ComparedExtremes
     }
 
     @Override
-    public void add(int group, ColumnStatistics statistics)
+    public void addValue(int group, Scalar value)
     {
-        add(group, ColumnArrays.constant(type, (sign > 0 ? statistics.max() : statistics.min()).exactValue().orElseThrow(), 1));
-    }
-
-    @Override
-    public void merge(Accumulator other, int[] groups)
-    {
-        for (int i = 0; i < groups.length; i++) {
-            FlatArray value = ((ComparedExtremes) other).holders[i];
-            if (value != null && beats(value, 0, groups[i])) {
-                release(groups[i]);
-                hold(groups[i], value);
-            }
+        FlatArray best = holders[group];
+        if (best == null || sign * order.compare(value, heldValue(best)) > 0) {
+            release(group);
+            hold(group, ColumnArrays.of(function.type().physicalType(), List.of(value)));
         }
     }
 
-    @Override
-    public FlatArray results(AggregateKind kind, int first, long[] counts)
+    /// A string is compared in place, because it would otherwise be copied for every value that is added.
+    private static Scalar heldValue(FlatArray holder)
     {
-        FlatArray absent = ColumnArrays.nulls(type, 1);
-        return ColumnArrays.concat(IntStream.range(first, first + counts.length).mapToObj(group -> Objects.requireNonNullElse(holders[group], absent)).toList()).flatten();
+        return holder instanceof BinaryArray strings ? Scalar.of(strings.get(0)) : requireNonNull(holder.scalar(0));
+    }
+
+    @Override
+    public void addStatistics(int group, List<ColumnStatistics> arguments)
+    {
+        addValue(group, function.exactBound(arguments.getFirst()).orElseThrow());
+    }
+
+    @Override
+    public List<ColumnArray> exportState(int groupCount)
+    {
+        return List.of(values(0, groupCount));
+    }
+
+    /// A partial minimum or maximum is a value, which is added like any other.
+    @Override
+    public void mergeState(int[] groups, RecordBatch state)
+    {
+        add(groups, state);
+    }
+
+    @Override
+    public FlatArray results(int firstGroup, long[] rowCounts)
+    {
+        return values(firstGroup, rowCounts.length);
+    }
+
+    private FlatArray values(int firstGroup, int groupCount)
+    {
+        FlatArray absent = ColumnArrays.nulls(function.type(), 1);
+        List<FlatArray> values = new ArrayList<>(groupCount);
+        for (int group = firstGroup; group < firstGroup + groupCount; group++) {
+            FlatArray value = holders[group];
+            values.add(value == null ? absent : value);
+        }
+        return ColumnArrays.concat(values).flatten();
     }
 
     @Override

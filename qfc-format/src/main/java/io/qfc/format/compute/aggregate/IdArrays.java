@@ -2,17 +2,21 @@ package io.qfc.format.compute.aggregate;
 
 import io.qfc.format.array.Bitmaps;
 import io.qfc.format.array.ColumnArray;
+import io.qfc.format.array.ColumnArrays;
 import io.qfc.format.array.DictionaryArray;
 import io.qfc.format.array.FlatArray;
 import io.qfc.format.array.IntArray;
+import io.qfc.format.array.LongArray;
 import io.qfc.format.array.RowMask;
+import io.qfc.format.array.Scalar;
+import io.qfc.format.schema.DataType;
 
 import java.util.Arrays;
 
-/// Kernels on arrays of ids and rows.
-final class Ids
+/// Small loops over arrays of group ids, value ids and row numbers.
+final class IdArrays
 {
-    private Ids() {}
+    private IdArrays() {}
 
     static int[] repeat(int id, int length)
     {
@@ -26,6 +30,7 @@ final class Ids
         return new IntArray(ids, null).take(indexes).values();
     }
 
+    /// Adds one to the count of each id.
     static void count(int[] ids, long[] counts)
     {
         for (int id : ids) {
@@ -41,19 +46,25 @@ final class Ids
         }
     }
 
-    /// The rows that are not null.
-    static RowMask present(ColumnArray array)
+    /// Copies the start of an array that is allocated only when it first has a value other than zero.
+    static ColumnArray copyOrZeros(long[] values, int length)
     {
-        RowMask mask = RowMask.all(array.length());
+        if (values.length == 0) {
+            return ColumnArrays.constant(DataType.Primitive.INT64, Scalar.of(0), length);
+        }
+        return new LongArray(Arrays.copyOf(values, length), null);
+    }
+
+    static void removeNullRows(ColumnArray array, RowMask rows)
+    {
         if (array instanceof FlatArray flat) {
-            mask.retain(flat.validity());
+            rows.retain(flat.validity());
         }
         else if (array instanceof DictionaryArray coded && coded.dictionary().validity() instanceof long[] validity) {
-            mask.retain(Bitmaps.take(validity, coded.codes()));
+            rows.retain(Bitmaps.take(validity, coded.codes()));
         }
         else if (array.mayHaveNulls()) {
-            mask.clear();
+            rows.clear();
         }
-        return mask;
     }
 }

@@ -4,9 +4,9 @@ import java.util.stream.IntStream;
 
 /// Numbers distinct pairs of ids in order of first appearance. A pair is packed into as few bits as
 /// its right ids need, so that small pairs are indexed without hashing.
-final class PairTable
+final class PairIdMap
 {
-    private LongTable table = new LongTable();
+    private LongIdMap table = new LongIdMap();
     private int rightBits;
 
     int size()
@@ -26,14 +26,14 @@ final class PairTable
 
     /// Adds the pairs that are new, and returns the id of each.
     ///
-    /// @param rightCount more than any right id
+    /// @param rightCount a number that is greater than every right id
     int[] add(int[] lefts, int[] rights, int rightCount)
     {
         if (rightCount > 1L << rightBits) {
             int[] oldLefts = IntStream.range(0, size()).map(this::left).toArray();
             int[] oldRights = IntStream.range(0, size()).map(this::right).toArray();
             rightBits = Integer.SIZE - Integer.numberOfLeadingZeros(rightCount - 1);
-            table = new LongTable();
+            table = new LongIdMap();
             table.add(pack(oldLefts, oldRights, rightBits));
         }
         return table.add(pack(lefts, rights, rightBits));
