@@ -24,6 +24,11 @@ final class CountSummary
         count++;
     }
 
+    void addRows(long rows)
+    {
+        count = Math.addExact(count, rows);
+    }
+
     @Override
     public Optional<Scalar> value()
     {
@@ -39,7 +44,7 @@ final class CountSummary
     @Override
     void absorb(Summary other)
     {
-        count = Math.addExact(count, ((CountSummary) other).count);
+        addRows(((CountSummary) other).count);
     }
 
     @Override

@@ -25,9 +25,10 @@ final class DdSketchSummary
         extends Summary
         implements Input.Numbers, Readout.Ranks
 {
+    static final int PAGE_BINS = 128;
+
     /// The library counts in doubles, which are exact up to here.
     private static final long MAX_COUNT = 1L << 53;
-    private static final int PAGE_BINS = 128;
 
     private final IndexMapping mapping;
     private final Bins negative = new Bins();

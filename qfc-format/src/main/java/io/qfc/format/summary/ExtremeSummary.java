@@ -1,15 +1,15 @@
 package io.qfc.format.summary;
 
 import io.qfc.format.array.Scalar;
-import io.qfc.format.array.ValueOrder;
 import io.qfc.format.bytes.ByteReader;
 import io.qfc.format.bytes.ByteWriter;
+import io.qfc.format.compute.aggregate.MinMax;
+import io.qfc.format.compute.aggregate.ScalarAccumulator;
 import io.qfc.format.schema.DataType;
-import org.jspecify.annotations.Nullable;
 
 import java.util.Optional;
 
-/// A minimum or maximum. As in SQL, it is NaN only if every value is.
+/// A minimum or maximum, which is kept by the accumulator of [MinMax] as its only group.
 ///
 /// `body := uvar count (0 or 1) | scalar[count]`
 final class ExtremeSummary
@@ -17,42 +17,34 @@ final class ExtremeSummary
         implements Input.Values, Readout.Value
 {
     private final DataType valueType;
-    private final ValueOrder order;
-    private final boolean maximum;
-    private @Nullable Scalar extreme;
+    private final ScalarAccumulator extreme;
+    private boolean empty = true;
 
     ExtremeSummary(SummaryFactory factory, DataType valueType, boolean maximum)
     {
         super(factory);
         this.valueType = valueType;
-        this.maximum = maximum;
-        order = ValueOrder.of(valueType).orElseThrow();
+        extreme = new MinMax(valueType, maximum).newAccumulator();
+        extreme.grow(1);
     }
 
     @Override
     public void add(Scalar value)
     {
-        if (extreme == null || order.isNaN(extreme) || (!order.isNaN(value) && isBeyond(value, extreme))) {
-            extreme = StateValues.detach(value);
-        }
-    }
-
-    private boolean isBeyond(Scalar value, Scalar current)
-    {
-        int comparison = order.compare(value, current);
-        return maximum ? comparison > 0 : comparison < 0;
+        extreme.addValue(0, value);
+        empty = false;
     }
 
     @Override
     public Optional<Scalar> value()
     {
-        return Optional.ofNullable(extreme);
+        return empty ? Optional.empty() : Optional.of(extreme.value(0));
     }
 
     @Override
     public long retainedBytes()
     {
-        return BASE_BYTES + (extreme == null ? 0 : StateValues.scalarBytes(extreme));
+        return BASE_BYTES + extreme.retainedBytes();
     }
 
     @Override
@@ -64,7 +56,7 @@ final class ExtremeSummary
     @Override
     void write(ByteWriter output)
     {
-        output.writeVarint(extreme == null ? 0 : 1);
+        output.writeVarint(empty ? 0 : 1);
         value().ifPresent(value -> StateValues.writeScalar(output, value));
     }
 
@@ -72,7 +64,7 @@ final class ExtremeSummary
     void read(ByteReader input)
     {
         if (input.readCount("the number of extremes", 1) == 1) {
-            extreme = StateValues.readScalar(input, valueType);
+            add(StateValues.readScalar(input, valueType));
         }
     }
 }

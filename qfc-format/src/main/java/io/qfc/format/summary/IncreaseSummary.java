@@ -25,8 +25,9 @@ final class IncreaseSummary
         extends Summary
         implements Input.CounterSamples, Readout.Value
 {
+    static final int RETAINED_SPAN_BYTES = 104;
+
     private static final int STORED_SPAN_BYTES = 2 * CounterSample.BYTES + Double.BYTES;
-    private static final int RETAINED_SPAN_BYTES = 104;
 
     private final boolean perSecond;
     private final List<Span> spans = new ArrayList<>();

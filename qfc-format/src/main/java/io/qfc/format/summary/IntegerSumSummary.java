@@ -5,13 +5,15 @@ import io.airlift.slice.Slices;
 import io.qfc.format.array.Scalar;
 import io.qfc.format.bytes.ByteReader;
 import io.qfc.format.bytes.ByteWriter;
+import io.qfc.format.compute.aggregate.ExactSumAccumulator;
 import io.qfc.format.schema.DataType;
 import io.qfc.format.schema.PhysicalType;
 
 import java.math.BigInteger;
 import java.util.Optional;
 
-/// A sum of integers or unscaled decimals. Only the final value must fit the type, so the order of the rows never matters.
+/// A sum of integers or unscaled decimals, which is kept by an [ExactSumAccumulator] as its only group.
+/// Only the final value must fit the type, so the order of the rows never matters.
 ///
 /// `body := blob sum (big-endian two's complement, 1 to 32 bytes)`
 final class IntegerSumSummary
@@ -21,45 +23,30 @@ final class IntegerSumSummary
     private static final int MAX_BYTES = 32;
 
     private final DataType valueType;
-    /// The sum is `small + large`; values go to `small` for as long as it does not overflow.
-    private long small;
-    private BigInteger large = BigInteger.ZERO;
+    private final ExactSumAccumulator accumulator;
 
     IntegerSumSummary(SummaryFactory factory, DataType valueType)
     {
         super(factory);
         this.valueType = valueType;
+        accumulator = new ExactSumAccumulator(valueType);
+        accumulator.grow(1);
     }
 
     @Override
     public void add(Scalar value)
     {
-        if (!(value instanceof Scalar.Wide wide)) {
-            addSmall(((Scalar.Narrow) value).value());
-        }
-        else if (wide.high() == wide.low() >> 63) {
-            addSmall(wide.low());
-        }
-        else {
-            large = large.add(wide.toBigInteger());
-        }
+        accumulator.addValue(0, value);
     }
 
-    private void addSmall(long value)
+    void addTotal(BigInteger total)
     {
-        long sum = small + value;
-        if (((small ^ sum) & (value ^ sum)) < 0) {
-            large = sum();
-            small = value;
-        }
-        else {
-            small = sum;
-        }
+        accumulator.addTotal(0, total);
     }
 
     private BigInteger sum()
     {
-        return large.add(BigInteger.valueOf(small));
+        return accumulator.total(0);
     }
 
     @Override
@@ -88,7 +75,7 @@ final class IntegerSumSummary
     @Override
     void absorb(Summary other)
     {
-        large = large.add(((IntegerSumSummary) other).sum());
+        addTotal(((IntegerSumSummary) other).sum());
     }
 
     @Override
@@ -106,6 +93,6 @@ final class IntegerSumSummary
     {
         Slice bytes = input.readSlice(input.readCount("the length of a sum", MAX_BYTES));
         StateValues.expect(bytes.length() > 0, "a sum has no bytes");
-        large = new BigInteger(bytes.getBytes());
+        addTotal(new BigInteger(bytes.getBytes()));
     }
 }

@@ -79,13 +79,18 @@ public final class TestingSummaries
         return summary;
     }
 
-    private static Scalar valueOf(FieldDataType.State type, int row)
+    static DataType valueTypeOf(FieldDataType.State type)
     {
-        DataType valueType = switch (type) {
+        return switch (type) {
             case ExactAggregate exact -> exact.valueType();
             case FieldDataType.Sample sample -> sample.itemType();
             default -> DataType.Primitive.INT64;
         };
+    }
+
+    static Scalar valueOf(FieldDataType.State type, int row)
+    {
+        DataType valueType = valueTypeOf(type);
         return switch (valueType.physicalType()) {
             case BINARY -> Scalar.of(utf8Slice("v" + row));
             case WIDE -> new Scalar.Wide(0, row);
