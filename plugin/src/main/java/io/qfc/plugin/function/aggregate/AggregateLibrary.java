@@ -25,6 +25,7 @@ public final class AggregateLibrary
             .plain("avg", Average::bind)
             .plainOrDistinct("min", MinMax::bindMin)
             .plainOrDistinct("max", MinMax::bindMax)
+            .plainOrDistinct("bool_or", BoolOr::bind)
             .build();
 
     private AggregateLibrary() {}
