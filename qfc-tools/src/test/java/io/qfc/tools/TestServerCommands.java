@@ -1,5 +1,6 @@
 package io.qfc.tools;
 
+import io.qfc.tools.server.Checkout;
 import io.qfc.tools.server.ServerLock;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
@@ -58,6 +59,8 @@ final class TestServerCommands
             // Trino ends even when its parent has no chance to stop it
             List<ProcessHandle> trino = server.children().toList();
             assertThat(trino).hasSize(1);
+            // This is how bin/qfc knows a server
+            assertThat(trino.getFirst().info().commandLine().orElseThrow()).contains(" -Dqfc.server-of=%s @".formatted(Checkout.current().root()));
             server.destroyForcibly().waitFor();
             assertThat(trino.getFirst().onExit()).succeedsWithin(1, MINUTES);
             assertThat(ServerLock.findServer(varDirectory)).isEmpty();

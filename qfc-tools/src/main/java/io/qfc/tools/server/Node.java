@@ -34,6 +34,8 @@ record Node(Process process, Path log)
 
         List<String> command = new ArrayList<>();
         command.add(Jdk.tool("java"));
+        // bin/qfc looks for this among the running processes, so as not to rebuild the jars of a server
+        command.add("-Dqfc.server-of=" + checkout.root());
         command.add("@etc/jvm.config");
         readProperties(checkout.etcDirectory().resolve("node.properties")).forEach((key, value) -> command.add("-D" + key + "=" + value));
         command.add("-Dconfig=etc/config.properties");
