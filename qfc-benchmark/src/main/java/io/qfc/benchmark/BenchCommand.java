@@ -1,13 +1,19 @@
 package io.qfc.benchmark;
 
-import com.google.common.io.MoreFiles;
+import com.google.common.base.Stopwatch;
 import io.qfc.benchmark.harness.Catalog;
-import io.qfc.benchmark.harness.Chart;
 import io.qfc.benchmark.harness.Comparison;
+import io.qfc.benchmark.harness.Figures;
 import io.qfc.benchmark.harness.Harness;
 import io.qfc.benchmark.harness.Plan;
+import io.qfc.benchmark.report.Report;
+import io.qfc.benchmark.report.ResultStore;
+import io.qfc.benchmark.report.Revision;
+import io.qfc.benchmark.report.Settings;
+import io.qfc.benchmark.report.SuiteResult;
 import io.qfc.benchmark.suite.Suite;
 import io.qfc.tools.console.Commands;
+import io.qfc.tools.console.Escapes;
 import io.qfc.tools.server.Checkout;
 import io.qfc.tools.server.ServerLock;
 import picocli.CommandLine.Command;
@@ -16,16 +22,12 @@ import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 
 import java.io.IOException;
-import java.io.Writer;
-import java.nio.file.Files;
-import java.nio.file.Path;
 import java.sql.SQLException;
+import java.time.Instant;
+import java.time.temporal.ChronoUnit;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Optional;
 import java.util.concurrent.Callable;
-
-import static com.google.common.io.RecursiveDeleteOption.ALLOW_INSECURE;
 
 @Command(
         name = "qfc bench",
@@ -53,61 +55,71 @@ public final class BenchCommand
     {
         Checkout checkout = Checkout.current();
         Plan plan = options.plan(checkout);
-        List<Suite> suites = options.suites();
-        clearQfcTables(plan);
+        Revision revision = Revision.of(checkout.root());
+        ResultStore results = new ResultStore(plan.directory().resolve("results"));
 
-        Path reportFile = plan.directory().resolve("report.md");
-        List<Comparison> comparisons = new ArrayList<>();
-        try (Harness harness = Harness.start(checkout, plan); Writer report = Files.newBufferedWriter(reportFile)) {
-            print(report, describe(plan));
-            for (Suite suite : suites) {
-                for (Comparison comparison : suite.run(harness)) {
-                    print(report, comparison.toMarkdown());
-                    comparisons.add(comparison);
-                }
-            }
+        String reported = options.reportedRevision;
+        if (reported == null) {
+            measure(checkout, plan, revision, results);
         }
-        Path chartFile = plan.directory().resolve("chart.svg");
-        Files.deleteIfExists(chartFile);
-        Optional<String> chart = Chart.draw(plan.catalogNames(), comparisons);
-        if (chart.isPresent()) {
-            Files.writeString(chartFile, chart.orElseThrow());
+        Report report = reportOf(results, reported == null || reported.isEmpty() ? revision.id() : reported);
+        if (reported != null) {
+            System.out.println(Escapes.lines(report.toMarkdown()));
         }
-        System.err.println("The report is " + reportFile);
+        System.err.println("The report is " + report.writeTo(plan.directory()));
         return ExitCode.OK;
     }
 
-    /// Tables written by an earlier build would hide what has changed in the writer.
-    private void clearQfcTables(Plan plan)
+    private void measure(Checkout checkout, Plan plan, Revision revision, ResultStore results)
+            throws IOException, InterruptedException, SQLException
+    {
+        boolean keptOtherTables = prepareQfcTables(plan, revision);
+        Settings settings = options.settings(plan, keptOtherTables);
+        List<Suite> suites = new ArrayList<>();
+        for (Suite suite : options.suites()) {
+            if (options.resume && results.contains(revision, settings, suite.name())) {
+                System.err.printf("Suite %s is already saved%n", suite.name());
+            }
+            else {
+                suites.add(suite);
+            }
+        }
+        if (suites.isEmpty()) {
+            return;
+        }
+
+        try (Harness harness = Harness.start(checkout, plan)) {
+            System.out.println(settings.description() + "\n");
+            for (Suite suite : suites) {
+                Stopwatch stopwatch = Stopwatch.createStarted();
+                List<Figures> tables = suite.run(harness).stream().map(Comparison::figures).toList();
+                String finishedAt = Instant.now().truncatedTo(ChronoUnit.SECONDS).toString();
+                results.save(new SuiteResult(suite.name(), revision, settings, finishedAt, stopwatch.elapsed().toSeconds(), tables));
+                tables.forEach(table -> System.out.println(table.toMarkdown()));
+                // The next suite may fail, or be interrupted
+                reportOf(results, revision.id()).writeTo(plan.directory());
+            }
+        }
+    }
+
+    /// Returns whether tables remain that other sources or settings have written.
+    private boolean prepareQfcTables(Plan plan, Revision revision)
             throws IOException
     {
         // The lock also refuses a run whose directory another is using, before anything there is touched
         try (var _ = ServerLock.acquire(plan.directory())) {
-            for (Catalog catalog : plan.catalogs()) {
-                if (catalog.isQfc() && !options.keepQfc && Files.exists(catalog.directory())) {
-                    MoreFiles.deleteRecursively(catalog.directory(), ALLOW_INSECURE);
-                }
+            if (plan.catalogs().stream().noneMatch(Catalog::isQfc)) {
+                return false;
             }
+            QfcTables tables = QfcTables.of(plan, revision);
+            tables.prepare(options.keepQfc);
+            return tables.areOfOtherWriter();
         }
     }
 
-    private String describe(Plan plan)
-    {
-        return "Scale %s; nodes: %s; heap %s; %s cores (%s); Java %s. Medians; warm-ups: %s, runs: %s.\n".formatted(
-                plan.scale().toPlainString(),
-                plan.nodeCount(),
-                options.heap,
-                Runtime.getRuntime().availableProcessors(),
-                System.getProperty("os.arch"),
-                Runtime.version(),
-                plan.rounds().warmups(),
-                plan.rounds().runs());
-    }
-
-    private static void print(Writer report, String text)
+    private static Report reportOf(ResultStore results, String revision)
             throws IOException
     {
-        System.out.println(text);
-        report.append(text).append('\n').flush();
+        return new Report(results.load(revision), Suite.all().stream().map(Suite::name).toList());
     }
 }

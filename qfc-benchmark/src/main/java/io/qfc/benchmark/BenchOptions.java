@@ -3,6 +3,7 @@ package io.qfc.benchmark;
 import io.qfc.benchmark.harness.Catalog;
 import io.qfc.benchmark.harness.Plan;
 import io.qfc.benchmark.harness.Rounds;
+import io.qfc.benchmark.report.Settings;
 import io.qfc.benchmark.suite.Suite;
 import io.qfc.tools.console.CommandException;
 import io.qfc.tools.server.Checkout;
@@ -12,18 +13,25 @@ import picocli.CommandLine.Option;
 import java.math.BigDecimal;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.Collection;
 import java.util.Iterator;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.TreeMap;
+import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
 import static java.util.Objects.requireNonNullElseGet;
+import static java.util.stream.Collectors.joining;
 
 /// The options of `qfc bench`, and the plan they amount to.
 final class BenchOptions
 {
-    @Option(names = "--suite", split = ",", paramLabel = "NAME", completionCandidates = SuiteNames.class, description = "Of ${COMPLETION-CANDIDATES}. Default: all but growth and soak.")
+    /// A report is made to be passed on, so it leaves out the values of properties with such names.
+    private static final Pattern SECRET = Pattern.compile("(?is)([^=]*(?:secret|password|token|credential|-key)[^=]*=).*");
+
+    @Option(names = "--suite", split = ",", paramLabel = "NAME", completionCandidates = SuiteNames.class, description = "Of ${COMPLETION-CANDIDATES}. Default: all but clients, events_*, growth and soak.")
     List<String> suiteNames = new ArrayList<>();
 
     @Option(names = "--query", split = ",", paramLabel = "PATTERN", description = "Only the queries, or tables, whose whole name matches: q6, 'lookup.*', lineitem.")
@@ -59,8 +67,15 @@ final class BenchOptions
     @Option(names = "--session", paramLabel = "NAME=VALUE", description = "A session property.")
     Map<String, String> sessionProperties = new LinkedHashMap<>();
 
-    @Option(names = "--keep-qfc", description = "Reuse the qfc tables of the last run. The peers' tables are always reused.")
+    @Option(names = "--keep-qfc", description = "Reuse the qfc tables even if other sources or settings wrote them. The peers' tables are always reused.")
     boolean keepQfc;
+
+    @Option(names = "--resume", description = "Skip the suites that are already saved for this commit and these settings.")
+    boolean resume;
+
+    @Option(names = "--report", arity = "0..1", paramLabel = "COMMIT", description = "Measure nothing, and report the saved suites of this commit or of the one given.")
+    @Nullable
+    String reportedRevision;
 
     @Option(names = "--profile", description = "Record each suite's measured rounds with Java Flight Recorder.")
     boolean profile;
@@ -89,9 +104,57 @@ final class BenchOptions
         Path peers = peerDirectory == null ? own : peerDirectory.toAbsolutePath();
         List<Catalog> catalogs = catalogNames.stream().distinct().map(name -> catalog(name, own, peers)).toList();
         List<String> serverOptions = new ArrayList<>(List.of("-Xms" + heap, "-Xmx" + heap));
-        suites().forEach(suite -> serverOptions.addAll(suite.serverOptions()));
-        serverOptions.addAll(jvmOptions);
+        serverOptions.addAll(extraJvmOptions());
         return new Plan(own, peers.resolve("source"), catalogs, scale, this::isSelected, new Rounds(warmups, runs), nodeCount, serverOptions, sessionProperties, profile);
+    }
+
+    /// @param keptOtherTables whether the qfc tables were written by other sources or settings
+    Settings settings(Plan plan, boolean keptOtherTables)
+    {
+        List<String> lines = new ArrayList<>();
+        lines.add("Scale %s; catalogs: %s; nodes: %s; heap %s; %s cores (%s); Java %s. Medians; warm-ups: %s, runs: %s.".formatted(
+                plan.scale().toPlainString(),
+                String.join(", ", plan.catalogNames()),
+                plan.nodeCount(),
+                heap,
+                Runtime.getRuntime().availableProcessors(),
+                System.getProperty("os.arch"),
+                Runtime.version(),
+                plan.rounds().warmups(),
+                plan.rounds().runs()));
+        addLine(lines, "Only the queries", queryPatterns);
+        addLine(lines, "JVM options", extraJvmOptions());
+        addLine(lines, "Properties of qfc", new TreeMap<>(qfcProperties).entrySet());
+        addLine(lines, "Table properties", new TreeMap<>(tableProperties).entrySet());
+        addLine(lines, "Session properties", new TreeMap<>(sessionProperties).entrySet());
+        if (profile) {
+            lines.add("The server was being profiled.");
+        }
+        if (keptOtherTables) {
+            lines.add("The qfc tables were kept from other sources or settings.");
+        }
+        return new Settings(plan.catalogNames(), String.join("\n", lines));
+    }
+
+    private static void addLine(List<String> lines, String label, Collection<?> values)
+    {
+        if (!values.isEmpty()) {
+            lines.add(values.stream().map(value -> withoutSecret(value.toString())).collect(joining("`, `", label + ": `", "`.")));
+        }
+    }
+
+    private static String withoutSecret(String setting)
+    {
+        Matcher secret = SECRET.matcher(setting);
+        return secret.matches() ? secret.group(1) + "***" : setting;
+    }
+
+    private List<String> extraJvmOptions()
+    {
+        List<String> options = new ArrayList<>();
+        suites().forEach(suite -> options.addAll(suite.serverOptions()));
+        options.addAll(jvmOptions);
+        return options;
     }
 
     List<Suite> suites()

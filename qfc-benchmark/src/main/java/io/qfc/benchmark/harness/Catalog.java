@@ -14,12 +14,19 @@ import java.util.Properties;
 ///
 /// @param directory holds everything the catalog stores, and nothing else
 /// @param tableProperties of each table loaded; the values are SQL
-public record Catalog(String name, Path directory, Map<String, String> properties, Map<String, String> tableProperties)
+/// @param sessionProperties of this catalog's, without its name; they hold while queries are measured, and not while tables are loaded
+public record Catalog(String name, Path directory, Map<String, String> properties, Map<String, String> tableProperties, Map<String, String> sessionProperties)
 {
     public Catalog
     {
         properties = ImmutableMap.copyOf(properties);
         tableProperties = ImmutableMap.copyOf(tableProperties);
+        sessionProperties = ImmutableMap.copyOf(sessionProperties);
+    }
+
+    private Catalog(String name, Path directory, Map<String, String> properties, Map<String, String> tableProperties)
+    {
+        this(name, directory, properties, tableProperties, Map.of());
     }
 
     public static Catalog qfc(Path directory, Map<String, String> extraProperties, Map<String, String> tableProperties)
@@ -62,13 +69,24 @@ public record Catalog(String name, Path directory, Map<String, String> propertie
 
     public Catalog withTableProperty(String property, String sql)
     {
-        return new Catalog(name, directory, properties, merge(tableProperties, Map.of(property, sql)));
+        return new Catalog(name, directory, properties, merge(tableProperties, Map.of(property, sql)), sessionProperties);
+    }
+
+    public Catalog withSessionProperty(String property, String value)
+    {
+        return new Catalog(name, directory, properties, tableProperties, merge(sessionProperties, Map.of(property, value)));
+    }
+
+    /// Hive cannot write a `timestamp with time zone`.
+    public boolean canStore(Table table)
+    {
+        return !isHive() || !table.hasTimeZones();
     }
 
     /// Hive deletes only whole partitions of the tables used here.
     public boolean deletesRows()
     {
-        return !"hive".equals(properties.get("connector.name"));
+        return !isHive();
     }
 
     public String createTableAs(String table, String query)
@@ -87,6 +105,11 @@ public record Catalog(String name, Path directory, Map<String, String> propertie
         try (Writer writer = Files.newBufferedWriter(configDirectory.resolve(name + ".properties"))) {
             file.store(writer, null);
         }
+    }
+
+    private boolean isHive()
+    {
+        return "hive".equals(properties.get("connector.name"));
     }
 
     private static Map<String, String> localMetastore(Path directory)

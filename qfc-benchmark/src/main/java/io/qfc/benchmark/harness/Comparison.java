@@ -1,19 +1,14 @@
 package io.qfc.benchmark.harness;
 
-import io.qfc.tools.console.TextTable;
-
-import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
-import java.util.Locale;
 import java.util.Map;
 import java.util.stream.DoubleStream;
 import java.util.stream.IntStream;
 
 import static com.google.common.base.Preconditions.checkArgument;
 
-/// One table of the report: a figure for each row and catalog, where less is better,
-/// and each later catalog's figure as a multiple of the first one's.
+/// Collects the [Figures] of one table of the report: a figure for each row and catalog, where less is better.
 public final class Comparison
 {
     public static final String GEOMETRIC_MEAN = "geometric mean";
@@ -57,25 +52,11 @@ public final class Comparison
         return this;
     }
 
-    Map<String, Double> headlines()
+    public Figures figures()
     {
-        return headlines;
-    }
-
-    public String toMarkdown()
-    {
-        List<String> header = new ArrayList<>(List.of(""));
-        header.addAll(catalogs);
-        catalogs.stream().skip(1).forEach(catalog -> header.add(catalog + "/" + catalogs.getFirst()));
-
-        TextTable table = new TextTable(header);
-        rows.forEach((name, figures) -> {
-            List<String> cells = new ArrayList<>(List.of(name));
-            DoubleStream.of(figures).forEach(figure -> cells.add(String.format(Locale.ROOT, "%.1f", figure)));
-            DoubleStream.of(figures).skip(1).forEach(figure -> cells.add(String.format(Locale.ROOT, "%.2f", figure / figures[0])));
-            table.addRow(cells);
-        });
-        return "### %s\n\n%s\n".formatted(title, table);
+        Map<String, List<Double>> figures = new LinkedHashMap<>();
+        rows.forEach((name, row) -> figures.put(name, DoubleStream.of(row).boxed().toList()));
+        return new Figures(title, catalogs, figures, headlines);
     }
 
     private double geometricMean(int catalog)

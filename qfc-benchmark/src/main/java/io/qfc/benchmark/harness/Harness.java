@@ -32,10 +32,10 @@ public final class Harness
     {
         this.plan = plan;
         this.server = server;
-        client = new QueryClient(server.endpoint(), Loader.schemaFor(plan.scale()), plan.sessionProperties());
-        loader = new Loader(client, flights, plan.scale());
+        client = new QueryClient(server.endpoint(), plan.schema(), plan.sessionProperties());
+        loader = new Loader(client, flights, plan);
         for (Catalog catalog : plan.catalogs()) {
-            client.execute(catalog, "CREATE SCHEMA IF NOT EXISTS " + Loader.schemaFor(plan.scale()));
+            client.execute(catalog, "CREATE SCHEMA IF NOT EXISTS " + plan.schema());
         }
     }
 
@@ -96,18 +96,12 @@ public final class Harness
         return loader;
     }
 
-    /// Loads the tables that the queries name, then measures them for the plan's rounds.
-    public Measurements loadAndMeasure(String suite, List<Query> queries, Rounds rounds)
+    /// Loads the tables that the queries name, then measures them.
+    public Measurements loadAndMeasure(String suite, List<Query> queries, Rounds rounds, List<Catalog> catalogs)
             throws IOException, InterruptedException, SQLException
     {
-        for (Catalog catalog : plan.catalogs()) {
-            for (Query query : queries) {
-                for (Table table : Table.namedIn(query.sql().apply(catalog))) {
-                    loader.load(catalog, table);
-                }
-            }
-        }
-        return measure(suite, queries, rounds);
+        loader.loadFor(queries, catalogs);
+        return measure(suite, queries, rounds, catalogs);
     }
 
     /// Each round runs every query in every catalog, the catalogs taking turns to go first,
@@ -118,22 +112,36 @@ public final class Harness
         return measure(suite, queries, rounds, plan.catalogs());
     }
 
-    /// Measures some of the plan's catalogs.
+    /// Measures some of the plan's catalogs, each with its own session properties.
     public Measurements measure(String suite, List<Query> queries, Rounds rounds, List<Catalog> catalogs)
             throws IOException, InterruptedException, SQLException
     {
         Answers answers = new Answers();
-        runRounds(suite + ": warm-up", rounds.warmups(), queries, catalogs, answers);
+        try (QueryClient session = newClient(plan.schema())) {
+            catalogs.forEach(session::setSessionPropertiesOf);
+            runRounds(session, suite + ": warm-up", rounds.warmups(), queries, catalogs, answers);
+            startProfile(suite);
+            Measurements measurements = runRounds(session, suite + ": run", rounds.runs(), queries, catalogs, answers);
+            stopProfile(suite);
+            return measurements;
+        }
+    }
 
-        Profiler profiler = new Profiler(server.coordinatorPid(), plan.directory(), suite);
+    /// Does nothing unless the plan asks for profiles.
+    public void startProfile(String suite)
+            throws IOException, InterruptedException
+    {
         if (plan.profile()) {
-            profiler.start();
+            new Profiler(server.coordinatorPid(), plan.directory(), suite).start();
         }
-        Measurements measurements = runRounds(suite + ": run", rounds.runs(), queries, catalogs, answers);
+    }
+
+    public void stopProfile(String suite)
+            throws IOException, InterruptedException
+    {
         if (plan.profile()) {
-            profiler.stop();
+            new Profiler(server.coordinatorPid(), plan.directory(), suite).stop();
         }
-        return measurements;
     }
 
     @Override
@@ -145,7 +153,7 @@ public final class Harness
         }
     }
 
-    private Measurements runRounds(String label, int count, List<Query> queries, List<Catalog> compared, Answers answers)
+    private static Measurements runRounds(QueryClient client, String label, int count, List<Query> queries, List<Catalog> compared, Answers answers)
             throws IOException, InterruptedException, SQLException
     {
         Measurements measurements = new Measurements(compared.stream().map(Catalog::name).toList());
@@ -154,7 +162,7 @@ public final class Harness
             try (var _ = new Progress("%s %s of %s".formatted(label, round, count))) {
                 for (Query query : queries) {
                     for (Catalog catalog : catalogs) {
-                        measurements.add(query.name(), catalog.name(), run(query, catalog, answers));
+                        measurements.add(query.name(), catalog.name(), run(client, query, catalog, answers));
                     }
                 }
             }
@@ -163,14 +171,14 @@ public final class Harness
         return measurements;
     }
 
-    private Cost run(Query query, Catalog catalog, Answers answers)
+    private static Cost run(QueryClient client, Query query, Catalog catalog, Answers answers)
             throws IOException, InterruptedException, SQLException
     {
         for (String statement : query.preparation()) {
             client.execute(catalog, statement);
         }
         QueryClient.Run run = client.measure(catalog, query.sql().apply(catalog));
-        answers.check(query.name(), catalog.name(), run.result());
+        answers.check(query.answerName(), catalog.name(), run.result());
         return run.cost();
     }
 }

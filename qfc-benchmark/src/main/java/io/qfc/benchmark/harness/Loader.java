@@ -4,10 +4,10 @@ import com.google.common.io.MoreFiles;
 import io.qfc.tools.console.Progress;
 
 import java.io.IOException;
-import java.math.BigDecimal;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.sql.SQLException;
+import java.util.List;
 
 /// Loads a table into a catalog the first time it is needed.
 ///
@@ -17,18 +17,20 @@ public final class Loader
 {
     private final QueryClient client;
     private final FlightsSource flights;
-    private final BigDecimal scale;
+    private final Plan plan;
 
-    Loader(QueryClient client, FlightsSource flights, BigDecimal scale)
+    Loader(QueryClient client, FlightsSource flights, Plan plan)
     {
         this.client = client;
         this.flights = flights;
-        this.scale = scale;
+        this.plan = plan;
     }
 
-    static String schemaFor(BigDecimal scale)
+    public interface Load
     {
-        return "sf" + scale.toPlainString().replace('.', '_');
+        /// Returns the bytes by which it grew the catalog.
+        long run()
+                throws IOException, InterruptedException, SQLException;
     }
 
     /// A query for the table's rows that reads none of the compared catalogs.
@@ -38,19 +40,38 @@ public final class Loader
         if (table == Table.FLIGHTS) {
             flights.prepare(client);
         }
-        return table.sourceQuery(scale);
+        return table.sourceQuery(plan.scale());
     }
 
     /// Returns the table's bytes on disk, metadata included.
     public long load(Catalog catalog, Table table)
             throws IOException, InterruptedException, SQLException
     {
-        Path receipt = catalog.directory().resolve("receipts").resolve(schemaFor(scale) + "." + table.tableName());
+        return loadOnce(catalog, table.tableName(), () -> create(catalog, table.tableName(), sourceQuery(table)));
+    }
+
+    /// Loads the tables that the queries name.
+    public void loadFor(List<Query> queries, List<Catalog> catalogs)
+            throws IOException, InterruptedException, SQLException
+    {
+        for (Catalog catalog : catalogs) {
+            for (Query query : queries) {
+                for (Table table : query.tables(catalog)) {
+                    load(catalog, table);
+                }
+            }
+        }
+    }
+
+    /// Runs `load` unless the table has a receipt, and returns the table's bytes on disk.
+    public long loadOnce(Catalog catalog, String name, Load load)
+            throws IOException, InterruptedException, SQLException
+    {
+        Path receipt = catalog.directory().resolve("receipts").resolve(plan.schema() + "." + name);
         if (Files.exists(receipt)) {
             return Long.parseLong(Files.readString(receipt));
         }
-        String source = sourceQuery(table);
-        long bytes = create(catalog, table.tableName(), source);
+        long bytes = load.run();
         MoreFiles.createParentDirectories(receipt);
         Files.writeString(receipt, Long.toString(bytes));
         return bytes;
@@ -68,7 +89,7 @@ public final class Loader
         }
     }
 
-    private static long bytesIn(Path directory)
+    static long bytesIn(Path directory)
             throws IOException
     {
         long bytes = 0;

@@ -28,6 +28,14 @@ public final class Measurements
         costs.computeIfAbsent(query, _ -> ArrayListMultimap.create()).put(catalog, cost);
     }
 
+    /// The runs of some of the queries.
+    public Measurements of(List<Query> queries)
+    {
+        Measurements some = new Measurements(catalogs);
+        queries.forEach(query -> some.costs.put(query.name(), costsOf(query.name())));
+        return some;
+    }
+
     /// The usual report of a suite of queries.
     public List<Comparison> wallAndCpu(String suite)
     {
@@ -43,7 +51,7 @@ public final class Measurements
 
     public double median(String query, String catalog, ToDoubleFunction<Cost> figure)
     {
-        return median(requireNonNull(costs.get(query), "the query was not measured").get(catalog), figure);
+        return median(costsOf(query).get(catalog), figure);
     }
 
     /// Queries that `rowOfQuery` gives the same row are added up.
@@ -54,6 +62,11 @@ public final class Measurements
                 rowOfQuery.apply(query),
                 catalogs.stream().mapToDouble(catalog -> median(byCatalog.get(catalog), figure)).toArray()));
         return comparison;
+    }
+
+    private ListMultimap<String, Cost> costsOf(String query)
+    {
+        return requireNonNull(costs.get(query), "the query was not measured");
     }
 
     private static double median(List<Cost> runs, ToDoubleFunction<Cost> figure)

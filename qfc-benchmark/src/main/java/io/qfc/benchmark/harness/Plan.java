@@ -42,6 +42,26 @@ public record Plan(
         return catalogs.stream().map(Catalog::name).toList();
     }
 
+    /// The schema of the loaded tables, in every catalog.
+    public String schema()
+    {
+        return "sf" + scale.toPlainString().replace('.', '_');
+    }
+
+    /// Those of the queries that the run is to measure.
+    public List<Query> select(List<Query> queries)
+    {
+        return queries.stream().filter(query -> selected.test(query.name())).toList();
+    }
+
+    /// The catalogs that can store every table of the queries.
+    public List<Catalog> catalogsFor(List<Query> queries)
+    {
+        return catalogs.stream()
+                .filter(catalog -> queries.stream().flatMap(query -> query.tables(catalog).stream()).allMatch(catalog::canStore))
+                .toList();
+    }
+
     /// A size that is `full` from scale 1 on, and less in proportion below it.
     public int scaled(int full)
     {

@@ -39,6 +39,11 @@ public final class QueryClient
         sessionProperties.forEach(connection::setSessionProperty);
     }
 
+    void setSessionPropertiesOf(Catalog catalog)
+    {
+        catalog.sessionProperties().forEach((name, value) -> connection.setSessionProperty(catalog.name() + "." + name, value));
+    }
+
     public SqlResult execute(Catalog catalog, String sql)
             throws SQLException
     {

@@ -21,4 +21,10 @@ public record Rounds(int warmups, int runs)
     {
         return new Rounds(warmups * factor, runs * factor);
     }
+
+    /// Rounds up, so that a warm-up and a run remain.
+    public Rounds dividedBy(int divisor)
+    {
+        return new Rounds(Math.ceilDiv(warmups, divisor), Math.ceilDiv(runs, divisor));
+    }
 }

@@ -5,12 +5,12 @@ import java.nio.file.Path;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-final class Subprocess
+public final class Subprocess
 {
     private Subprocess() {}
 
     /// Returns the command's output, or throws with it if the command fails.
-    static String run(Path directory, String... command)
+    public static String run(Path directory, String... command)
             throws IOException, InterruptedException
     {
         Process process = new ProcessBuilder(command).directory(directory.toFile()).redirectErrorStream(true).start();

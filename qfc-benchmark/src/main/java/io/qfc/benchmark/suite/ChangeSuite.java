@@ -45,7 +45,7 @@ final class ChangeSuite
         if (harness.plan().selected().test(INSERT)) {
             comparisons.add(measureInsert(harness));
         }
-        List<Query> scans = SCANS.stream().filter(query -> harness.plan().selected().test(query.name())).toList();
+        List<Query> scans = harness.plan().select(SCANS);
         List<Catalog> catalogs = harness.plan().catalogs().stream().filter(Catalog::deletesRows).toList();
         if (!scans.isEmpty() && !catalogs.isEmpty()) {
             comparisons.addAll(measureScans(harness, scans, catalogs));

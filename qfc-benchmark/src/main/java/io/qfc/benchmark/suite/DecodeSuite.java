@@ -1,6 +1,5 @@
 package io.qfc.benchmark.suite;
 
-import com.google.common.collect.Lists;
 import io.qfc.benchmark.harness.Catalog;
 import io.qfc.benchmark.harness.Comparison;
 import io.qfc.benchmark.harness.Cost;
@@ -20,7 +19,6 @@ import static java.util.stream.Collectors.joining;
 final class DecodeSuite
         implements TableSuite
 {
-    private static final String SEGMENT_CACHE = "qfc.segment_cache_enabled";
     /// A small table takes some milliseconds, so a steady figure needs more rounds than a query does.
     private static final int REPEATS = 3;
 
@@ -51,12 +49,10 @@ final class DecodeSuite
         }
         List<Comparison> comparisons = new ArrayList<>();
         for (boolean cached : harness.plan().catalogs().stream().anyMatch(Catalog::isQfc) ? List.of(false, true) : List.of(true)) {
-            List<String> preparation = cached ? List.of() : List.of("SET SESSION " + SEGMENT_CACHE + " = false");
-            List<Query> prepared = Lists.transform(queries, query -> new Query(query.name(), preparation, query.sql()));
-            Measurements measurements = harness.loadAndMeasure(name(), prepared, harness.plan().rounds().times(REPEATS));
-            if (!cached) {
-                harness.client().execute(harness.plan().qfc(), "RESET SESSION " + SEGMENT_CACHE);
-            }
+            List<Catalog> catalogs = harness.plan().catalogs().stream()
+                    .map(catalog -> catalog.isQfc() ? catalog.withSessionProperty("segment_cache_enabled", Boolean.toString(cached)) : catalog)
+                    .toList();
+            Measurements measurements = harness.loadAndMeasure(name(), queries, harness.plan().rounds().times(REPEATS), catalogs);
             String cache = cached ? "on" : "off";
             comparisons.add(measurements.medians("decode: scan CPU with the segment cache %s, ms".formatted(cache), Cost::scanCpuMillis)
                     .withGeometricMean()

@@ -57,8 +57,8 @@ record SoakSuite(List<Query> queries)
             throws IOException, InterruptedException, SQLException
     {
         Catalog qfc = harness.plan().qfc();
-        List<Query> selected = queries.stream().filter(query -> harness.plan().selected().test(query.name())).toList();
-        List<Table> tables = selected.stream().flatMap(query -> Table.namedIn(query.sql().apply(qfc)).stream()).distinct().toList();
+        List<Query> selected = harness.plan().select(queries);
+        List<Table> tables = selected.stream().flatMap(query -> query.tables(qfc).stream()).distinct().toList();
         copy(harness, tables);
 
         Answers answers = new Answers();

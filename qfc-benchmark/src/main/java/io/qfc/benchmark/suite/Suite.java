@@ -2,10 +2,18 @@ package io.qfc.benchmark.suite;
 
 import io.qfc.benchmark.harness.Comparison;
 import io.qfc.benchmark.harness.Harness;
+import io.qfc.benchmark.harness.Query;
+import io.qfc.benchmark.harness.Rounds;
+import io.qfc.benchmark.harness.Table;
 
 import java.io.IOException;
 import java.sql.SQLException;
 import java.util.List;
+import java.util.Set;
+import java.util.function.UnaryOperator;
+import java.util.stream.Stream;
+
+import static io.qfc.benchmark.suite.QuerySuite.script;
 
 /// A group of measurements that is reported together.
 public interface Suite
@@ -14,11 +22,29 @@ public interface Suite
     static List<Suite> all()
     {
         // Most of a short query's time is in engine code that runs once a query, which takes hundreds of queries to be compiled
-        int shortQueryRepeats = 3;
+        UnaryOperator<Rounds> ofShortQueries = rounds -> rounds.times(3);
+        UnaryOperator<Rounds> ofLongQueries = rounds -> rounds.dividedBy(2);
+
+        List<Query> tools = script("tools.sql");
+        List<Query> events = script("events.sql");
+        List<Query> eventsX10 = events.stream().map(query -> query.replacing(Table.EVENTS, Table.EVENTS_X10.tableName())).toList();
+        Set<String> notAggregations = Set.of("newest", "one_user");
+        List<Query> aggregationsX10 = eventsX10.stream().filter(query -> !notAggregations.contains(query.name())).toList();
         return List.of(
-                new QuerySuite("dashboard", "Dashboard queries", QuerySuite.script("dashboard.sql"), shortQueryRepeats, true),
-                new QuerySuite("holdout", "Held-out dashboard queries", QuerySuite.script("holdout.sql"), shortQueryRepeats, false),
-                new QuerySuite("tpch", "TPC-H", TpchQueries.read(), 1, true),
+                QuerySuite.of("dashboard", "Dashboard queries", script("dashboard.sql")).withRounds(ofShortQueries),
+                QuerySuite.of("holdout", "Held-out dashboard queries", script("holdout.sql")).withRounds(ofShortQueries).neverProfiled(),
+                QuerySuite.of("tpch", "TPC-H", TpchQueries.read()),
+                QuerySuite.of("tools", "Queries of BI tools", tools),
+                QuerySuite.of("star", "Star schema joins", script("star.sql")),
+                QuerySuite.of("events", "Events", events).withRounds(ofShortQueries),
+                new ClientsSuite(Stream.concat(events.stream(), tools.stream()).toList()),
+                QuerySuite.of("events_x10", "Ten times the events", eventsX10).withRounds(ofLongQueries).onlyWhenNamed(),
+                // No group fits in one byte, so qfc declines the groupings, as it does on a large cluster
+                QuerySuite.of("events_declined", "Ten times, not pushed", aggregationsX10)
+                        .withQfc(qfc -> qfc.withSessionProperty("aggregation_max_memory", "1B"))
+                        .withRounds(ofLongQueries)
+                        .onlyWhenNamed(),
+                new CommitsSuite(events),
                 new RollupSuite(),
                 new DecodeSuite(),
                 new Version1Suite(),
@@ -26,7 +52,7 @@ public interface Suite
                 new SizeSuite(),
                 new LoadSuite(),
                 new GrowthSuite(),
-                new SoakSuite(QuerySuite.script("dashboard.sql")));
+                new SoakSuite(script("dashboard.sql")));
     }
 
     String name();

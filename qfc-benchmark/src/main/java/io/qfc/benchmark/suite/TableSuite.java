@@ -11,7 +11,7 @@ interface TableSuite
 {
     default List<Table> tables()
     {
-        return List.of(Table.values());
+        return Table.originals();
     }
 
     default List<Table> selectedTables(Harness harness)

@@ -49,7 +49,7 @@ final class Version1Suite
                 harness.client().execute(catalog, "CREATE TABLE IF NOT EXISTS lineitem_simple %s AS %s".formatted(catalog.isQfc() ? "WITH (format_version = 1)" : "", rows));
             }
         }
-        List<Query> selected = QUERIES.stream().filter(query -> harness.plan().selected().test(query.name())).toList();
+        List<Query> selected = harness.plan().select(QUERIES);
         return harness.measure(name(), selected, harness.plan().rounds()).wallAndCpu(name());
     }
 }

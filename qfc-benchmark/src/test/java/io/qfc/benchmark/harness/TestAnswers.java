@@ -34,6 +34,19 @@ final class TestAnswers
     }
 
     @Test
+    void testEstimatesMayDifferByEightPercent()
+    {
+        Answers answers = new Answers();
+        answers.check("users_approx", "first", result(row(99L, 10.0, "a"), row(100L, 20.0, "b")));
+        answers.check("users_approx", "second", result(row(98L, 21.0, "b"), row(104L, 9.5, "a")));
+        for (Object[] wrong : List.of(row(110L, 10.0, "a"), row(99L, 9.0, "a"), row(99L, null, "a"), row(99L, 10.0, "A"))) {
+            assertThatThrownBy(() -> answers.check("users_approx", "third", result(wrong, row(100L, 20.0, "b"))))
+                    .hasMessageStartingWith("answers to users_approx differ");
+        }
+        assertDiffer(99L, 100L);
+    }
+
+    @Test
     void testRepeatedRow()
     {
         assertThatThrownBy(() -> compare(result(row(1)), result(row(1), row(1))))

@@ -18,7 +18,7 @@ final class TestMeasurements
         add(measurements, "a", "them", 4, 4, 5);
         add(measurements, "b", "us", 8, 8, 8);
         add(measurements, "b", "them", 64, 1, 70);
-        assertThat(measurements.medians("time", Cost::wallMillis).withGeometricMean().toMarkdown()).isEqualTo(
+        assertThat(measurements.medians("time", Cost::wallMillis).withGeometricMean().figures().toMarkdown()).isEqualTo(
                 """
                 ### time
 
@@ -28,7 +28,7 @@ final class TestMeasurements
                 | b              | 8.0 | 64.0 |    8.00 |
                 | geometric mean | 4.0 | 16.0 |    4.00 |
                 """);
-        assertThat(measurements.summedMedians("time", Cost::wallMillis, _ -> "all").toMarkdown()).contains("| all | 10.0 | 68.0 |    6.80 |");
+        assertThat(measurements.summedMedians("time", Cost::wallMillis, _ -> "all").figures().toMarkdown()).contains("| all | 10.0 | 68.0 |    6.80 |");
     }
 
     @Test

@@ -1,16 +1,14 @@
-package io.qfc.benchmark.harness;
+package io.qfc.benchmark.report;
 
 import com.google.common.xml.XmlEscapers;
 
 import java.util.Collections;
-import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
-import java.util.Optional;
 
 /// Draws, as SVG, how many times faster or smaller the first catalog is than the second, for each summary row of a report.
-public final class Chart
+final class Chart
 {
     private static final int LABEL_WIDTH = 300;
     private static final int BAR_WIDTH = 300;
@@ -19,14 +17,9 @@ public final class Chart
 
     private Chart() {}
 
-    /// Empty if there is nothing to compare.
-    public static Optional<String> draw(List<String> catalogs, List<Comparison> comparisons)
+    /// @param ratios by label; at least one
+    static String draw(List<String> catalogs, Map<String, Double> ratios)
     {
-        Map<String, Double> ratios = new LinkedHashMap<>();
-        comparisons.forEach(comparison -> ratios.putAll(comparison.headlines()));
-        if (catalogs.size() < 2 || ratios.isEmpty()) {
-            return Optional.empty();
-        }
         double unit = BAR_WIDTH / Math.max(1, Collections.max(ratios.values()));
         int top = MARGIN + ROW_HEIGHT;
         int bottom = top + ratios.size() * ROW_HEIGHT;
@@ -44,7 +37,7 @@ public final class Chart
             y += ROW_HEIGHT;
         }
         append(svg, "<path d='M %.1f %s V %s' stroke='#dd6b20' stroke-width='2'/>", LABEL_WIDTH + unit, top - 4, bottom);
-        return Optional.of(svg.append("</svg>\n").toString());
+        return svg.append("</svg>\n").toString();
     }
 
     private static void append(StringBuilder svg, String format, Object... arguments)

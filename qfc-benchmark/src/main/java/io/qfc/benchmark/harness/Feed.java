@@ -1,0 +1,54 @@
+package io.qfc.benchmark.harness;
+
+import com.google.common.math.Quantiles;
+import io.qfc.tools.console.Progress;
+
+import java.io.IOException;
+import java.sql.SQLException;
+import java.util.ArrayList;
+import java.util.List;
+
+import static java.util.Objects.requireNonNull;
+
+/// A table that was filled with the rows of [Table#EVENTS] by many small INSERTs, in time order.
+///
+/// @param bytes by which the catalog grew
+/// @param insertMillis the wall time of each INSERT
+public record Feed(long bytes, List<Double> insertMillis)
+{
+    public Feed
+    {
+        insertMillis = List.copyOf(insertMillis);
+    }
+
+    /// Creates `table` in place of any of that name.
+    ///
+    /// @param source a catalog in which the events are loaded, since the generator cannot start at a given row
+    public static Feed run(Harness harness, Catalog source, Catalog catalog, String table, int commits)
+            throws IOException, SQLException
+    {
+        QueryClient client = harness.client();
+        String events = "%s.%s.%s".formatted(source.name(), harness.plan().schema(), Table.EVENTS.tableName());
+        long lastId = (long) requireNonNull(client.execute(source, "SELECT max(id) FROM " + events).rows().getFirst().getFirst());
+        long idsPerCommit = Math.ceilDiv(lastId + 1, commits);
+
+        client.execute(catalog, "DROP TABLE IF EXISTS " + table);
+        long bytesBefore = Loader.bytesIn(catalog.directory());
+        client.execute(catalog, catalog.createTableAs(table, "TABLE %s WITH NO DATA".formatted(events)));
+        List<Double> insertMillis = new ArrayList<>();
+        try (var _ = new Progress("Making %s commits to %s in %s".formatted(commits, table, catalog.name()))) {
+            for (int commit = 0; commit < commits; commit++) {
+                long firstId = commit * idsPerCommit;
+                long start = System.nanoTime();
+                client.execute(catalog, "INSERT INTO %s SELECT * FROM %s WHERE id >= %s AND id < %s".formatted(table, events, firstId, firstId + idsPerCommit));
+                insertMillis.add((System.nanoTime() - start) / 1e6);
+            }
+        }
+        return new Feed(Loader.bytesIn(catalog.directory()) - bytesBefore, insertMillis);
+    }
+
+    public double medianInsertMillis()
+    {
+        return Quantiles.median().compute(insertMillis);
+    }
+}
