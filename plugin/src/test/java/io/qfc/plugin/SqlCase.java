@@ -12,7 +12,7 @@ import static com.google.common.base.Preconditions.checkArgument;
 /// A file of `test-resources/cases`, whose README gives the grammar.
 record SqlCase(String name, String oracle, List<Statement> statements)
 {
-    private static final Pattern PROPERTIES = Pattern.compile("/\\*(WITH \\(.*?\\))\\*/");
+    private static final Pattern PROPERTIES = Pattern.compile("/\\*(WITH \\(.*?)\\*/");
     private static final Pattern PARENTHESES = Pattern.compile("\\([^()]*\\)");
     private static final Pattern TEXT = Pattern.compile("'[^']*'");
 

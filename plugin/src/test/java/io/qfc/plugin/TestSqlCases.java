@@ -3,12 +3,11 @@ package io.qfc.plugin;
 import io.trino.Session;
 import io.trino.plugin.iceberg.IcebergPlugin;
 import io.trino.spi.ErrorCode;
-import io.trino.testing.AbstractTestQueryFramework;
 import io.trino.testing.DistributedQueryRunner;
 import io.trino.testing.MaterializedRow;
 import io.trino.testing.QueryFailedException;
-import io.trino.testing.QueryRunner;
 import org.jspecify.annotations.Nullable;
+import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
 
@@ -24,6 +23,7 @@ import java.util.Objects;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
+import static io.trino.spi.ErrorType.USER_ERROR;
 import static io.trino.testing.TestingSession.testSessionBuilder;
 import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -31,22 +31,32 @@ import static org.assertj.core.api.Assertions.catchThrowableOfType;
 
 /// Runs each case on qfc and on its oracle, and compares the answers. `-Dcases=TEXT` keeps those whose name contains the text.
 final class TestSqlCases
-        extends AbstractTestQueryFramework
+        extends AbstractQfcTest
 {
     private static final double TOLERANCE = 1e-12;
+    /// Cases that list tables name it.
+    private static final String SCHEMA = "cases";
 
     @Override
-    protected QueryRunner createQueryRunner()
-            throws Exception
+    protected void configure(CatalogSetup catalogs)
     {
-        DistributedQueryRunner runner = QfcQueryRunner.builder().withMemoryCatalog().build();
+        catalogs.withMemoryCatalog();
+    }
+
+    @BeforeAll
+    void createCatalogs()
+            throws IOException
+    {
+        DistributedQueryRunner runner = getDistributedQueryRunner();
         runner.installPlugin(new IcebergPlugin());
         runner.createCatalog("iceberg", "iceberg", Map.of(
                 "iceberg.catalog.type", "TESTING_FILE_METASTORE",
                 "fs.local.enabled", "true",
                 "local.location", Files.createDirectories(runner.getCoordinator().getBaseDataDir().resolve("iceberg")).toString(),
                 "hive.metastore.catalog.dir", "local:///"));
-        return runner;
+        for (String catalog : List.of("qfc", "memory", "iceberg")) {
+            assertUpdate("CREATE SCHEMA %s.%s".formatted(catalog, SCHEMA));
+        }
     }
 
     static List<SqlCase> cases()
@@ -66,12 +76,12 @@ final class TestSqlCases
     @MethodSource("cases")
     void testCase(SqlCase sqlCase)
     {
-        Session qfc = sessionInNewSchema("qfc", sqlCase.name());
-        Session oracle = sessionInNewSchema(sqlCase.oracle(), sqlCase.name());
+        Session qfc = session("qfc");
+        Session oracle = session(sqlCase.oracle());
         for (SqlCase.Statement statement : sqlCase.statements()) {
             String description = sqlCase + ": " + statement.sql();
             if (statement.fails()) {
-                assertThat(errorCode(qfc, statement.withProperties())).as(description).isEqualTo(errorCode(oracle, statement.sql()));
+                assertSameFailure(description, errorCode(qfc, statement.withProperties()), errorCode(oracle, statement.sql()));
                 continue;
             }
             List<List<Object>> expected = rows(oracle, statement.sql(), statement.isOrdered());
@@ -82,10 +92,19 @@ final class TestSqlCases
         }
     }
 
-    private Session sessionInNewSchema(String catalog, String schema)
+    private static Session session(String catalog)
     {
-        computeActual("CREATE SCHEMA %s.%s".formatted(catalog, schema));
-        return testSessionBuilder().setCatalog(catalog).setSchema(schema).build();
+        return testSessionBuilder().setCatalog(catalog).setSchema(SCHEMA).build();
+    }
+
+    private static void assertSameFailure(String description, ErrorCode actual, ErrorCode expected)
+    {
+        if (expected.getName().startsWith("ICEBERG_")) {
+            // No other connector can give one of Iceberg's own codes
+            assertThat(actual.getType()).as(description).isEqualTo(USER_ERROR);
+            return;
+        }
+        assertThat(actual).as(description).isEqualTo(expected);
     }
 
     private ErrorCode errorCode(Session session, String sql)
