@@ -8,6 +8,7 @@ import io.trino.testing.DistributedQueryRunner;
 import io.trino.testing.H2QueryRunner;
 import io.trino.testing.MaterializedResult;
 import io.trino.testing.QueryAssertions;
+import io.trino.testing.TestingAccessControlManager.TestingPrivilege;
 import io.trino.testing.sql.TestTable;
 import org.assertj.core.api.AssertProvider;
 import org.junit.jupiter.api.AfterAll;
@@ -18,6 +19,7 @@ import java.util.List;
 import java.util.OptionalLong;
 import java.util.function.Supplier;
 
+import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.api.TestInstance.Lifecycle.PER_CLASS;
 
 /// A test class that runs SQL on a [SharedTrino], in catalogs of its own. Sessions start in `qfc.tpch`.
@@ -68,6 +70,11 @@ public abstract class AbstractQfcTest
         return runner;
     }
 
+    protected final DistributedQueryRunner getDistributedQueryRunner()
+    {
+        return runner;
+    }
+
     protected final Session getSession()
     {
         return runner.getDefaultSession();
@@ -104,7 +111,22 @@ public abstract class AbstractQfcTest
         return new io.trino.sql.query.QueryAssertions(runner).query(session, sql);
     }
 
-    /// @param expected is run by H2, which holds the tables of `tpch.tiny`
+    /// Compares the types and rows of two queries, in any order. Use it for thousands of rows, on which `matches` takes quadratic time.
+    protected final void assertSameRows(String sql, String expectedSql)
+    {
+        MaterializedResult actual = runner.execute(sql);
+        MaterializedResult expected = runner.execute(expectedSql);
+        assertThat(actual.getTypes()).as(sql).isEqualTo(expected.getTypes());
+        QueryAssertions.assertEqualsIgnoreOrder(actual, expected, sql);
+    }
+
+    /// Compares the result with that of H2, which holds the tables of `tpch.tiny`.
+    protected final void assertQuery(String sql)
+    {
+        assertQuery(sql, sql);
+    }
+
+    /// @param expected is run by H2
     protected final void assertQuery(String sql, String expected)
     {
         assertQuery(getSession(), sql, expected);
@@ -143,6 +165,22 @@ public abstract class AbstractQfcTest
     protected final void assertQueryFails(Session session, String sql, String messagePattern)
     {
         QueryAssertions.assertQueryFails(runner, session, sql, messagePattern);
+    }
+
+    protected final void assertAccessDenied(String sql, String messagePattern, TestingPrivilege... denied)
+    {
+        assertAccessDenied(getSession(), sql, messagePattern, denied);
+    }
+
+    protected final void assertAccessDenied(Session session, String sql, String messagePattern, TestingPrivilege... denied)
+    {
+        runner.getAccessControl().deny(denied);
+        try {
+            assertQueryFails(session, sql, ".*Access Denied: " + messagePattern);
+        }
+        finally {
+            runner.getAccessControl().reset();
+        }
     }
 
     protected final void assertUpdate(String sql)

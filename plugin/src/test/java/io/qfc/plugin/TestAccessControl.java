@@ -2,11 +2,11 @@ package io.qfc.plugin;
 
 import io.trino.Session;
 import io.trino.spi.security.Identity;
-import io.trino.testing.AbstractTestQueryFramework;
 import io.trino.testing.DistributedQueryRunner;
-import io.trino.testing.QueryRunner;
+import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
 
+import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
@@ -19,7 +19,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 /// One warehouse, seen through a catalog of each mode.
 final class TestAccessControl
-        extends AbstractTestQueryFramework
+        extends AbstractQfcTest
 {
     private static final String RULES =
             """
@@ -31,11 +31,11 @@ final class TestAccessControl
             """;
     private static final List<String> PROCEDURES = List.of("optimize", "expire_snapshots", "remove_orphan_files", "rollback_to_snapshot(1)");
 
-    @Override
-    protected QueryRunner createQueryRunner()
-            throws Exception
+    @BeforeAll
+    void createTables()
+            throws IOException
     {
-        DistributedQueryRunner runner = QfcQueryRunner.builder().build();
+        DistributedQueryRunner runner = getDistributedQueryRunner();
         runner.execute("CREATE TABLE pay (id, amount) AS VALUES (1, 10), (2, 20)");
         runner.execute("CREATE TABLE guarded AS TABLE pay");
         runner.execute("CREATE MATERIALIZED VIEW totals AS TABLE pay");
@@ -45,7 +45,6 @@ final class TestAccessControl
         runner.createCatalog("by_file", "qfc", Map.of("qfc.warehouse", warehouse, "qfc.security", "FILE", "security.config-file", rules.toString()));
         runner.createCatalog("read_only", "qfc", Map.of("qfc.warehouse", warehouse, "qfc.security", "read-only"));
         runner.createCatalog("by_system", "qfc", Map.of("qfc.warehouse", warehouse, "qfc.security", "SYSTEM"));
-        return runner;
     }
 
     @Test

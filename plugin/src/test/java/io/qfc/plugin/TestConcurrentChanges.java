@@ -1,12 +1,10 @@
 package io.qfc.plugin;
 
-import io.trino.testing.AbstractTestQueryFramework;
 import io.trino.testing.DistributedQueryRunner;
-import io.trino.testing.QueryRunner;
 import io.trino.testing.TestingNames;
 import org.jspecify.annotations.Nullable;
+import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
-import org.junit.jupiter.api.parallel.Execution;
 
 import java.util.Map;
 import java.util.Optional;
@@ -15,12 +13,10 @@ import java.util.concurrent.atomic.AtomicReference;
 import static io.trino.spi.StandardErrorCode.TABLE_NOT_FOUND;
 import static io.trino.spi.StandardErrorCode.TRANSACTION_CONFLICT;
 import static org.assertj.core.api.Assertions.assertThat;
-import static org.junit.jupiter.api.parallel.ExecutionMode.SAME_THREAD;
 
 /// Each race is staged: just before a statement publishes its commit, a second catalog on the same warehouse commits another.
-@Execution(SAME_THREAD)
 final class TestConcurrentChanges
-        extends AbstractTestQueryFramework
+        extends AbstractQfcTest
 {
     private static final String OPTIMIZE = "ALTER TABLE %s EXECUTE optimize";
 
@@ -28,18 +24,20 @@ final class TestConcurrentChanges
     private final AtomicReference<@Nullable Runnable> beforeRead = new AtomicReference<>();
 
     @Override
-    protected QueryRunner createQueryRunner()
-            throws Exception
+    protected void configure(CatalogSetup catalogs)
     {
-        DistributedQueryRunner runner = QfcQueryRunner.builder()
-                .setStoreDecorator(WatchedStore.before("createIfAbsent", this::intrude))
+        catalogs.setStoreDecorator(WatchedStore.before("createIfAbsent", this::intrude))
                 .setSourceDecorator(source -> {
                     Optional.ofNullable(beforeRead.getAndSet(null)).ifPresent(Runnable::run);
                     return source;
-                })
-                .build();
+                });
+    }
+
+    @BeforeAll
+    void createCatalogs()
+    {
+        DistributedQueryRunner runner = getDistributedQueryRunner();
         runner.createCatalog("other", "qfc", Map.of("qfc.warehouse", QfcQueryRunner.warehouse(runner).toString()));
-        return runner;
     }
 
     private void intrude()

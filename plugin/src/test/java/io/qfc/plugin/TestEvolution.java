@@ -1,8 +1,6 @@
 package io.qfc.plugin;
 
 import io.qfc.metastore.manifest.TableDirectory;
-import io.trino.testing.AbstractTestQueryFramework;
-import io.trino.testing.QueryRunner;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
@@ -18,15 +16,8 @@ import static io.trino.spi.StandardErrorCode.NOT_SUPPORTED;
 import static org.assertj.core.api.Assertions.assertThat;
 
 final class TestEvolution
-        extends AbstractTestQueryFramework
+        extends AbstractQfcTest
 {
-    @Override
-    protected QueryRunner createQueryRunner()
-            throws Exception
-    {
-        return QfcQueryRunner.builder().build();
-    }
-
     /// The old row gets its values from the connector's reading of the literals, and the new row from the engine's.
     @Test
     void testOldRowsTakeTheDefault()

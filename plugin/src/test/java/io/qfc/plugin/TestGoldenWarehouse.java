@@ -32,7 +32,8 @@ final class TestGoldenWarehouse
         }
 
         List<String> answers = new ArrayList<>();
-        try (DistributedQueryRunner runner = QfcQueryRunner.builder().addCatalogProperty("qfc.warehouse", copy.toString()).build()) {
+        try (SharedTrino trino = SharedTrino.borrow(1, new CatalogSetup().addCatalogProperty("qfc.warehouse", copy.toString()))) {
+            DistributedQueryRunner runner = trino.runner();
             Session session = Session.builder(runner.getDefaultSession()).setSchema("shop").setTimeZoneKey(TimeZoneKey.UTC_KEY).build();
             for (SqlCase.Statement statement : SqlCase.read(GOLDEN.resolve("v1.queries.sql")).statements()) {
                 answers.add("-- " + statement.sql().lines().findFirst().orElseThrow());

@@ -1,7 +1,7 @@
 package io.qfc.plugin;
 
-import io.trino.testing.AbstractTestQueryFramework;
-import io.trino.testing.QueryRunner;
+import io.trino.testing.DistributedQueryRunner;
+import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
 
 import java.sql.Connection;
@@ -20,19 +20,17 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 /// Replays, through the JDBC driver, what dashboards and dbt send.
 final class TestJdbcClients
-        extends AbstractTestQueryFramework
+        extends AbstractQfcTest
 {
-    @Override
-    protected QueryRunner createQueryRunner()
-            throws Exception
+    @BeforeAll
+    void createTables()
     {
-        QueryRunner runner = QfcQueryRunner.builder().build();
+        DistributedQueryRunner runner = getDistributedQueryRunner();
         runner.execute("CREATE SCHEMA web");
         runner.execute("CREATE TABLE web.page_views (id bigint NOT NULL COMMENT 'key', ts timestamp(3) with time zone, ms double) COMMENT 'views'");
         runner.execute("INSERT INTO web.page_views VALUES (1, TIMESTAMP '2026-03-01 23:30:00 UTC', 5), (2, TIMESTAMP '2026-03-02 10:00:00 UTC', 7)");
         runner.execute("CREATE VIEW web.slow AS SELECT id FROM web.page_views WHERE ms > 6");
         runner.execute("CREATE MATERIALIZED VIEW web.totals AS SELECT count(*) n FROM web.page_views");
-        return runner;
     }
 
     @Test

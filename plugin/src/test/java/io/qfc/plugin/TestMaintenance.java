@@ -10,9 +10,7 @@ import io.qfc.metastore.store.Store;
 import io.qfc.metastore.table.Commit;
 import io.qfc.metastore.table.Table;
 import io.trino.Session;
-import io.trino.testing.AbstractTestQueryFramework;
 import io.trino.testing.MaterializedRow;
-import io.trino.testing.QueryRunner;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
@@ -30,15 +28,8 @@ import static io.trino.spi.StandardErrorCode.NOT_SUPPORTED;
 import static org.assertj.core.api.Assertions.assertThat;
 
 final class TestMaintenance
-        extends AbstractTestQueryFramework
+        extends AbstractQfcTest
 {
-    @Override
-    protected QueryRunner createQueryRunner()
-            throws Exception
-    {
-        return QfcQueryRunner.builder().build();
-    }
-
     @Test
     void testDeleteOfWholeFilesReadsNoData()
             throws IOException

@@ -1,8 +1,6 @@
 package io.qfc.plugin;
 
-import io.trino.testing.AbstractTestQueryFramework;
 import io.trino.testing.MaterializedRow;
-import io.trino.testing.QueryRunner;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
 
@@ -29,17 +27,10 @@ import static org.assertj.core.api.Assertions.assertThat;
 /// Interleaves random inserts, row changes, schema changes and maintenance, and after each compares the table with a model of it.
 /// `-Dchanges.seeds=N` runs more histories.
 final class TestRandomChanges
-        extends AbstractTestQueryFramework
+        extends AbstractQfcTest
 {
     private static final int STEPS = 40;
     private static final int VALUES = 20;
-
-    @Override
-    protected QueryRunner createQueryRunner()
-            throws Exception
-    {
-        return QfcQueryRunner.builder().build();
-    }
 
     static IntStream seeds()
     {

@@ -1,7 +1,7 @@
 package io.qfc.plugin;
 
-import io.trino.testing.AbstractTestQueryFramework;
-import io.trino.testing.QueryRunner;
+import io.trino.testing.DistributedQueryRunner;
+import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
 
 import static io.trino.spi.StandardErrorCode.NOT_SUPPORTED;
@@ -9,17 +9,15 @@ import static io.trino.spi.StandardErrorCode.TABLE_NOT_FOUND;
 import static org.assertj.core.api.Assertions.assertThat;
 
 final class TestSystemTables
-        extends AbstractTestQueryFramework
+        extends AbstractQfcTest
 {
-    @Override
-    protected QueryRunner createQueryRunner()
-            throws Exception
+    @BeforeAll
+    void createTables()
     {
-        QueryRunner runner = QfcQueryRunner.builder().build();
+        DistributedQueryRunner runner = getDistributedQueryRunner();
         runner.execute("CREATE TABLE t (x, s, l) WITH (compression = 'SMALL') AS VALUES (1, VARCHAR 'a', ARRAY[1]), (2, NULL, NULL), (3, 'b', NULL)");
         runner.execute("INSERT INTO t VALUES (4, 'c', NULL)");
         runner.execute("DELETE FROM t WHERE x = 3");
-        return runner;
     }
 
     @Test

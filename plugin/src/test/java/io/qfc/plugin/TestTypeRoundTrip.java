@@ -1,7 +1,5 @@
 package io.qfc.plugin;
 
-import io.trino.testing.AbstractTestQueryFramework;
-import io.trino.testing.QueryRunner;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
@@ -17,16 +15,15 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 /// Stores values alone and nested, with nulls at every level, and compares what comes back with what went in.
 final class TestTypeRoundTrip
-        extends AbstractTestQueryFramework
+        extends AbstractQfcTest
 {
     private static final String AS_TEXT = "CAST(%s AS varchar)";
     private static final String AS_BYTES = "to_hex(CAST(%s AS varbinary))";
 
     @Override
-    protected QueryRunner createQueryRunner()
-            throws Exception
+    protected void configure(CatalogSetup catalogs)
     {
-        return QfcQueryRunner.builder().withMemoryCatalog().build();
+        catalogs.withMemoryCatalog();
     }
 
     static Stream<Sample> samples()

@@ -5,9 +5,7 @@ import com.google.inject.Module;
 import com.google.inject.Provider;
 import io.qfc.plugin.catalog.Transactions;
 import io.trino.execution.QueryManager;
-import io.trino.testing.AbstractTestQueryFramework;
 import io.trino.testing.DistributedQueryRunner;
-import io.trino.testing.QueryRunner;
 import org.jspecify.annotations.Nullable;
 import org.junit.jupiter.api.Test;
 
@@ -21,15 +19,8 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 /// What [TestQfcConnectorTest] leaves out: when a materialized view is stale, and what a refresh reads.
 final class TestViews
-        extends AbstractTestQueryFramework
+        extends AbstractQfcTest
 {
-    @Override
-    protected QueryRunner createQueryRunner()
-            throws Exception
-    {
-        return QfcQueryRunner.builder().build();
-    }
-
     @Test
     void testIncrementalRefresh()
     {

@@ -8,8 +8,6 @@ import io.qfc.metastore.table.Table;
 import io.qfc.plugin.error.Failures;
 import io.trino.Session;
 import io.trino.spi.ErrorCodeSupplier;
-import io.trino.testing.AbstractTestQueryFramework;
-import io.trino.testing.QueryRunner;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
@@ -31,17 +29,10 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 final class TestWrites
-        extends AbstractTestQueryFramework
+        extends AbstractQfcTest
 {
     /// Fails after many pages.
     private static final String FAILING_QUERY = "SELECT orderkey, 1 / (orderkey - 60000) x FROM tpch.tiny.lineitem";
-
-    @Override
-    protected QueryRunner createQueryRunner()
-            throws Exception
-    {
-        return QfcQueryRunner.builder().build();
-    }
 
     @Test
     void testFilesRoll()
@@ -50,7 +41,7 @@ final class TestWrites
         Snapshot snapshot = QfcQueryRunner.table(getDistributedQueryRunner(), "rolled").snapshot();
         assertThat(snapshot.rowCount()).isEqualTo(60_175);
         assertThat(snapshot.totals().fileCount()).isGreaterThan(2);
-        assertThat(query("TABLE rolled")).matches("SELECT orderkey, comment FROM tpch.tiny.lineitem");
+        assertSameRows("TABLE rolled", "SELECT orderkey, comment FROM tpch.tiny.lineitem");
     }
 
     @Test

@@ -1,13 +1,11 @@
 package io.qfc.plugin.arrange;
 
 import com.google.common.collect.ImmutableMap;
-import io.qfc.plugin.QfcQueryRunner;
+import io.qfc.plugin.AbstractQfcTest;
 import io.qfc.plugin.ScanReport;
 import io.qfc.plugin.read.ScanMetrics;
 import io.trino.Session;
 import io.trino.sql.planner.plan.ExchangeNode;
-import io.trino.testing.AbstractTestQueryFramework;
-import io.trino.testing.QueryRunner;
 import org.junit.jupiter.api.Test;
 
 import java.util.List;
@@ -18,13 +16,12 @@ import static io.trino.testing.QueryAssertions.assertEqualsIgnoreOrder;
 import static org.assertj.core.api.Assertions.assertThat;
 
 final class TestArrangedReads
-        extends AbstractTestQueryFramework
+        extends AbstractQfcTest
 {
     @Override
-    protected QueryRunner createQueryRunner()
-            throws Exception
+    protected int nodeCount()
     {
-        return QfcQueryRunner.builder().setNodeCount(2).build();
+        return 2;
     }
 
     @Test

@@ -4,9 +4,9 @@ import com.google.common.collect.ImmutableList;
 import com.google.common.collect.ImmutableMap;
 import io.qfc.format.expression.RowPredicate;
 import io.qfc.metastore.manifest.DataFile;
+import io.qfc.plugin.AbstractQfcTest;
+import io.qfc.plugin.CatalogSetup;
 import io.qfc.plugin.QfcQueryRunner;
-import io.trino.testing.AbstractTestQueryFramework;
-import io.trino.testing.QueryRunner;
 import org.junit.jupiter.api.Test;
 
 import java.util.List;
@@ -18,17 +18,19 @@ import static java.util.Locale.ENGLISH;
 import static org.assertj.core.api.Assertions.assertThat;
 
 final class TestArrangedWrites
-        extends AbstractTestQueryFramework
+        extends AbstractQfcTest
 {
     @Override
-    protected QueryRunner createQueryRunner()
-            throws Exception
+    protected int nodeCount()
     {
-        return QfcQueryRunner.builder()
-                .setNodeCount(2)
-                .addCatalogProperty("qfc.writer-memory", "1MB")
-                .addCatalogProperty("qfc.max-open-partitions", "4")
-                .build();
+        return 2;
+    }
+
+    @Override
+    protected void configure(CatalogSetup catalogs)
+    {
+        catalogs.addCatalogProperty("qfc.writer-memory", "1MB")
+                .addCatalogProperty("qfc.max-open-partitions", "4");
     }
 
     @Test

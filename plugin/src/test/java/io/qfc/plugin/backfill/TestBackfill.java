@@ -1,10 +1,9 @@
 package io.qfc.plugin.backfill;
 
-import io.qfc.plugin.QfcQueryRunner;
+import io.qfc.plugin.AbstractQfcTest;
+import io.qfc.plugin.CatalogSetup;
 import io.qfc.plugin.ScanReport;
-import io.trino.testing.AbstractTestQueryFramework;
 import io.trino.testing.DistributedQueryRunner;
-import io.trino.testing.QueryRunner;
 import org.jspecify.annotations.Nullable;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -19,7 +18,7 @@ import static io.trino.testing.assertions.Assert.assertEventually;
 import static org.assertj.core.api.Assertions.assertThat;
 
 final class TestBackfill
-        extends AbstractTestQueryFramework
+        extends AbstractQfcTest
 {
     private static final String TOTALS = "SELECT sum(id), max(reading), count(note) FROM ";
 
@@ -27,10 +26,9 @@ final class TestBackfill
     private static Path outside;
 
     @Override
-    protected QueryRunner createQueryRunner()
-            throws Exception
+    protected void configure(CatalogSetup catalogs)
     {
-        return QfcQueryRunner.builder().addCatalogProperty("qfc.external-locations", outside.toString()).build();
+        catalogs.addCatalogProperty("qfc.external-locations", outside.toString());
     }
 
     @Test

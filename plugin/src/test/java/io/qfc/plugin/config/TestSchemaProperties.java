@@ -1,9 +1,7 @@
 package io.qfc.plugin.config;
 
-import io.qfc.plugin.QfcQueryRunner;
-import io.trino.testing.AbstractTestQueryFramework;
+import io.qfc.plugin.AbstractQfcTest;
 import io.trino.testing.MaterializedResult;
-import io.trino.testing.QueryRunner;
 import org.jspecify.annotations.Nullable;
 import org.junit.jupiter.api.Test;
 
@@ -15,15 +13,8 @@ import static io.trino.spi.StandardErrorCode.INVALID_TABLE_PROPERTY;
 import static org.assertj.core.api.Assertions.assertThat;
 
 final class TestSchemaProperties
-        extends AbstractTestQueryFramework
+        extends AbstractQfcTest
 {
-    @Override
-    protected QueryRunner createQueryRunner()
-            throws Exception
-    {
-        return QfcQueryRunner.builder().build();
-    }
-
     @Test
     void testPropertiesFollowRenamesAndDrops()
     {

@@ -1,13 +1,12 @@
 package io.qfc.plugin.durability;
 
 import com.google.common.io.MoreFiles;
+import io.qfc.plugin.AbstractQfcTest;
+import io.qfc.plugin.CatalogSetup;
 import io.qfc.plugin.QfcQueryRunner;
-import io.trino.testing.AbstractTestQueryFramework;
 import io.trino.testing.MaterializedRow;
 import io.trino.testing.QueryFailedException;
-import io.trino.testing.QueryRunner;
 import org.junit.jupiter.api.Test;
-import org.junit.jupiter.api.parallel.Execution;
 
 import java.io.IOException;
 import java.nio.file.Files;
@@ -21,12 +20,10 @@ import java.util.Set;
 import static io.qfc.plugin.error.QfcErrorCode.QFC_CORRUPT_FILE;
 import static io.trino.testing.assertions.TrinoExceptionAssert.assertThatTrinoException;
 import static org.assertj.core.api.Assertions.assertThat;
-import static org.junit.jupiter.api.parallel.ExecutionMode.SAME_THREAD;
 
 /// Damages each file of a table in turn, with all caches off. Every kind of query gives the right answer or names the file.
-@Execution(SAME_THREAD)
 final class TestDamagedTable
-        extends AbstractTestQueryFramework
+        extends AbstractQfcTest
 {
     private static final List<String> QUERIES = List.of(
             "SELECT * FROM t ORDER BY nationkey",
@@ -35,14 +32,11 @@ final class TestDamagedTable
             "SELECT name FROM t ORDER BY nationkey DESC LIMIT 3");
 
     @Override
-    protected QueryRunner createQueryRunner()
-            throws Exception
+    protected void configure(CatalogSetup catalogs)
     {
-        return QfcQueryRunner.builder()
-                .addCatalogProperty("qfc.metadata-cache-size", "0B")
+        catalogs.addCatalogProperty("qfc.metadata-cache-size", "0B")
                 .addCatalogProperty("qfc.footer-cache.max-size", "0B")
-                .addCatalogProperty("qfc.segment-cache.max-size", "0B")
-                .build();
+                .addCatalogProperty("qfc.segment-cache.max-size", "0B");
     }
 
     @Test

@@ -3,10 +3,9 @@ package io.qfc.plugin.durability;
 import com.google.common.io.MoreFiles;
 import io.qfc.metastore.catalog.Catalog;
 import io.qfc.metastore.store.LocalStore;
+import io.qfc.plugin.AbstractQfcTest;
 import io.qfc.plugin.QfcQueryRunner;
 import io.qfc.plugin.error.Failures;
-import io.trino.testing.AbstractTestQueryFramework;
-import io.trino.testing.QueryRunner;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -23,15 +22,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 /// Names as people type them, and as nobody should.
 final class TestNames
-        extends AbstractTestQueryFramework
+        extends AbstractQfcTest
 {
-    @Override
-    protected QueryRunner createQueryRunner()
-            throws Exception
-    {
-        return QfcQueryRunner.builder().build();
-    }
-
     static List<String> names()
     {
         return List.of("..", "../../up/a\\b", "it's \"quoted\"", " a.b c ", "données 📈", "a\0b\n\u001b[31m%s%2f$x", "n".repeat(Catalog.MAX_NAME_LENGTH));

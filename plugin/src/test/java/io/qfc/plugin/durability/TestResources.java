@@ -3,17 +3,16 @@ package io.qfc.plugin.durability;
 import com.google.common.util.concurrent.Uninterruptibles;
 import io.qfc.metastore.manifest.TableDirectory;
 import io.qfc.metastore.store.Store;
+import io.qfc.plugin.AbstractQfcTest;
+import io.qfc.plugin.CatalogSetup;
 import io.qfc.plugin.OpenStreams;
 import io.qfc.plugin.QfcQueryRunner;
 import io.trino.Session;
 import io.trino.execution.QueryManager;
 import io.trino.spi.QueryId;
-import io.trino.testing.AbstractTestQueryFramework;
 import io.trino.testing.DistributedQueryRunner;
-import io.trino.testing.QueryRunner;
+import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
-import org.junit.jupiter.api.parallel.Execution;
-import org.junit.jupiter.api.parallel.Isolated;
 
 import java.io.File;
 import java.io.IOException;
@@ -32,13 +31,10 @@ import static io.trino.testing.assertions.Assert.assertEventually;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
-import static org.junit.jupiter.api.parallel.ExecutionMode.SAME_THREAD;
 
 /// Memory is reported to the engine, and a cancelled query gives back all that it held.
-@Execution(SAME_THREAD)
-@Isolated
 final class TestResources
-        extends AbstractTestQueryFramework
+        extends AbstractQfcTest
 {
     /// Runs until it is cancelled.
     private static final String ENDLESS = "SELECT a.orderkey * 100000 + b.orderkey AS k, a.comment FROM tpch.tiny.lineitem a, tpch.tiny.orders b";
@@ -48,11 +44,9 @@ final class TestResources
     private volatile CountDownLatch stall = new CountDownLatch(0);
 
     @Override
-    protected QueryRunner createQueryRunner()
-            throws Exception
+    protected void configure(CatalogSetup catalogs)
     {
-        DistributedQueryRunner runner = QfcQueryRunner.builder()
-                .addCatalogProperty("qfc.writer-memory", "8MB")
+        catalogs.addCatalogProperty("qfc.writer-memory", "8MB")
                 .addCatalogProperty("qfc.row-change-memory", "1MB")
                 .addCatalogProperty("qfc.segment-cache.max-size", "0B")
                 .setOpenStreams(streams)
@@ -61,10 +55,14 @@ final class TestResources
                         Uninterruptibles.awaitUninterruptibly(stall);
                     }
                     return source;
-                })
-                .build();
+                });
+    }
+
+    @BeforeAll
+    void createTables()
+    {
+        DistributedQueryRunner runner = getDistributedQueryRunner();
         runner.execute("CREATE TABLE big AS SELECT orderkey * 16 + n AS k, comment FROM tpch.tiny.orders, UNNEST(sequence(1, 16)) t(n)");
-        return runner;
     }
 
     @Test

@@ -5,15 +5,15 @@ import com.google.common.collect.Sets;
 import io.qfc.metastore.store.Store;
 import io.qfc.metastore.testing.FaultyStore;
 import io.qfc.metastore.testing.FaultyStore.Fault;
+import io.qfc.plugin.AbstractQfcTest;
+import io.qfc.plugin.CatalogSetup;
 import io.qfc.plugin.QfcQueryRunner;
 import io.trino.Session;
-import io.trino.testing.AbstractTestQueryFramework;
 import io.trino.testing.DistributedQueryRunner;
 import io.trino.testing.QueryFailedException;
-import io.trino.testing.QueryRunner;
+import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
-import org.junit.jupiter.api.parallel.Execution;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
 
@@ -26,13 +26,11 @@ import java.util.Set;
 import java.util.stream.Stream;
 
 import static org.assertj.core.api.Assertions.assertThat;
-import static org.junit.jupiter.api.parallel.ExecutionMode.SAME_THREAD;
 
 /// Makes the storage operations of whole statements go wrong, one at a time. The catalog `healthy`, on the same
 /// warehouse, then shows what another process finds.
-@Execution(SAME_THREAD)
 final class TestStorageFaults
-        extends AbstractTestQueryFramework
+        extends AbstractQfcTest
 {
     private static final Set<String> STORAGE_ERRORS = Set.of("QFC_STORAGE_ERROR", "QFC_COMMIT_OUTCOME_UNKNOWN");
 
@@ -60,18 +58,20 @@ final class TestStorageFaults
     }
 
     @Override
-    protected QueryRunner createQueryRunner()
-            throws Exception
+    protected void configure(CatalogSetup catalogs)
     {
         // The first catalog to be created is the faulty one
-        DistributedQueryRunner runner = QfcQueryRunner.builder()
-                .addCatalogProperty("qfc.expire-snapshots.min-retention", "0s")
+        catalogs.addCatalogProperty("qfc.expire-snapshots.min-retention", "0s")
                 .addCatalogProperty("qfc.remove-orphan-files.min-retention", "0s")
                 .setStoreDecorator(plain -> store == null ? makeFaulty(plain) : plain)
-                .setSourceDecorator(source -> store.watch(source))
-                .build();
+                .setSourceDecorator(source -> store.watch(source));
+    }
+
+    @BeforeAll
+    void createCatalogs()
+    {
+        DistributedQueryRunner runner = getDistributedQueryRunner();
         runner.createCatalog("healthy", "qfc", Map.of("qfc.warehouse", QfcQueryRunner.warehouse(runner).toString()));
-        return runner;
     }
 
     private Store makeFaulty(Store plain)

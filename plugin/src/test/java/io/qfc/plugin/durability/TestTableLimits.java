@@ -1,10 +1,8 @@
 package io.qfc.plugin.durability;
 
 import io.qfc.format.bytes.Limit;
-import io.qfc.plugin.QfcQueryRunner;
+import io.qfc.plugin.AbstractQfcTest;
 import io.trino.Session;
-import io.trino.testing.AbstractTestQueryFramework;
-import io.trino.testing.QueryRunner;
 import org.junit.jupiter.api.Test;
 
 import java.util.stream.IntStream;
@@ -15,15 +13,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 /// What is at a limit can be read back, and what is past it is refused by name and changes nothing.
 final class TestTableLimits
-        extends AbstractTestQueryFramework
+        extends AbstractQfcTest
 {
-    @Override
-    protected QueryRunner createQueryRunner()
-            throws Exception
-    {
-        return QfcQueryRunner.builder().build();
-    }
-
     @Test
     void testColumns()
     {

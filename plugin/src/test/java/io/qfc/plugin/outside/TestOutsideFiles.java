@@ -10,12 +10,10 @@ import io.qfc.format.qfc1.Qfc1Type;
 import io.qfc.format.schema.DataType;
 import io.qfc.format.schema.Field;
 import io.qfc.format.schema.Schema;
-import io.qfc.plugin.QfcQueryRunner;
+import io.qfc.plugin.AbstractQfcTest;
+import io.qfc.plugin.CatalogSetup;
 import io.trino.spi.ErrorCodeSupplier;
-import io.trino.testing.AbstractTestQueryFramework;
-import io.trino.testing.QueryRunner;
 import org.junit.jupiter.api.Test;
-import org.junit.jupiter.api.parallel.Execution;
 
 import java.io.IOException;
 import java.io.OutputStream;
@@ -45,27 +43,23 @@ import static io.trino.testing.TestingAccessControlManager.TestingPrivilegeType.
 import static io.trino.testing.TestingAccessControlManager.TestingPrivilegeType.INSERT_TABLE;
 import static io.trino.testing.TestingAccessControlManager.privilege;
 import static org.assertj.core.api.Assertions.assertThat;
-import static org.junit.jupiter.api.parallel.ExecutionMode.SAME_THREAD;
 
 /// The warehouse lies within the one external location, which is the harder case.
-@Execution(SAME_THREAD)
 final class TestOutsideFiles
-        extends AbstractTestQueryFramework
+        extends AbstractQfcTest
 {
     private Path base;
     private Path root;
 
     @Override
-    protected QueryRunner createQueryRunner()
-            throws Exception
+    protected void configure(CatalogSetup catalogs)
+            throws IOException
     {
         base = Files.createTempDirectory("outside").toRealPath();
         closeAfterClass(() -> MoreFiles.deleteRecursively(base, ALLOW_INSECURE));
         root = Files.createDirectory(base.resolve("open files"));
-        return QfcQueryRunner.builder()
-                .addCatalogProperty("qfc.warehouse", root.resolve("warehouse").toString())
-                .addCatalogProperty("qfc.external-locations", root.toString())
-                .build();
+        catalogs.addCatalogProperty("qfc.warehouse", root.resolve("warehouse").toString())
+                .addCatalogProperty("qfc.external-locations", root.toString());
     }
 
     @Test

@@ -3,12 +3,11 @@ import com.google.common.collect.ImmutableMultiset;
 import com.google.common.collect.Lists;
 import io.qfc.format.qfc1.DamagedFile;
 import io.qfc.format.qfc1.Qfc1Sample;
-import io.qfc.plugin.QfcQueryRunner;
+import io.qfc.plugin.AbstractQfcTest;
+import io.qfc.plugin.CatalogSetup;
 import io.trino.spi.ErrorCodeSupplier;
-import io.trino.testing.AbstractTestQueryFramework;
 import io.trino.testing.MaterializedResult;
 import io.trino.testing.MaterializedRow;
-import io.trino.testing.QueryRunner;
 import org.junit.jupiter.api.DynamicTest;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.TestFactory;
@@ -34,20 +33,26 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.api.DynamicTest.dynamicTest;
 
 final class TestVersion1Files
-        extends AbstractTestQueryFramework
+        extends AbstractQfcTest
 {
     private static final Path GOLDEN = Qfc1Sample.golden("encodings").path();
 
     private Path damagedFiles;
 
     @Override
-    protected QueryRunner createQueryRunner()
-            throws Exception
+    protected int nodeCount()
+    {
+        return 2;
+    }
+
+    @Override
+    protected void configure(CatalogSetup catalogs)
+            throws IOException
     {
         damagedFiles = Files.createTempDirectory("damaged");
         closeAfterClass(() -> deleteRecursively(damagedFiles, ALLOW_INSECURE));
         String locations = GOLDEN.getParent() + "," + damagedFiles + "," + Qfc1Sample.shared();
-        return QfcQueryRunner.builder().setNodeCount(2).addCatalogProperty("qfc.external-locations", locations).build();
+        catalogs.addCatalogProperty("qfc.external-locations", locations);
     }
 
     @TestFactory

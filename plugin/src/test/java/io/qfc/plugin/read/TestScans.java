@@ -1,5 +1,7 @@
 package io.qfc.plugin.read;
 
+import io.qfc.plugin.AbstractQfcTest;
+import io.qfc.plugin.CatalogSetup;
 import io.qfc.plugin.QfcQueryRunner;
 import io.qfc.plugin.ScanReport;
 import io.qfc.plugin.error.QfcErrorCode;
@@ -25,12 +27,12 @@ import io.trino.spi.transaction.IsolationLevel;
 import io.trino.spi.type.BigintType;
 import io.trino.sql.planner.plan.FilterNode;
 import io.trino.sql.planner.plan.TableScanNode;
-import io.trino.testing.AbstractTestQueryFramework;
+import io.trino.testing.DistributedQueryRunner;
 import io.trino.testing.MaterializedRow;
-import io.trino.testing.QueryRunner;
 import io.trino.testing.TestingConnectorSession;
 import io.trino.tpch.TpchTable;
 import io.trino.util.DynamicFiltersTestUtil.TestingDynamicFilter;
+import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
 
 import javax.management.ObjectName;
@@ -58,16 +60,21 @@ import static org.assertj.core.api.Assertions.withinPercentage;
 
 /// What scans read, skip and tell the planner. Aggregates here are ones that stay with the engine.
 final class TestScans
-        extends AbstractTestQueryFramework
+        extends AbstractQfcTest
 {
     private static final int ZONE_ROWS = 8192;
     private static final int ROWS = 40 * ZONE_ROWS;
 
     @Override
-    protected QueryRunner createQueryRunner()
-            throws Exception
+    protected void configure(CatalogSetup catalogs)
     {
-        QueryRunner runner = QfcQueryRunner.builder().setTpchTables(List.of(TpchTable.ORDERS, TpchTable.CUSTOMER, TpchTable.NATION)).build();
+        catalogs.setTpchTables(List.of(TpchTable.ORDERS, TpchTable.CUSTOMER, TpchTable.NATION));
+    }
+
+    @BeforeAll
+    void createTables()
+    {
+        DistributedQueryRunner runner = getDistributedQueryRunner();
         // One file in order of id, whose even keys leave a gap after each zone
         runner.execute(
                 Session.builder(runner.getDefaultSession()).setSystemProperty("task_max_writer_count", "1").setSystemProperty("task_concurrency", "1").setSystemProperty("redistribute_writes", "false").setSystemProperty("scale_writers", "false").build(),
@@ -80,7 +87,6 @@ final class TestScans
                 """);
         // Footers and zone maps are now cached, as they are for every query but a file's first
         runner.execute("SELECT checksum(id) FROM events");
-        return runner;
     }
 
     private ScanReport run(String sql)

@@ -1,36 +1,36 @@
 package io.qfc.plugin.storage;
 
-import io.qfc.plugin.QfcQueryRunner;
-import io.trino.testing.AbstractTestQueryFramework;
-import io.trino.testing.QueryRunner;
+import io.qfc.plugin.AbstractQfcTest;
+import io.qfc.plugin.CatalogSetup;
+import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
-import org.junit.jupiter.api.parallel.Execution;
 
 import java.util.List;
 
 import static io.qfc.plugin.error.QfcErrorCode.QFC_MISSING_FILE;
 import static io.trino.spi.StandardErrorCode.PERMISSION_DENIED;
 import static org.assertj.core.api.Assertions.assertThat;
-import static org.junit.jupiter.api.parallel.ExecutionMode.SAME_THREAD;
 
 /// The catalog `source` writes the files that are outside files to `qfc`.
-@Execution(SAME_THREAD)
 final class TestS3Warehouse
-        extends AbstractTestQueryFramework
+        extends AbstractQfcTest
 {
     private S3Server s3;
 
     @Override
-    protected QueryRunner createQueryRunner()
+    protected void configure(CatalogSetup catalogs)
             throws Exception
     {
         s3 = closeAfterClass(S3Server.start());
-        QfcQueryRunner.Builder builder = QfcQueryRunner.builder().addCatalogProperty("qfc.external-locations", "s3://lake/open");
-        s3.catalogProperties("open/warehouse").forEach(builder::addCatalogProperty);
-        QueryRunner runner = builder.build();
-        runner.createCatalog("source", "qfc", s3.catalogProperties("open/source"));
-        runner.execute("CREATE SCHEMA source.files");
-        return runner;
+        catalogs.addCatalogProperty("qfc.external-locations", "s3://lake/open");
+        s3.catalogProperties("open/warehouse").forEach(catalogs::addCatalogProperty);
+    }
+
+    @BeforeAll
+    void createSourceCatalog()
+    {
+        getQueryRunner().createCatalog("source", "qfc", s3.catalogProperties("open/source"));
+        assertUpdate("CREATE SCHEMA source.files");
     }
 
     @Test
@@ -41,10 +41,10 @@ final class TestS3Warehouse
         s3.takeRequests();
 
         // The footer, and then all nine columns at once
-        assertThat(query("SELECT * FROM orders")).matches(expected);
+        assertSameRows("SELECT * FROM orders", expected);
         assertThat(dataRequests()).hasSize(2).allMatch(request -> request.startsWith("GET "));
 
-        assertThat(query("SELECT * FROM orders")).matches(expected);
+        assertSameRows("SELECT * FROM orders", expected);
         assertThat(dataRequests()).isEmpty();
     }
 

@@ -1,16 +1,12 @@
 package io.qfc.plugin.summary;
 
 import io.qfc.format.schema.FieldDataType;
-import io.qfc.plugin.QfcPlugin;
+import io.qfc.plugin.AbstractQfcTest;
 import io.qfc.plugin.type.StateKind;
 import io.qfc.plugin.type.TypeMapping;
 import io.trino.Session;
-import io.trino.plugin.tpch.TpchPlugin;
 import io.trino.spi.ErrorCodeSupplier;
 import io.trino.spi.type.VarbinaryType;
-import io.trino.testing.AbstractTestQueryFramework;
-import io.trino.testing.QueryRunner;
-import io.trino.testing.StandaloneQueryRunner;
 import org.junit.jupiter.api.Test;
 
 import java.util.Map;
@@ -23,23 +19,12 @@ import static io.trino.spi.StandardErrorCode.INVALID_FUNCTION_ARGUMENT;
 import static io.trino.spi.StandardErrorCode.NOT_SUPPORTED;
 import static io.trino.spi.StandardErrorCode.NUMERIC_VALUE_OUT_OF_RANGE;
 import static io.trino.spi.StandardErrorCode.TYPE_MISMATCH;
-import static io.trino.testing.TestingSession.testSessionBuilder;
 import static org.assertj.core.api.Assertions.assertThat;
 
 final class TestSummaryFunctions
-        extends AbstractTestQueryFramework
+        extends AbstractQfcTest
 {
     private static final String KLL = "summary_agg(1, CAST(NULL AS kll(200)))";
-
-    @Override
-    protected QueryRunner createQueryRunner()
-    {
-        QueryRunner runner = new StandaloneQueryRunner(testSessionBuilder().build());
-        runner.installPlugin(new QfcPlugin());
-        runner.installPlugin(new TpchPlugin());
-        runner.createCatalog("tpch", "tpch");
-        return runner;
-    }
 
     @Test
     void testEmptyInputGivesNull()
