@@ -1,14 +1,13 @@
 package io.qfc.tools;
 
 import io.qfc.tools.server.Checkout;
-import io.qfc.tools.server.LocalServer;
 import io.qfc.tools.sql.SqlResult;
 import io.qfc.tools.sql.SqlScript;
-import org.junit.jupiter.api.AfterAll;
-import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.DynamicTest;
 import org.junit.jupiter.api.TestFactory;
-import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.api.extension.ExtendWith;
+import org.junit.jupiter.api.parallel.Execution;
+import org.junit.jupiter.api.parallel.ResourceLock;
 
 import java.io.IOException;
 import java.nio.file.Files;
@@ -23,36 +22,31 @@ import java.util.stream.Stream;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatCode;
 import static org.junit.jupiter.api.DynamicTest.dynamicTest;
+import static org.junit.jupiter.api.parallel.ExecutionMode.CONCURRENT;
 
 /// Runs the `sql` blocks of the README and of each page in `docs/`, top to bottom, in a fresh schema of the local server.
+@Execution(CONCURRENT)
+@ExtendWith(SharedServer.Resolver.class)
+@ResourceLock(SharedServer.LOCK)
 final class TestDocumentation
 {
     private static final Pattern SQL_BLOCK = Pattern.compile("^ *```sql\n(.*?)^ *```", Pattern.DOTALL | Pattern.MULTILINE);
 
-    private static LocalServer server;
+    private final SharedServer server;
 
-    @BeforeAll
-    static void startServer(@TempDir Path varDirectory)
-            throws Exception
+    TestDocumentation(SharedServer server)
     {
-        server = TestingServers.start(varDirectory);
-        // What the page on outside files has its reader do first
-        Files.copy(Checkout.current().root().resolve("test-resources/qfc1/encodings.qfc"), Files.createDirectories(varDirectory.resolve("files/drop")).resolve("encodings.qfc"));
-    }
-
-    @AfterAll
-    static void stopServer()
-            throws IOException
-    {
-        if (server != null) {
-            server.close();
-        }
+        this.server = server;
     }
 
     @TestFactory
     List<DynamicTest> testExamples()
             throws IOException
     {
+        // What the page on outside files has its reader do first
+        Path drop = Files.createDirectories(server.varDirectory().resolve("files/drop"));
+        Files.copy(Checkout.current().root().resolve("test-resources/qfc1/encodings.qfc"), drop.resolve("encodings.qfc"));
+
         List<DynamicTest> tests = new ArrayList<>();
         for (Path page : pages()) {
             List<String> blocks = SQL_BLOCK.matcher(Files.readString(page)).results().map(block -> block.group(1)).toList();
@@ -74,10 +68,10 @@ final class TestDocumentation
         }
     }
 
-    private static void run(Path page, List<String> blocks, String schema)
+    private void run(Path page, List<String> blocks, String schema)
             throws SQLException
     {
-        try (Connection connection = server.endpoint().connect("qfc", schema)) {
+        try (Connection connection = server.connect(schema)) {
             SqlResult.execute(connection, "CREATE SCHEMA " + schema);
             for (String block : blocks) {
                 for (SqlScript.Entry example : SqlScript.parse(block)) {

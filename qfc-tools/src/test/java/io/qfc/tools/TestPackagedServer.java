@@ -1,11 +1,13 @@
 package io.qfc.tools;
 
 import io.qfc.tools.console.CommandException;
-import io.qfc.tools.server.LocalServer;
 import io.qfc.tools.sql.SqlResult;
 import org.jspecify.annotations.Nullable;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.extension.ExtendWith;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.api.parallel.Execution;
+import org.junit.jupiter.api.parallel.ResourceLock;
 
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -19,8 +21,12 @@ import static io.qfc.tools.sql.SqlResult.execute;
 import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.junit.jupiter.api.parallel.ExecutionMode.CONCURRENT;
 
 /// The plugin as it is shipped. Only a real server isolates its class loader, and so shows a jar that is missing.
+@Execution(CONCURRENT)
+@ExtendWith(SharedServer.Resolver.class)
+@ResourceLock(SharedServer.LOCK)
 final class TestPackagedServer
 {
     private static final String ROLLUP =
@@ -31,15 +37,12 @@ final class TestPackagedServer
                    qdigest_agg(custkey) AS quantiles, make_set_digest(custkey) AS customer_set
             FROM orders GROUP BY year(orderdate)""";
 
-    @TempDir
-    Path varDirectory;
-
     @Test
-    void testTablesSurviveRestart()
+    void testTablesSurviveRestart(SharedServer server)
             throws Exception
     {
-        try (LocalServer server = TestingServers.start(varDirectory); Connection connection = server.endpoint().connect("qfc", "shop")) {
-            execute(connection, "CREATE SCHEMA shop");
+        try (Connection connection = server.connect("packaged")) {
+            execute(connection, "CREATE SCHEMA packaged");
             execute(connection, "CREATE TABLE orders AS SELECT * FROM tpch.tiny.orders WHERE orderkey < 30000");
             execute(connection, "INSERT INTO orders SELECT * FROM tpch.tiny.orders WHERE orderkey >= 30000");
             assertThatThrownBy(() -> execute(connection, "INSERT INTO orders (orderkey) SELECT 1 / (orderkey - 60000) FROM tpch.tiny.orders"))
@@ -48,7 +51,8 @@ final class TestPackagedServer
             execute(connection, ROLLUP);
             assertOrdersIntact(connection);
         }
-        try (LocalServer server = TestingServers.start(varDirectory); Connection connection = server.endpoint().connect("qfc", "shop")) {
+        server.restart();
+        try (Connection connection = server.connect("packaged")) {
             assertOrdersIntact(connection);
             assertStateIsListedAndSelected(connection);
             for (String format : List.of("PARQUET", "ORC")) {
@@ -58,7 +62,7 @@ final class TestPackagedServer
     }
 
     @Test
-    void testUnknownCatalogProperty()
+    void testUnknownCatalogProperty(@TempDir Path varDirectory)
             throws Exception
     {
         Path catalogs = Files.createDirectory(varDirectory.resolve("catalog"));
@@ -81,7 +85,7 @@ final class TestPackagedServer
             throws SQLException
     {
         List<String> types = new ArrayList<>();
-        try (ResultSet columns = connection.getMetaData().getColumns("qfc", "shop", "yearly", null)) {
+        try (ResultSet columns = connection.getMetaData().getColumns("qfc", "packaged", "yearly", null)) {
             while (columns.next()) {
                 types.add(columns.getString("TYPE_NAME"));
             }
@@ -97,9 +101,9 @@ final class TestPackagedServer
     private static void assertExportsAndLoads(Connection connection, String format)
             throws SQLException
     {
-        execute(connection, "CREATE SCHEMA IF NOT EXISTS hive.files");
-        execute(connection, "CREATE TABLE hive.files.%1$s WITH (format = '%1$s', external_location = 'local:///%1$s') AS SELECT * FROM orders".formatted(format));
-        execute(connection, "CREATE TABLE from_%1$s AS SELECT * FROM hive.files.%1$s".formatted(format));
+        execute(connection, "CREATE SCHEMA IF NOT EXISTS hive.packaged");
+        execute(connection, "CREATE TABLE hive.packaged.%1$s WITH (format = '%1$s', external_location = 'local:///%1$s') AS SELECT * FROM orders".formatted(format));
+        execute(connection, "CREATE TABLE from_%1$s AS SELECT * FROM hive.packaged.%1$s".formatted(format));
         assertSameOrders(connection, "from_" + format);
     }
 

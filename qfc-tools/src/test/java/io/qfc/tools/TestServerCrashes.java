@@ -4,6 +4,7 @@ import io.qfc.tools.server.LocalServer;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.api.parallel.Execution;
 
 import java.io.IOException;
 import java.nio.file.Files;
@@ -20,8 +21,10 @@ import java.util.concurrent.Future;
 import java.util.stream.IntStream;
 
 import static io.qfc.tools.sql.SqlResult.execute;
+import static org.junit.jupiter.api.parallel.ExecutionMode.CONCURRENT;
 
 /// Real servers are killed, and race each other, while [Ledger]s insert, update, delete, optimize and clean up.
+@Execution(CONCURRENT)
 final class TestServerCrashes
 {
     @TempDir

@@ -4,13 +4,12 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.json.JsonMapper;
 import com.google.common.collect.ImmutableMap;
 import com.google.common.io.Resources;
-import io.qfc.tools.TestingServers;
+import io.qfc.tools.SharedServer;
 import io.qfc.tools.server.Checkout;
-import io.qfc.tools.server.LocalServer;
-import org.junit.jupiter.api.AfterAll;
-import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
-import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.api.extension.ExtendWith;
+import org.junit.jupiter.api.parallel.Execution;
+import org.junit.jupiter.api.parallel.ResourceLock;
 
 import java.io.IOException;
 import java.nio.file.Path;
@@ -27,26 +26,19 @@ import java.util.stream.Stream;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.junit.jupiter.api.parallel.ExecutionMode.CONCURRENT;
 
 /// The packaged jar, under a plain `java -jar`, prints what a real Trino wrote as Trino would.
+@Execution(CONCURRENT)
+@ExtendWith(SharedServer.Resolver.class)
+@ResourceLock(SharedServer.LOCK)
 final class TestTrinoValues
 {
-    private static LocalServer server;
+    private final SharedServer server;
 
-    @BeforeAll
-    static void startServer(@TempDir Path varDirectory)
-            throws Exception
+    TestTrinoValues(SharedServer server)
     {
-        server = TestingServers.start(varDirectory);
-    }
-
-    @AfterAll
-    static void stopServer()
-            throws IOException
-    {
-        if (server != null) {
-            server.close();
-        }
+        this.server = server;
     }
 
     @Test
@@ -124,10 +116,10 @@ final class TestTrinoValues
         return IntStream.range(0, values.size()).mapToObj(column -> values.get(column) + " AS c" + column).collect(joining(", "));
     }
 
-    private static List<JsonNode> storeAndPrint(String schema, String query)
+    private List<JsonNode> storeAndPrint(String schema, String query)
             throws SQLException, IOException, InterruptedException
     {
-        try (Connection connection = server.endpoint().connect("qfc", schema); Statement statement = connection.createStatement()) {
+        try (Connection connection = server.connect(schema); Statement statement = connection.createStatement()) {
             statement.execute("CREATE SCHEMA " + schema);
             statement.execute("CREATE TABLE stored AS " + query);
             try (ResultSet paths = statement.executeQuery("SELECT DISTINCT \"$path\" FROM stored")) {
