@@ -125,6 +125,10 @@ public final class QfcQueryRunner
         DistributedQueryRunner buildWithoutCatalogs(Module connectorExtension)
                 throws Exception
         {
+            // No test reads spans, and on loopback compression and multiplexing only cost time
+            addExtraProperty("otel.tracing.sampling-ratio", "0");
+            addExtraProperty("http-server.compression.enabled", "false");
+            addExtraProperty("internal-communication.http2.enabled", "false");
             DistributedQueryRunner runner = super.build();
             try {
                 runner.installPlugin(new TpchPlugin());
