@@ -1,5 +1,6 @@
 package io.qfc.plugin;
 
+import com.google.common.collect.Iterables;
 import com.google.inject.Module;
 import com.google.inject.util.Modules;
 import io.qfc.plugin.summary.SummaryFunctions;
@@ -50,7 +51,7 @@ public final class QfcPlugin
     public Iterable<ParametricType> getParametricTypes()
     {
         TrinoVersion.check();
-        return StateTypes.parametricTypes();
+        return Iterables.concat(StateTypes.parametricTypes(), SummaryFunctions.auxiliaryTypes());
     }
 
     @Override

@@ -12,6 +12,7 @@ import io.qfc.format.qfc1.Qfc1Type;
 import io.qfc.metastore.definition.Column;
 import io.qfc.metastore.definition.DefinitionBuilder;
 import io.qfc.metastore.definition.TableDefinition;
+import io.qfc.plugin.type.TypeMapping;
 import io.trino.spi.TrinoException;
 import io.trino.spi.session.PropertyMetadata;
 
@@ -103,7 +104,7 @@ public final class FileProperties
     {
         for (Column column : table.columns()) {
             if (formatVersion(table) == FormatVersion.V1 && Qfc1Type.of(column.storageType()).isEmpty()) {
-                throw new TrinoException(NOT_SUPPORTED, "format_version 1 cannot hold column '%s' of type %s: it has only boolean, bigint, double and varchar".formatted(column.name(), column.field().type()));
+                throw new TrinoException(NOT_SUPPORTED, "format_version 1 cannot hold column '%s' of type %s: it has only boolean, bigint, double and varchar".formatted(column.name(), TypeMapping.sqlName(column.field().type())));
             }
         }
     }

@@ -1,4 +1,5 @@
 package io.qfc.plugin.outside;
+
 import com.google.common.collect.Lists;
 import com.google.common.collect.Maps;
 import com.google.common.collect.Multimaps;
@@ -15,6 +16,7 @@ import io.qfc.metastore.definition.FileSchema;
 import io.qfc.metastore.definition.TableDefinition;
 import io.qfc.metastore.definition.Widening;
 import io.qfc.plugin.handle.QfcColumnHandle;
+import io.qfc.plugin.type.TypeMapping;
 import io.trino.spi.TrinoException;
 
 import java.util.ArrayList;
@@ -102,7 +104,8 @@ final class ColumnMatching
             }
             FieldIds ids = match(field, column.field(), column.ids()).orElseThrow(() -> new TrinoException(
                     TYPE_MISMATCH,
-                    "%s has column '%s' of type %s, which cannot be read as %s".formatted(file.location(), field.name(), field.type(), column.field().type())));
+                    "%s has column '%s' of type %s, which cannot be read as %s"
+                            .formatted(file.location(), field.name(), TypeMapping.sqlName(field.type()), TypeMapping.sqlName(column.field().type()))));
             ColumnStatistics statistics = requireNonNull(file.statistics().get(FieldPath.of(matched.size())));
             if (!column.field().nullable() && statistics.mayHaveNulls()) {
                 String claim = statistics.nullCount().exactValue().isPresent() ? "has" : "may have";

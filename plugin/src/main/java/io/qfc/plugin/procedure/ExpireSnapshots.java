@@ -31,14 +31,16 @@ final class ExpireSnapshots
     private static final String RETAIN_LAST = "retain_last";
 
     private final Catalog catalog;
+    private final Retentions retentions;
 
     public record Call(SchemaTableName name, TableId tableId, Duration threshold, int retainLast)
             implements ConnectorTableExecuteHandle {}
 
     @Inject
-    ExpireSnapshots(Catalog catalog)
+    ExpireSnapshots(Catalog catalog, Retentions retentions)
     {
         this.catalog = catalog;
+        this.retentions = retentions;
     }
 
     @Override
@@ -70,7 +72,7 @@ final class ExpireSnapshots
     @Override
     public Map<String, Long> execute(ConnectorSession session, Call call)
     {
-        Retention retention = Retentions.ofSnapshots(session, call.threshold());
+        Retention retention = retentions.ofSnapshots(session, call.threshold());
         Cleanup cleanup = Failures.call("expire snapshots of table " + call.name(), () -> catalog.table(call.tableId()).expireSnapshots(retention, call.retainLast()));
         return ImmutableMap.of(
                 "expired_snapshots_count", cleanup.expiredSnapshots(),

@@ -20,7 +20,8 @@ public final class ProcedureModule
     public void configure(Binder binder)
     {
         configBinder(binder).bindConfig(RetentionConfig.class);
-        newSetBinder(binder, SessionPropertiesProvider.class).addBinding().to(Retentions.class).in(SINGLETON);
+        binder.bind(Retentions.class).in(SINGLETON);
+        newSetBinder(binder, SessionPropertiesProvider.class).addBinding().to(Retentions.class);
 
         binder.bind(TableProcedures.class).in(SINGLETON);
         binder.bind(Optimize.class).in(SINGLETON);
@@ -31,9 +32,9 @@ public final class ProcedureModule
     }
 
     @ProvidesIntoSet
-    static Procedure removeOrphanTables(Catalog catalog)
+    static Procedure removeOrphanTables(Catalog catalog, Retentions retentions)
     {
-        return new RemoveOrphanTables(catalog).procedure();
+        return new RemoveOrphanTables(catalog, retentions).procedure();
     }
 
     public static Multibinder<TableProcedure<?>> tableProcedureBinder(Binder binder)

@@ -25,14 +25,16 @@ final class RemoveOrphanFiles
         implements TableProcedure.Local<RemoveOrphanFiles.Call>
 {
     private final Catalog catalog;
+    private final Retentions retentions;
 
     public record Call(SchemaTableName name, TableId tableId, Duration threshold)
             implements ConnectorTableExecuteHandle {}
 
     @Inject
-    RemoveOrphanFiles(Catalog catalog)
+    RemoveOrphanFiles(Catalog catalog, Retentions retentions)
     {
         this.catalog = catalog;
+        this.retentions = retentions;
     }
 
     @Override
@@ -57,7 +59,7 @@ final class RemoveOrphanFiles
     @Override
     public Map<String, Long> execute(ConnectorSession session, Call call)
     {
-        Retention retention = Retentions.ofOrphans(session, call.threshold());
+        Retention retention = retentions.ofOrphans(session, call.threshold());
         Cleanup cleanup = Failures.call("remove orphan files of table " + call.name(), () -> catalog.table(call.tableId()).removeOrphanFiles(retention));
         return ImmutableMap.of(
                 "active_files_count", cleanup.retainedFiles(),

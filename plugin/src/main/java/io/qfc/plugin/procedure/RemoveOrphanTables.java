@@ -28,10 +28,12 @@ final class RemoveOrphanTables
     private static final Logger log = Logger.get(RemoveOrphanTables.class);
 
     private final Catalog catalog;
+    private final Retentions retentions;
 
-    RemoveOrphanTables(Catalog catalog)
+    RemoveOrphanTables(Catalog catalog, Retentions retentions)
     {
         this.catalog = catalog;
+        this.retentions = retentions;
     }
 
     Procedure procedure()
@@ -55,7 +57,7 @@ final class RemoveOrphanTables
 
     public void execute(ConnectorSession session, @Nullable String threshold)
     {
-        Retention retention = Retentions.ofOrphans(session, parse(threshold));
+        Retention retention = retentions.ofOrphans(session, parse(threshold));
         try (var _ = new ThreadContextClassLoader(getClass().getClassLoader())) {
             Cleanup cleanup = Failures.call("remove orphan tables", () -> catalog.removeOrphanTables(retention));
             log.info("Deleted %s files of orphan tables, with %s bytes", cleanup.deletedFiles(), cleanup.deletedBytes());

@@ -6,6 +6,7 @@ import io.airlift.units.Duration;
 import io.qfc.metastore.table.Retention;
 import io.trino.plugin.base.session.SessionPropertiesProvider;
 import io.trino.spi.TrinoException;
+import io.trino.spi.catalog.CatalogName;
 import io.trino.spi.connector.ConnectorSession;
 import io.trino.spi.session.PropertyMetadata;
 
@@ -26,11 +27,13 @@ final class Retentions
     private static final String SNAPSHOTS_MINIMUM = "expire_snapshots_min_retention";
     private static final String ORPHANS_MINIMUM = "remove_orphan_files_min_retention";
 
+    private final CatalogName catalogName;
     private final List<PropertyMetadata<?>> properties;
 
     @Inject
-    Retentions(RetentionConfig config)
+    Retentions(CatalogName catalogName, RetentionConfig config)
     {
+        this.catalogName = catalogName;
         properties = ImmutableList.of(
                 durationProperty(SNAPSHOTS_MINIMUM, "Shortest retention that expire_snapshots accepts", config.getExpireSnapshotsMinRetention(), false),
                 durationProperty(ORPHANS_MINIMUM, "Shortest retention that the removal of orphans accepts", config.getRemoveOrphanFilesMinRetention(), false));
@@ -52,24 +55,31 @@ final class Retentions
         return (Duration) arguments.getOrDefault(THRESHOLD, DEFAULT);
     }
 
-    static Retention ofSnapshots(ConnectorSession session, Duration threshold)
+    Retention ofSnapshots(ConnectorSession session, Duration threshold)
     {
         return check(session, threshold, SNAPSHOTS_MINIMUM, "qfc.expire-snapshots.min-retention");
     }
 
-    static Retention ofOrphans(ConnectorSession session, Duration threshold)
+    Retention ofOrphans(ConnectorSession session, Duration threshold)
     {
         return check(session, threshold, ORPHANS_MINIMUM, "qfc.remove-orphan-files.min-retention");
     }
 
-    private static Retention check(ConnectorSession session, Duration threshold, String sessionProperty, String catalogProperty)
+    private Retention check(ConnectorSession session, Duration threshold, String sessionProperty, String catalogProperty)
     {
         Duration minimum = session.getProperty(sessionProperty, Duration.class);
         if (threshold.compareTo(minimum) < 0) {
-            throw new TrinoException(INVALID_PROCEDURE_ARGUMENT, "Retention specified (%s) is shorter than the minimum retention configured in the system (%s). To change that, set %s or the session property %s"
-                    .formatted(threshold, minimum, catalogProperty, sessionProperty));
+            throw new TrinoException(INVALID_PROCEDURE_ARGUMENT, "Retention specified (%s) is shorter than the minimum retention configured in the system (%s). To change that, set %s or the session property %s.%s"
+                    .formatted(threshold, minimum, catalogProperty, catalogIdentifier(), sessionProperty));
         }
         return new Retention(toPeriod(threshold), toPeriod(minimum));
+    }
+
+    /// The catalog's name as it is typed in SET SESSION.
+    private String catalogIdentifier()
+    {
+        String name = catalogName.toString();
+        return name.matches("[a-z_][a-z0-9_]*") ? name : "\"" + name.replace("\"", "\"\"") + "\"";
     }
 
     /// Saturates, so that no threshold is too long.

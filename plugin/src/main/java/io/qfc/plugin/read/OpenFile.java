@@ -30,6 +30,7 @@ import java.util.function.Supplier;
 
 import static io.airlift.slice.Slices.utf8Slice;
 import static io.qfc.format.bytes.CorruptDataException.corrupt;
+import static io.qfc.metastore.definition.SqlTypeNames.sqlName;
 import static java.lang.Math.toIntExact;
 
 /// A data file of a table, open for one thread. It takes expressions over the table's fields, and
@@ -93,7 +94,7 @@ public final class OpenFile
         // Version 1 does not store a limit on the length of text
         DataType stored = footer().version() == FormatVersion.V1 && recorded instanceof DataType.Utf8 ? DataType.Utf8.UNBOUNDED : recorded;
         if (path.column() >= footer().columnCount() || !footer().column(path.column()).storageType().equals(stored)) {
-            throw corrupt("column %s is not of type %s, as the table recorded", path.column() + 1, recorded).in(file.location());
+            throw corrupt("column %s is not of type %s, as the table recorded", path.column() + 1, sqlName(recorded)).in(file.location());
         }
     }
 

@@ -3,6 +3,7 @@ package io.qfc.plugin.summary;
 import io.airlift.slice.Slice;
 import io.qfc.format.bytes.FormatException;
 import io.qfc.format.summary.Summary;
+import io.qfc.plugin.type.StateNames;
 import io.qfc.plugin.type.StateType;
 import io.trino.spi.TrinoException;
 import io.trino.spi.function.ScalarOperator;
@@ -39,7 +40,7 @@ public final class StateCasts
     private static Slice validate(Type type, Slice bytes)
     {
         try {
-            ((StateType) type).summaries().read(bytes);
+            ((StateType) type).summaries().read(bytes, StateNames::sqlName);
             return bytes;
         }
         catch (FormatException e) {

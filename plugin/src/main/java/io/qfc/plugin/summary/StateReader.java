@@ -3,6 +3,7 @@ package io.qfc.plugin.summary;
 import io.airlift.slice.Slice;
 import io.airlift.slice.Slices;
 import io.qfc.format.summary.Summary;
+import io.qfc.plugin.type.StateNames;
 import io.qfc.plugin.type.StateType;
 import io.trino.spi.type.Type;
 import org.jspecify.annotations.Nullable;
@@ -21,7 +22,7 @@ final class StateReader
     {
         try {
             if (last == null || !state.equals(lastBytes)) {
-                last = ((StateType) type).summaries().read(state);
+                last = ((StateType) type).summaries().read(state, StateNames::sqlName);
                 lastBytes = state.copy();
             }
             return question.apply(readout.cast(last));

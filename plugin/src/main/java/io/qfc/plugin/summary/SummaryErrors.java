@@ -1,6 +1,7 @@
 package io.qfc.plugin.summary;
 
 import io.qfc.plugin.error.Failures;
+import io.qfc.plugin.type.StateType;
 import io.trino.spi.TrinoException;
 import io.trino.spi.type.Type;
 
@@ -16,7 +17,9 @@ final class SummaryErrors
     static RuntimeException translate(String verb, Type type, RuntimeException failure)
     {
         String activity = "%s %s state".formatted(verb, type.getDisplayName());
-        String message = "Cannot %s: %s".formatted(activity, failure.getMessage());
+        // The library calls the type by its stored name
+        String reason = String.valueOf(failure.getMessage()).replace(((StateType) type).state().toString(), type.getDisplayName());
+        String message = "Cannot %s: %s".formatted(activity, reason);
         return switch (failure) {
             case IllegalArgumentException _ -> new TrinoException(INVALID_FUNCTION_ARGUMENT, message, failure);
             case ArithmeticException _ -> new TrinoException(NUMERIC_VALUE_OUT_OF_RANGE, message, failure);

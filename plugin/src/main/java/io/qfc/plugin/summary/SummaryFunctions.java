@@ -1,10 +1,11 @@
 package io.qfc.plugin.summary;
 
 import com.google.common.base.Suppliers;
+import com.google.common.collect.Sets;
 import io.qfc.format.schema.DataType;
 import io.qfc.format.summary.Summary;
 import io.qfc.plugin.type.StateKind;
-import io.trino.spi.type.StandardTypes;
+import io.trino.spi.type.ParametricType;
 
 import java.lang.reflect.Method;
 import java.util.Comparator;
@@ -15,6 +16,7 @@ import java.util.function.Supplier;
 import java.util.stream.Stream;
 
 import static com.google.common.collect.ImmutableSet.toImmutableSet;
+import static io.qfc.metastore.definition.SqlTypeNames.sqlName;
 import static java.util.Objects.requireNonNull;
 
 /// Declares each function template for the kinds of state that support it.
@@ -31,7 +33,13 @@ public final class SummaryFunctions
 
     public static Set<Class<?>> all()
     {
-        return FUNCTIONS.get();
+        return Sets.union(FUNCTIONS.get(), AggregateMisuse.OVERLOADS);
+    }
+
+    /// The types that the functions' signatures need besides those of state.
+    public static List<ParametricType> auxiliaryTypes()
+    {
+        return List.<ParametricType>of(ArgumentCheck.values());
     }
 
     private static Stream<Class<?>> declare(Class<?> templateClass)
@@ -57,17 +65,5 @@ public final class SummaryFunctions
         return valueType instanceof DataType.Decimal
                 ? Map.of(ForSummaries.STATE, kind.signature(), ForSummaries.VALUE, "decimal(38, scale)", ForSummaries.INPUT, "decimal(p, s)")
                 : Map.of(ForSummaries.STATE, kind.signature(), ForSummaries.VALUE, sqlName(valueType), ForSummaries.INPUT, sqlName(valueType));
-    }
-
-    private static String sqlName(DataType type)
-    {
-        return switch (type) {
-            case DataType.Primitive.INT64 -> StandardTypes.BIGINT;
-            case DataType.Primitive.FLOAT64 -> StandardTypes.DOUBLE;
-            case DataType.Primitive.DATE -> StandardTypes.DATE;
-            case DataType.Utf8 _ -> StandardTypes.VARCHAR;
-            case DataType.Timestamp(int precision, boolean zoned) when !zoned -> "timestamp(%s)".formatted(precision);
-            default -> throw new IllegalArgumentException("no kind of state holds " + type);
-        };
     }
 }

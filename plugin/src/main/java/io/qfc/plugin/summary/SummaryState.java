@@ -4,6 +4,7 @@ import io.airlift.slice.Slice;
 import io.airlift.slice.Slices;
 import io.qfc.format.summary.Summary;
 import io.qfc.format.summary.SummaryFactory;
+import io.qfc.plugin.type.StateNames;
 import io.qfc.plugin.type.StateType;
 import io.trino.spi.block.Block;
 import io.trino.spi.block.BlockBuilder;
@@ -56,7 +57,7 @@ public final class SummaryState
     void merge(Type type, Slice bytes)
     {
         try {
-            Summary other = ((StateType) type).summaries().read(bytes);
+            Summary other = ((StateType) type).summaries().read(bytes, StateNames::sqlName);
             Summary summary = summaries[group];
             if (summary == null) {
                 adopt(other);

@@ -149,7 +149,7 @@ public final class StateKind
         return ALL.stream().flatMap(kind -> kind.tryCreate(values).stream()).filter(type -> type.state().equals(state)).findFirst();
     }
 
-    private Optional<StateType> tryCreate(List<Integer> values)
+    Optional<StateType> tryCreate(List<Integer> values)
     {
         try {
             return values.size() == parameters.size() ? Optional.of(create(values)) : Optional.empty();

@@ -7,6 +7,7 @@ import io.qfc.format.schema.DataType;
 import io.qfc.format.schema.DataType.Primitive;
 import io.qfc.format.schema.FieldDataType;
 import io.qfc.format.schema.Member;
+import io.qfc.metastore.definition.SqlTypeNames;
 import io.trino.spi.TrinoException;
 import io.trino.spi.type.ArrayType;
 import io.trino.spi.type.CharType;
@@ -87,6 +88,15 @@ public final class TypeMapping
     public static FieldDataType toFieldType(Type type)
     {
         return StateTypes.toState(type).orElseGet(() -> new FieldDataType.Plain(toPlainType(type)));
+    }
+
+    /// The type's name in SQL, for messages. State that SQL has no name for keeps its own.
+    public static String sqlName(FieldDataType type)
+    {
+        return switch (type) {
+            case FieldDataType.Plain(DataType plain) -> SqlTypeNames.sqlName(plain);
+            case FieldDataType.State state -> StateKind.typeOf(state).map(Type::getDisplayName).orElseGet(state::toString);
+        };
     }
 
     public static boolean isStorable(Type type)

@@ -167,7 +167,7 @@ final class TestOutsideFiles
         write("unfit/long.qfc", "id");
         export("unfit/null.qfc", "SELECT * FROM (VALUES 1, NULL) t(id)");
         export("unfit/text.qfc", "SELECT 'one' AS id");
-        assertRefused(addFiles("strict", "unfit/long.qfc"), TYPE_MISMATCH, "long.qfc has column 'id' of type int64, which cannot be read as int32");
+        assertRefused(addFiles("strict", "unfit/long.qfc"), TYPE_MISMATCH, "long.qfc has column 'id' of type bigint, which cannot be read as integer");
         assertRefused(addFiles("strict", "unfit/null.qfc"), CONSTRAINT_VIOLATION, "null.qfc has nulls in column 'id', which is NOT NULL");
         assertRefused("SELECT * FROM " + readFiles("unfit"), TYPE_MISMATCH, "text.qfc has column 'id'");
 

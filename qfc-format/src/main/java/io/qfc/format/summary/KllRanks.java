@@ -46,7 +46,7 @@ final class KllRanks
     void merge(KllRanks other)
     {
         if (sketch.getN() + other.sketch.getN() < 0) {
-            throw new ArithmeticException("the number of values does not fit int64");
+            throw new ArithmeticException("the number of values does not fit in 64 bits");
         }
         sketch.merge(other.sketch);
     }

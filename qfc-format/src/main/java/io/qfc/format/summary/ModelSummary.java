@@ -66,7 +66,7 @@ final class ModelSummary
         squaredDeviations += otherSquaredDeviations + difference * (shift * count);
         count = sum;
         if (!Double.isFinite(mean) || !Double.isFinite(squaredDeviations)) {
-            throw new ArithmeticException("the moments of %s do not fit float64".formatted(type()));
+            throw new ArithmeticException("the moments of %s do not fit a double".formatted(type()));
         }
     }
 

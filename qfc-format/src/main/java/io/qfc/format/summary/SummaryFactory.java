@@ -16,6 +16,7 @@ import io.qfc.format.schema.SketchAlgorithm.CountSketch;
 import io.qfc.format.schema.SketchAlgorithm.CountSketchWithHeap;
 
 import java.util.function.Consumer;
+import java.util.function.UnaryOperator;
 
 import static io.airlift.slice.Slices.utf8Slice;
 import static io.qfc.format.bytes.CorruptDataException.corrupt;
@@ -104,6 +105,12 @@ public final class SummaryFactory
     /// @throws FormatException if the bytes are damaged, of another type or of a newer version
     public Summary read(Slice bytes)
     {
+        return read(bytes, UnaryOperator.identity());
+    }
+
+    /// @param displayName gives the name that a message is to use for the stored name of a type
+    public Summary read(Slice bytes, UnaryOperator<String> displayName)
+    {
         int length = bytes.length() - Integer.BYTES;
         if (length < 0 || bytes.getInt(length) != Checksums.crc32c(bytes.slice(0, length))) {
             throw corrupt("the bytes are not summary state, or are damaged");
@@ -115,7 +122,8 @@ public final class SummaryFactory
         }
         Slice storedName = input.readSlice(input.readCount("the length of the type name", MAX_NAME_BYTES));
         if (!storedName.equals(typeName)) {
-            throw corrupt("the state is of type %s, not %s", storedName.toStringAscii().replaceAll("\\P{Print}", "?"), type);
+            String printable = storedName.toStringAscii().replaceAll("\\P{Print}", "?");
+            throw corrupt("the state is of type %s, not %s", displayName.apply(printable), displayName.apply(type.toString()));
         }
         Summary summary = create();
         summary.read(input);

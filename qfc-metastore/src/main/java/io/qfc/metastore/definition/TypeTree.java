@@ -16,6 +16,8 @@ import java.util.function.ObjIntConsumer;
 import java.util.function.UnaryOperator;
 import java.util.stream.IntStream;
 
+import static io.qfc.metastore.definition.SqlTypeNames.sqlName;
+
 /// A type together with its ids, for edits that must keep the two parallel.
 record TypeTree(DataType type, FieldIds ids)
 {
@@ -52,12 +54,12 @@ record TypeTree(DataType type, FieldIds ids)
     TypeTree editMembers(Consumer<List<Part>> edit)
     {
         if (!(type instanceof DataType.Struct(List<Member> members))) {
-            throw new MetastoreException.Invalid("Type %s has no fields to change", type);
+            throw new MetastoreException.Invalid("Type %s has no fields to change", sqlName(type));
         }
         List<Part> parts = new ArrayList<>(Streams.zip(members.stream(), ids.children().stream(), Part::new).toList());
         edit.accept(parts);
         if (parts.isEmpty()) {
-            throw new MetastoreException.Invalid("Cannot drop the only field of %s", type);
+            throw new MetastoreException.Invalid("Cannot drop the only field of %s", sqlName(type));
         }
         return new TypeTree(new DataType.Struct(Lists.transform(parts, Part::member)), new FieldIds(ids.id(), Lists.transform(parts, Part::ids)));
     }
@@ -81,7 +83,7 @@ record TypeTree(DataType type, FieldIds ids)
             evolved.add(children.getFirst().evolve(target.children().getFirst(), nextId).ids());
         }
         else if (!Widening.isAllowed(type, target)) {
-            throw new MetastoreException.Invalid("Cannot change type from %s to %s", type, target);
+            throw new MetastoreException.Invalid("Cannot change type from %s to %s", sqlName(type), sqlName(target));
         }
         return becomes(target, evolved);
     }
@@ -102,7 +104,7 @@ record TypeTree(DataType type, FieldIds ids)
             case DataType.ListOf(Member element) -> new DataType.ListOf(retyped(element, first));
             case DataType.MapOf map when first.children().size() == 2 -> new DataType.MapOf(first.children().getFirst(), first.children().getLast(), map.valueNullable());
             case DataType.Struct(List<Member> members) -> new DataType.Struct(Streams.zip(members.stream(), children.stream(), (member, child) -> retyped(member, child.type())).toList());
-            default -> throw new MetastoreException.Invalid("Cannot change the fields of %s", type);
+            default -> throw new MetastoreException.Invalid("Cannot change the fields of %s", sqlName(type));
         };
         return becomes(edited, Lists.transform(children, TypeTree::ids));
     }
@@ -111,7 +113,7 @@ record TypeTree(DataType type, FieldIds ids)
     private TypeTree becomes(DataType target, List<FieldIds> children)
     {
         if (type instanceof DataType.MapOf from && target instanceof DataType.MapOf to && !keyIds(ids.children()).equals(keyIds(children))) {
-            throw new MetastoreException.Invalid("Cannot change the keys of a map from %s to %s", from.key(), to.key());
+            throw new MetastoreException.Invalid("Cannot change the keys of a map from %s to %s", sqlName(from.key()), sqlName(to.key()));
         }
         return new TypeTree(target, new FieldIds(ids.id(), children));
     }

@@ -109,7 +109,7 @@ final class TestDefinitions
         assertRefused(builder -> builder.dropField(12), "keys of a map");
         assertRefused(builder -> builder.dropField(14), "Cannot change the fields");
         assertRefused(builder -> builder.dropField(99), "no field with id 99");
-        assertRefused(builder -> builder.setType(4, Primitive.INT16), "Cannot change type from int32 to int16");
+        assertRefused(builder -> builder.setType(4, Primitive.INT16), "Cannot change type from integer to smallint");
         assertRefused(builder -> builder.setType(1, new DataType.Decimal(12, 3)), "Cannot change type");
         assertRefused(builder -> builder.setType(5, POINT), "Cannot change type");
         assertRefused(builder -> builder.setBloomFields(List.of(7)), "cannot refer to field 7");
