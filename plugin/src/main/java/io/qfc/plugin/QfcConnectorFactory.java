@@ -3,6 +3,7 @@ package io.qfc.plugin;
 import com.google.inject.Module;
 import io.airlift.bootstrap.Bootstrap;
 import io.airlift.json.JsonModule;
+import io.qfc.plugin.storage.AzureWrites;
 import io.trino.filesystem.manager.FileSystemModule;
 import io.trino.plugin.base.ConnectorContextModule;
 import io.trino.plugin.base.TypeDeserializerModule;
@@ -51,7 +52,7 @@ final class QfcConnectorFactory
                     extension)
                     .doNotInitializeLogging()
                     .disableSystemProperties()
-                    .setRequiredConfigurationProperties(config)
+                    .setRequiredConfigurationProperties(AzureWrites.withoutMultipartWrites(catalogName, config))
                     .initialize()
                     .getInstance(QfcConnector.class);
         }

@@ -7,6 +7,7 @@ import io.qfc.metastore.catalog.Catalog;
 import io.qfc.metastore.manifest.DataFile;
 import io.qfc.metastore.manifest.FileBatch;
 import io.qfc.metastore.manifest.Sketches;
+import io.qfc.metastore.manifest.TableDirectory;
 import io.qfc.metastore.table.Operation;
 import io.qfc.metastore.table.Snapshot;
 import io.qfc.metastore.table.Table;
@@ -53,12 +54,13 @@ public final class Backfill
     {
         Snapshot snapshot = snapshots.get(handle);
         Table table = catalog.table(handle.tableId());
+        TableDirectory directory = table.directory().forSnapshot(snapshot.version());
         List<DataFile> files = new ArrayList<>();
         Sketches sketches = Sketches.NONE;
         Iterator<List<DataFile>> groups = Iterators.partition(snapshot.files(RowPredicate.TRUE), FILES_PER_MERGE);
         while (groups.hasNext()) {
             checkNotInterrupted();
-            FileBatch measured = FileBatch.merge(groups.next().stream().map(file -> measurer.measure(session.getIdentity(), table.directory(), file)).toList());
+            FileBatch measured = FileBatch.merge(groups.next().stream().map(file -> measurer.measure(session.getIdentity(), directory, file)).toList());
             files.addAll(measured.files());
             sketches = Sketches.union(List.of(sketches, measured.sketches()));
         }

@@ -52,7 +52,7 @@ final class FileMeasurer
     {
         String location = directory.location(file.name());
         Map<Integer, FieldSummary> fields = Failures.call("analyze " + location, () -> {
-            try (ByteSource source = sources.open(identity, location, file.sizeBytes())) {
+            try (ByteSource source = sources.open(identity, location, file.sizeBytes(), directory::checkNotRemoved)) {
                 return summarize(QfcFile.open(source, OptionalInt.of(file.footerBytes())), source, file);
             }
         });

@@ -106,11 +106,8 @@ public final class Failures
     private static ErrorCodeSupplier metastoreCode(MetastoreException failure)
     {
         return switch (failure) {
-            case MetastoreException.NotFound missing -> switch (missing.subject()) {
-                case SCHEMA -> SCHEMA_NOT_FOUND;
-                case RELATION -> TABLE_NOT_FOUND;
-                case SNAPSHOT -> QFC_SNAPSHOT_NOT_FOUND;
-            };
+            case MetastoreException.NotFound missing -> notFoundCode(missing.subject());
+            case MetastoreException.Removed removed -> notFoundCode(removed.subject());
             case MetastoreException.AlreadyExists taken -> taken.subject() == MetastoreException.Subject.SCHEMA ? SCHEMA_ALREADY_EXISTS : TABLE_ALREADY_EXISTS;
             case MetastoreException.SchemaNotEmpty _ -> SCHEMA_NOT_EMPTY;
             case MetastoreException.Invalid _ -> NOT_SUPPORTED;
@@ -122,11 +119,21 @@ public final class Failures
         };
     }
 
+    private static ErrorCodeSupplier notFoundCode(MetastoreException.Subject subject)
+    {
+        return switch (subject) {
+            case SCHEMA -> SCHEMA_NOT_FOUND;
+            case RELATION -> TABLE_NOT_FOUND;
+            case SNAPSHOT -> QFC_SNAPSHOT_NOT_FOUND;
+        };
+    }
+
     /// The JDK's file exceptions often give only the path, and leave the cause to their class.
     private static String describe(Exception failure)
     {
         String message = requireNonNullElse(failure.getMessage(), failure.toString());
         return switch (failure) {
+            case MetastoreException.Conflict _ -> message + ". Retry the statement";
             case FileSystemException explained when explained.getReason() != null -> message;
             case NoSuchFileException _, FileNotFoundException _ -> message + ": no such file";
             case AccessDeniedException _ -> message + ": permission denied";

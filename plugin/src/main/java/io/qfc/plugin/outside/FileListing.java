@@ -1,6 +1,8 @@
 package io.qfc.plugin.outside;
+
 import com.google.common.base.Splitter;
 import com.google.common.io.MoreFiles;
+import io.qfc.plugin.storage.ClientCalls;
 import io.qfc.plugin.storage.StorageLocation;
 import io.trino.filesystem.FileEntry;
 import io.trino.filesystem.FileIterator;
@@ -78,7 +80,7 @@ final class FileListing
     {
         if (!location.path().isEmpty() && !location.path().endsWith("/")) {
             try {
-                add(location.toString(), fileSystem.newInputFile(location).length());
+                add(location.toString(), ClientCalls.call(() -> fileSystem.newInputFile(location).length()));
                 return;
             }
             catch (FileNotFoundException _) {

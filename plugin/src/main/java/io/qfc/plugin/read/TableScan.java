@@ -116,7 +116,7 @@ public final class TableScan
     /// Opens a file for one thread. The caller closes it.
     public OpenFile open(SplitFile file)
     {
-        MeteredSource source = sources.open(session.getIdentity(), file.location(), file.sizeBytes());
+        MeteredSource source = sources.open(session.getIdentity(), file.location(), file.sizeBytes(), directory::checkNotRemoved);
         try {
             OpenFile.Shared shared = files.get(file.location());
             if (shared == null) {

@@ -2,6 +2,7 @@ package io.qfc.plugin.read;
 
 import com.google.inject.Inject;
 import io.qfc.metastore.catalog.Catalog;
+import io.qfc.metastore.manifest.TableDirectory;
 import io.qfc.plugin.catalog.Snapshots;
 import io.qfc.plugin.handle.QfcTableHandle;
 import io.qfc.plugin.storage.ByteSources;
@@ -28,6 +29,7 @@ public final class TableScans
 
     public TableScan start(ConnectorSession session, QfcTableHandle table)
     {
-        return new TableScan(session, table, catalog.directory(table.tableId()), snapshots, sources, cache);
+        TableDirectory directory = catalog.directory(table.tableId());
+        return new TableScan(session, table, table.isOutside() ? directory : directory.forSnapshot(table.version()), snapshots, sources, cache);
     }
 }

@@ -12,6 +12,7 @@ import io.trino.spi.security.ConnectorIdentity;
 
 import java.io.IOException;
 import java.nio.file.Path;
+import java.util.function.Consumer;
 import java.util.function.UnaryOperator;
 
 import static java.util.Objects.requireNonNull;
@@ -34,16 +35,29 @@ public final class ByteSources
     /// A source that opens the file at its first read, so a scan that is served by caches touches no storage.
     public MeteredSource open(ConnectorIdentity identity, String location, long sizeBytes)
     {
+        return open(identity, location, sizeBytes, _ -> {});
+    }
+
+    /// @param onFailure sees each failure of storage first, and may throw a better explanation in its place
+    public MeteredSource open(ConnectorIdentity identity, String location, long sizeBytes, Consumer<IOException> onFailure)
+    {
         return switch (StorageLocation.parse(location)) {
             case StorageLocation.Local(Path path) -> memoryMapping
-                    ? new MeteredSource(location, sizeBytes, Coalescing.NONE, () -> decorator.apply(ByteSource.map(path)))
-                    : new MeteredSource(location, sizeBytes, Coalescing.DISK, () -> decorator.apply(ByteSource.open(path)));
+                    ? new MeteredSource(location, sizeBytes, Coalescing.NONE, () -> decorator.apply(ByteSource.map(path)), onFailure)
+                    : new MeteredSource(location, sizeBytes, Coalescing.DISK, () -> decorator.apply(ByteSource.open(path)), onFailure);
             case StorageLocation.Remote(Location remote) -> new MeteredSource(
                     location,
                     sizeBytes,
                     Coalescing.OBJECT_STORE,
-                    () -> decorator.apply(new RemoteSource(location, sizeBytes, fileSystems.create(identity).newInputFile(remote, sizeBytes).newInput())));
+                    () -> decorator.apply(new RemoteSource(location, sizeBytes, openRemote(identity, remote, sizeBytes))),
+                    onFailure);
         };
+    }
+
+    private TrinoInput openRemote(ConnectorIdentity identity, Location location, long sizeBytes)
+            throws IOException
+    {
+        return ClientCalls.call(() -> fileSystems.create(identity).newInputFile(location, sizeBytes).newInput());
     }
 
     private record RemoteSource(String name, long length, TrinoInput input)
@@ -53,14 +67,14 @@ public final class ByteSources
         public Slice read(long offset, int count)
                 throws IOException
         {
-            return input.readFully(offset, count);
+            return ClientCalls.call(() -> input.readFully(offset, count));
         }
 
         @Override
         public void close()
                 throws IOException
         {
-            input.close();
+            ClientCalls.run(input::close);
         }
     }
 }

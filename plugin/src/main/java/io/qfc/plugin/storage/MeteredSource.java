@@ -8,6 +8,7 @@ import io.qfc.plugin.error.Failures;
 import org.jspecify.annotations.Nullable;
 
 import java.io.IOException;
+import java.util.function.Consumer;
 
 import static com.google.common.base.Preconditions.checkState;
 import static io.qfc.format.bytes.CorruptDataException.corrupt;
@@ -20,18 +21,20 @@ public final class MeteredSource
     private final long length;
     private final Coalescing coalescing;
     private final Failures.Work<ByteSource> opener;
+    private final Consumer<IOException> onFailure;
     private @Nullable ByteSource opened;
     private boolean closed;
     private long requests;
     private long bytesRead;
     private long readNanos;
 
-    MeteredSource(String name, long length, Coalescing coalescing, Failures.Work<ByteSource> opener)
+    MeteredSource(String name, long length, Coalescing coalescing, Failures.Work<ByteSource> opener, Consumer<IOException> onFailure)
     {
         this.name = name;
         this.length = length;
         this.coalescing = coalescing;
         this.opener = opener;
+        this.onFailure = onFailure;
     }
 
     @Override
@@ -57,6 +60,18 @@ public final class MeteredSource
             throws IOException
     {
         checkState(!closed, "%s is closed", name);
+        try {
+            return readMetered(offset, count);
+        }
+        catch (IOException e) {
+            onFailure.accept(e);
+            throw e;
+        }
+    }
+
+    private Slice readMetered(long offset, int count)
+            throws IOException
+    {
         long start = System.nanoTime();
         if (opened == null) {
             opened = opener.call();

@@ -2,6 +2,7 @@ package io.qfc.plugin.storage;
 
 import io.airlift.slice.Slice;
 import io.airlift.slice.Slices;
+import io.qfc.metastore.store.Parallel;
 import io.qfc.metastore.store.Store;
 import io.trino.filesystem.FileEntry;
 import io.trino.filesystem.FileIterator;
@@ -15,18 +16,25 @@ import java.io.FilterOutputStream;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
+import java.io.UncheckedIOException;
 import java.nio.file.FileAlreadyExistsException;
 import java.util.ArrayList;
+import java.util.Collection;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
 
 import static io.trino.memory.context.AggregatedMemoryContext.newSimpleAggregatedMemoryContext;
 import static java.util.Objects.requireNonNull;
 
 /// A warehouse on one of Trino's object-store file systems, where a conditional put is what commits.
+/// Data files are written without the metastore in between, so their streams turn unchecked failures into checked ones.
 public final class ObjectStore
         implements Store
 {
+    /// Trino's file system for Azure deletes a batch one file after the other.
+    private static final Set<String> SCHEMES_WITHOUT_BATCHES = Set.of("abfs", "abfss", "wasb", "wasbs");
+
     private final TrinoFileSystem fileSystem;
     private final Location root;
 
@@ -42,9 +50,22 @@ public final class ObjectStore
         return root.appendPath(path).toString();
     }
 
-    /// One request, since it does not ask for the length first.
+    /// One request on S3, since it does not ask for the length first.
     @Override
     public Optional<Slice> read(String path)
+            throws IOException
+    {
+        try {
+            return ClientCalls.call(() -> readOnce(path));
+        }
+        catch (IOException _) {
+            // GCS and Azure look a file up and then read that version of it, which fails for good if it has been replaced or
+            // deleted in between. That happens to a log entry as it expires, and a second read finds what is there now.
+            return ClientCalls.call(() -> readOnce(path));
+        }
+    }
+
+    private Optional<Slice> readOnce(String path)
             throws IOException
     {
         try (InputStream input = fileSystem.newInputFile(root.appendPath(path)).newStream()) {
@@ -63,7 +84,7 @@ public final class ObjectStore
     public boolean exists(String path)
             throws IOException
     {
-        return fileSystem.newInputFile(root.appendPath(path)).exists();
+        return ClientCalls.call(() -> fileSystem.newInputFile(root.appendPath(path)).exists());
     }
 
     @Override
@@ -71,13 +92,17 @@ public final class ObjectStore
             throws IOException
     {
         try {
-            fileSystem.newOutputFile(root.appendPath(path)).createExclusive(content.getBytes());
+            ClientCalls.run(() -> fileSystem.newOutputFile(root.appendPath(path)).createExclusive(content.getBytes()));
             return true;
         }
         catch (FileAlreadyExistsException | FileMayHaveAlreadyExistedException _) {
             return false;
         }
         catch (IOException failure) {
+            Optional<NothingWrittenException> refusal = S3Refusals.find(failure);
+            if (refusal.isPresent()) {
+                throw refusal.orElseThrow();
+            }
             // A lost race or a lost reply can look like any error. If the name is taken, the caller reads back who took it.
             try {
                 if (exists(path)) {
@@ -96,7 +121,7 @@ public final class ObjectStore
             throws IOException
     {
         AggregatedMemoryContext memory = newSimpleAggregatedMemoryContext();
-        return new Upload(fileSystem.newOutputFile(root.appendPath(path)).create(memory), memory);
+        return new Upload(ClientCalls.call(() -> fileSystem.newOutputFile(root.appendPath(path)).create(memory)), memory);
     }
 
     @Override
@@ -123,7 +148,34 @@ public final class ObjectStore
     public void delete(String path)
             throws IOException
     {
-        fileSystem.deleteFile(root.appendPath(path));
+        ClientCalls.run(() -> fileSystem.deleteFile(root.appendPath(path)));
+    }
+
+    @Override
+    public void deleteAll(Collection<String> paths)
+            throws IOException
+    {
+        List<Location> locations = paths.stream().map(root::appendPath).toList();
+        if (!SCHEMES_WITHOUT_BATCHES.contains(root.scheme().orElse(""))) {
+            fileSystem.deleteFiles(locations);
+            return;
+        }
+        try {
+            Parallel.forEach(locations, this::deleteUnchecked);
+        }
+        catch (UncheckedIOException e) {
+            throw requireNonNull(e.getCause());
+        }
+    }
+
+    private void deleteUnchecked(Location location)
+    {
+        try {
+            fileSystem.deleteFile(location);
+        }
+        catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
     }
 
     @Override
@@ -149,7 +201,28 @@ public final class ObjectStore
         public void write(byte[] bytes, int offset, int length)
                 throws IOException
         {
-            out.write(bytes, offset, length);
+            ClientCalls.run(() -> out.write(bytes, offset, length));
+        }
+
+        @Override
+        public void write(int value)
+                throws IOException
+        {
+            ClientCalls.run(() -> out.write(value));
+        }
+
+        @Override
+        public void flush()
+                throws IOException
+        {
+            ClientCalls.run(out::flush);
+        }
+
+        @Override
+        public void close()
+                throws IOException
+        {
+            ClientCalls.run(super::close);
         }
 
         public long retainedBytes()

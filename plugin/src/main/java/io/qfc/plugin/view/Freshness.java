@@ -58,7 +58,7 @@ public final class Freshness
         try {
             return compareSources(transaction, session, view, refresh);
         }
-        catch (MetastoreException.NotFound | MetastoreException.Corrupt _) {
+        catch (MetastoreException.NotFound | MetastoreException.Unreadable _) {
             // A source has been dropped or damaged, or the snapshot that would date its change has expired
             return staleSince(refreshed);
         }
@@ -122,7 +122,7 @@ public final class Freshness
             return Optional.empty();
         }
         Snapshot next = latest.commit().parentVersion() == read.version() ? latest : catalog.table(latest.tableId()).snapshot(read.version() + 1);
-        return Optional.of(next.commit().timestamp());
+        return Optional.of(catalog.table(next.tableId()).timeOf(next.commit()));
     }
 
     /// A refresh that read the stored rows of another materialized view holds only while queries still get those rows.

@@ -10,6 +10,7 @@ import io.qfc.metastore.manifest.FileBatch;
 import io.qfc.metastore.manifest.TableDirectory;
 import io.qfc.metastore.manifest.TableId;
 import io.qfc.metastore.store.GeneratedName;
+import io.qfc.metastore.store.Parallel;
 import io.qfc.metastore.store.Store;
 import io.qfc.metastore.store.Warehouse;
 import io.qfc.metastore.table.Cleanup;
@@ -55,6 +56,12 @@ public final class Catalog
     {
         this.warehouse = warehouse;
         this.log = new Log<>(warehouse, "catalog", CatalogState.INTERPRETER);
+    }
+
+    /// Whether nothing has ever been committed here.
+    public boolean isNew()
+    {
+        return log.isEmpty();
     }
 
     public List<String> schemas()
@@ -118,7 +125,7 @@ public final class Catalog
     /// Touches no storage. The table need not exist yet.
     public TableDirectory directory(TableId id)
     {
-        return new TableDirectory(warehouse, id);
+        return new TableDirectory(warehouse, id, (version, failure) -> table(id).explainRemoval(version, failure));
     }
 
     /// The id for a table to be created. Data files can be written in its [#directory] before it has a name.
@@ -195,7 +202,7 @@ public final class Catalog
         if (fenceMillis.isPresent()) {
             Head<CatalogState> fenced = log.commit(newOperationId(), head.version(), _ -> Optional.of(Draft.fence(fenceMillis.orElseThrow())));
             orphans.keySet().removeAll(stateOf(fenced).tableIds());
-            orphans.keySet().forEach(id -> warehouse.deleteDirectory(directory(id).path()));
+            Parallel.forEach(orphans.keySet(), id -> warehouse.deleteDirectory(directory(id).path()));
         }
         List<Store.Listed> deleted = orphans.values().stream().flatMap(List::stream).toList();
         return new Cleanup(0, 0, deleted.size(), deleted.stream().mapToLong(Store.Listed::sizeBytes).sum());

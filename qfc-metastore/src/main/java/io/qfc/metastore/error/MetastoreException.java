@@ -1,12 +1,11 @@
 package io.qfc.metastore.error;
 
+import com.google.common.base.Throwables;
 import com.google.errorprone.annotations.FormatMethod;
 import org.jspecify.annotations.Nullable;
 
-import java.io.IOException;
 import java.nio.file.AccessDeniedException;
 import java.nio.file.FileAlreadyExistsException;
-import java.nio.file.FileSystemException;
 import java.nio.file.NoSuchFileException;
 import java.util.Objects;
 
@@ -93,13 +92,41 @@ public abstract sealed class MetastoreException
         }
     }
 
+    /// A file that a snapshot needs cannot be had.
+    public abstract static sealed class Unreadable
+            extends MetastoreException
+    {
+        private Unreadable(String message, @Nullable Throwable cause)
+        {
+            super(message, cause);
+        }
+    }
+
     /// A file is missing, short or damaged.
     public static final class Corrupt
-            extends MetastoreException
+            extends Unreadable
     {
         public Corrupt(String file, String problem, @Nullable Throwable cause)
         {
             super("Corrupt file %s: %s".formatted(file, problem), cause);
+        }
+    }
+
+    /// A file has gone because its table was dropped, or its snapshot expired, under a reader. Nothing is damaged.
+    public static final class Removed
+            extends Unreadable
+    {
+        private final Subject subject;
+
+        public Removed(Subject subject, String message, Throwable cause)
+        {
+            super(message, cause);
+            this.subject = subject;
+        }
+
+        public Subject subject()
+        {
+            return subject;
         }
     }
 
@@ -117,16 +144,31 @@ public abstract sealed class MetastoreException
             extends MetastoreException
     {
         /// @param action a verb, such as `read`
-        public StorageFailure(String action, String file, IOException cause)
+        public StorageFailure(String action, String file, Exception cause)
         {
             super("Cannot %s %s: %s".formatted(action, file, describe(cause)), cause);
         }
 
+        /// The clients of object stores leave the reason to a nested exception.
+        private static String describe(Exception failure)
+        {
+            String description = "";
+            for (Throwable cause : Throwables.getCausalChain(failure)) {
+                String reason = reasonOf(cause);
+                if (description.isEmpty() || reason.contains(description)) {
+                    description = reason;
+                }
+                else if (!description.contains(reason)) {
+                    description += ": " + reason;
+                }
+            }
+            return description;
+        }
+
         /// The JDK reports several causes by the exception's class alone.
-        private static String describe(IOException failure)
+        private static String reasonOf(Throwable failure)
         {
             return switch (failure) {
-                case IOException _ when failure.getCause() instanceof FileSystemException cause -> describe(cause);
                 case AccessDeniedException denied -> "permission denied for " + denied.getFile();
                 case NoSuchFileException missing -> missing.getFile() + " does not exist";
                 case FileAlreadyExistsException existing -> existing.getFile() + " is in the way";

@@ -1,14 +1,24 @@
 package io.qfc.metastore.log;
 
 import com.google.common.collect.ImmutableList;
+import com.google.common.collect.Maps;
 import io.airlift.slice.Slice;
 import io.qfc.metastore.error.MetastoreException;
+import io.qfc.metastore.store.Parallel;
+import io.qfc.metastore.store.Store;
 import io.qfc.metastore.store.Warehouse;
 
+import java.time.Instant;
 import java.util.List;
+import java.util.NavigableMap;
 import java.util.Optional;
+import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.Consumer;
 import java.util.function.Function;
+import java.util.stream.LongStream;
+import java.util.stream.Stream;
+
+import static java.util.Objects.requireNonNull;
 
 /// Reads a log into states of type `S`, and commits to it. It holds no state of its own, and is thread-safe.
 public final class Log<S>
@@ -95,15 +105,31 @@ public final class Log<S>
         return latest().entry().oldestVersion() > head.entry().oldestVersion();
     }
 
-    /// Reads the versions from `first` to `last` from storage, and shows each to `visitor`.
+    /// Reads the versions from `first` to `last` from storage, several at a time, and shows each to `visitor` in order.
     public void replay(long first, long last, Consumer<Head<S>> visitor)
     {
-        Head<S> head = load(first);
-        visitor.accept(head);
-        while (head.version() < last) {
-            head = next(head, warehouse.read(path(head.version() + 1)));
-            visitor.accept(head);
-        }
+        AtomicReference<Head<S>> head = new AtomicReference<>(load(first));
+        visitor.accept(requireNonNull(head.get()));
+        Parallel.map(LongStream.rangeClosed(first + 1, last).boxed(), version -> warehouse.read(path(version)))
+                .forEachOrdered(bytes -> visitor.accept(head.updateAndGet(previous -> next(previous, bytes))));
+    }
+
+    /// The entries from `first` to `last`, which are read several at a time.
+    public Stream<LogEntry> entries(long first, long last)
+    {
+        return Parallel.map(LongStream.rangeClosed(first, last).boxed(), this::entry);
+    }
+
+    /// When each entry was written by the store's own clock, by version. It lists the whole log.
+    public NavigableMap<Long, Instant> modificationTimes()
+    {
+        return Maps.transformValues(files.listEntries(), Store.Listed::modified);
+    }
+
+    /// Whether there is no entry. None is read, so damage does not matter.
+    public boolean isEmpty()
+    {
+        return files.findLastVersion() == 0;
     }
 
     public LogEntry entry(long version)

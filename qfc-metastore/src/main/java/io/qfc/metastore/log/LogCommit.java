@@ -4,6 +4,7 @@ import io.airlift.slice.Slice;
 import io.qfc.metastore.error.MetastoreException;
 import io.qfc.metastore.store.Store;
 import io.qfc.metastore.store.Warehouse;
+import org.jspecify.annotations.Nullable;
 
 import java.io.IOException;
 import java.util.Iterator;
@@ -18,7 +19,11 @@ import static com.google.common.base.Preconditions.checkArgument;
 /// version, and start over if another writer took that. Some writer always wins, so there is no limit on tries.
 final class LogCommit<S>
 {
-    private static final int MAX_TRIES_AFTER_FAILURE = 3;
+    /// How often a put may fail without saying whether it took effect. The store's client has retried each of those itself.
+    private static final int MAX_DOUBTFUL_TRIES = 3;
+    /// With pauses that double, these tries give a competing put about a second to finish.
+    private static final int MAX_TRIES = 8;
+    private static final int FIRST_PAUSE_MILLIS = 10;
     private static final int MAX_BACKOFF_MILLIS = 32;
 
     private final Warehouse warehouse;
@@ -49,7 +54,7 @@ final class LogCommit<S>
                     searchedVersion = head.version();
                     draft = proposal.apply(head);
                 }
-                catch (MetastoreException.Corrupt e) {
+                catch (MetastoreException.Unreadable e) {
                     if (log.hasExpiredSince(head)) {
                         continue;
                     }
@@ -81,36 +86,53 @@ final class LogCommit<S>
         String path = log.path(next.version());
         String location = warehouse.store().location(path);
 
-        boolean mayAppear = false;
+        int doubtfulTries = 0;
         for (int tries = 1; ; tries++) {
-            IOException failure;
-            try {
-                if (warehouse.store().createIfAbsent(path, bytes)) {
-                    log.published(next);
-                    return Optional.of(next);
-                }
-                failure = new IOException("the name is taken, but not by a file that can be read");
+            Exception failure = tryCreate(path, bytes);
+            if (failure == null) {
+                log.published(next);
+                return Optional.of(next);
             }
-            catch (IOException e) {
-                failure = e;
+            boolean retryable;
+            if (failure instanceof Store.NothingWrittenException refusal) {
+                retryable = refusal.isRetryable();
             }
-            mayAppear |= !(failure instanceof Store.NothingWrittenException);
+            else {
+                doubtfulTries++;
+                retryable = doubtfulTries < MAX_DOUBTFUL_TRIES;
+            }
             try {
                 Head<S> latest = log.latest();
                 if (latest.version() > head.version()) {
                     return includesOperation(latest, head.version()) ? Optional.of(latest) : Optional.empty();
                 }
+                if (!retryable || tries == MAX_TRIES) {
+                    throw new MetastoreException.StorageFailure("write", location, failure);
+                }
+                int pauseMillis = FIRST_PAUSE_MILLIS << (tries - 1);
+                sleep(ThreadLocalRandom.current().nextInt(pauseMillis / 2, pauseMillis));
             }
             catch (MetastoreException e) {
-                throw mayAppear && !(e instanceof MetastoreException.UnknownOutcome) ? new MetastoreException.UnknownOutcome(location, e) : e;
+                // After even one doubtful try the entry may still appear, whatever the later tries were told
+                if (doubtfulTries > 0 && !(e instanceof MetastoreException.UnknownOutcome)) {
+                    throw new MetastoreException.UnknownOutcome(location, e);
+                }
+                throw e;
             }
-            MetastoreException cause = new MetastoreException.StorageFailure("write", location, failure);
-            if (!mayAppear) {
-                throw cause;
+        }
+    }
+
+    /// Null if the entry was created.
+    private @Nullable Exception tryCreate(String path, Slice bytes)
+    {
+        try {
+            if (warehouse.store().createIfAbsent(path, bytes)) {
+                return null;
             }
-            if (tries == MAX_TRIES_AFTER_FAILURE) {
-                throw new MetastoreException.UnknownOutcome(location, cause);
-            }
+            return new IOException("the name is taken, but not by a file that can be read");
+        }
+        catch (IOException | RuntimeException e) {
+            return e;
         }
     }
 
@@ -157,7 +179,7 @@ final class LogCommit<S>
         for (long version = head.version(); version > sinceVersion; version--) {
             if (!operations.hasNext()) {
                 if (version < head.entry().oldestVersion()) {
-                    throw new MetastoreException.Conflict("The history since this operation began has expired, so it cannot be committed safely");
+                    throw new MetastoreException.Conflict("The history since this statement began has expired, so it cannot be committed safely");
                 }
                 operations = log.entry(version).operations().reversed().iterator();
             }
@@ -181,11 +203,15 @@ final class LogCommit<S>
 
     private static void backOff(int losses)
     {
-        if (losses == 0) {
-            return;
+        if (losses > 0) {
+            sleep(ThreadLocalRandom.current().nextInt(Math.min(2 * losses, MAX_BACKOFF_MILLIS)));
         }
+    }
+
+    private static void sleep(int millis)
+    {
         try {
-            Thread.sleep(ThreadLocalRandom.current().nextInt(Math.min(2 * losses, MAX_BACKOFF_MILLIS)));
+            Thread.sleep(millis);
         }
         catch (InterruptedException _) {
             Thread.currentThread().interrupt();

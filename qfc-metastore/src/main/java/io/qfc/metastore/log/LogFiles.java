@@ -5,9 +5,14 @@ import io.airlift.slice.Slices;
 import io.qfc.format.bytes.CorruptDataException;
 import io.qfc.metastore.codec.Frames;
 import io.qfc.metastore.codec.Json;
+import io.qfc.metastore.error.MetastoreException;
+import io.qfc.metastore.store.Parallel;
 import io.qfc.metastore.store.Store;
 import io.qfc.metastore.store.Warehouse;
 
+import java.util.List;
+import java.util.NavigableMap;
+import java.util.TreeMap;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
@@ -62,20 +67,30 @@ final class LogFiles
     /// Empties the entries before `version`. Their names stay taken, so a stalled writer cannot publish under one.
     void buryBefore(long version)
     {
-        for (Store.Listed file : warehouse.list(directory)) {
-            long listed = versionOf(file);
-            if (listed > 0 && listed < version && file.sizeBytes() > 0) {
-                warehouse.overwrite(file.path(), Slices.EMPTY_SLICE);
-            }
-        }
+        List<Store.Listed> expired = listEntries().headMap(version).values().stream().filter(file -> file.sizeBytes() > 0).toList();
+        Parallel.forEach(expired, file -> warehouse.overwrite(file.path(), Slices.EMPTY_SLICE));
     }
 
+    /// All entries and tombstones, by version.
+    NavigableMap<Long, Store.Listed> listEntries()
+    {
+        NavigableMap<Long, Store.Listed> entries = new TreeMap<>();
+        for (Store.Listed file : warehouse.list(directory)) {
+            long version = versionOf(file);
+            if (version > 0) {
+                entries.put(version, file);
+            }
+        }
+        return entries;
+    }
+
+    /// Zero if the hint is missing, damaged or unreadable, since a listing can always do without it.
     private long readHint()
     {
         try {
             return warehouse.find(hintPath()).map(bytes -> Json.count(Json.parse(Frames.unframeJson(bytes)), "version")).orElse(0L);
         }
-        catch (CorruptDataException _) {
+        catch (CorruptDataException | MetastoreException.StorageFailure _) {
             return 0;
         }
     }

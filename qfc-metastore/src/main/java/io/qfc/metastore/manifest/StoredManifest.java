@@ -185,7 +185,7 @@ public final class StoredManifest
     public List<DataFile> readFiles()
     {
         String path = directory.path(name);
-        Slice bytes = directory.warehouse().read(path);
+        Slice bytes = directory.read(name);
         return directory.warehouse().parse(path, () -> {
             List<DataFile> files = FileListCodec.read(Frames.unframe(MAGIC, bytes, checksum), Optional.empty());
             checkArgument(bytes.length() == sizeBytes && FileTotals.of(files).equals(totals), "it does not agree with its summary in the log");

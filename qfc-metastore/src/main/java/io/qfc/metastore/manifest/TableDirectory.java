@@ -13,12 +13,14 @@ import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.util.Collection;
 import java.util.List;
+import java.util.Optional;
+import java.util.OptionalLong;
 import java.util.function.Predicate;
 
 import static com.google.common.base.Preconditions.checkArgument;
 import static com.google.common.collect.ImmutableSet.toImmutableSet;
 
-/// The files of one table, by their table-relative names. It is all that a worker needs, and does not read the log.
+/// The files of one table, by their table-relative names. It is all that a worker needs, and reads the log only to explain a failure.
 public final class TableDirectory
 {
     public static final String TABLES = "tables";
@@ -28,11 +30,55 @@ public final class TableDirectory
 
     private final Warehouse warehouse;
     private final TableId id;
+    private final Removals removals;
+    private final OptionalLong snapshotVersion;
 
-    public TableDirectory(Warehouse warehouse, TableId id)
+    /// Knows whether a drop or an expiry accounts for a failure to read a file of a snapshot.
+    public interface Removals
+    {
+        Optional<MetastoreException.Removed> explain(long version, Exception failure);
+    }
+
+    public TableDirectory(Warehouse warehouse, TableId id, Removals removals)
+    {
+        this(warehouse, id, removals, OptionalLong.empty());
+    }
+
+    private TableDirectory(Warehouse warehouse, TableId id, Removals removals, OptionalLong snapshotVersion)
     {
         this.warehouse = warehouse;
         this.id = id;
+        this.removals = removals;
+        this.snapshotVersion = snapshotVersion;
+    }
+
+    /// This directory for the reader of one snapshot, to whom it can say why a file has gone.
+    public TableDirectory forSnapshot(long version)
+    {
+        return new TableDirectory(warehouse, id, removals, OptionalLong.of(version));
+    }
+
+    /// Call this when a file cannot be read, and report `failure` if it returns.
+    ///
+    /// @throws MetastoreException.Removed if this directory is [for a snapshot][#forSnapshot] whose files were deleted on purpose
+    public void checkNotRemoved(Exception failure)
+    {
+        if (snapshotVersion.isPresent()) {
+            removals.explain(snapshotVersion.orElseThrow(), failure).ifPresent(removed -> {
+                throw removed;
+            });
+        }
+    }
+
+    Slice read(String name)
+    {
+        try {
+            return warehouse.read(path(name));
+        }
+        catch (MetastoreException e) {
+            checkNotRemoved(e);
+            throw e;
+        }
     }
 
     public Warehouse warehouse()
@@ -87,7 +133,7 @@ public final class TableDirectory
     public RoaringBitmap readDeletedRows(DeletionVector vector)
     {
         String path = path(vector.name());
-        Slice bytes = warehouse.read(path);
+        Slice bytes = read(vector.name());
         return warehouse.parse(path, () -> {
             RoaringBitmap rows = parseBitmap(Frames.unframe(DELETION_VECTOR_MAGIC, bytes, vector.checksum()));
             checkArgument(rows.getLongCardinality() == vector.cardinality(), "it holds %s rows instead of %s", rows.getLongCardinality(), vector.cardinality());
@@ -123,6 +169,6 @@ public final class TableDirectory
     /// Deletes files that no commit has adopted or ever will. Those that cannot be deleted are left as orphans.
     public void discard(Collection<String> names)
     {
-        names.forEach(name -> Warehouse.bestEffort(() -> warehouse.delete(path(name))));
+        Warehouse.bestEffort(() -> warehouse.deleteAll(names.stream().map(this::path).toList()));
     }
 }

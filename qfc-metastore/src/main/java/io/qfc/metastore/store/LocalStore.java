@@ -40,15 +40,39 @@ public final class LocalStore
     private static final int WRITE_BUFFER_BYTES = 8 << 10;
     /// The JDK copies each write through a per-thread native buffer of the write's size.
     private static final int MAX_WRITE_BYTES = 256 << 10;
+    private static final int MAX_READ_TRIES = 3;
 
     private final Path root;
+    private final SystemCalls system;
     /// Directories whose own names, and those of their ancestors, this process has synced.
     private final Cache<Path, Boolean> durableDirectories = CacheBuilder.newBuilder().maximumSize(10_000).build();
+
+    /// The calls that fail in ways of their own on some file systems, which tests imitate.
+    interface SystemCalls
+    {
+        default byte[] readAllBytes(Path file)
+                throws IOException
+        {
+            return Files.readAllBytes(file);
+        }
+
+        default void createLink(Path link, Path existing)
+                throws IOException
+        {
+            Files.createLink(link, existing);
+        }
+    }
 
     /// The directory is created by the first write.
     public LocalStore(Path root)
     {
+        this(root, new SystemCalls() {});
+    }
+
+    LocalStore(Path root, SystemCalls system)
+    {
         this.root = root.toAbsolutePath().normalize();
+        this.system = requireNonNull(system, "system is null");
     }
 
     public Path resolve(String path)
@@ -69,12 +93,29 @@ public final class LocalStore
             throws IOException
     {
         Path file = resolve(path);
+        // NFS fails with ESTALE when another machine replaces the file during the read, as happens to hints and expired
+        // entries. Java shows that error only as a translated message, so every failure is tried again.
+        for (int tries = 1; ; tries++) {
+            try {
+                return readOnce(file);
+            }
+            catch (IOException e) {
+                if (tries == MAX_READ_TRIES) {
+                    throw e;
+                }
+            }
+        }
+    }
+
+    private Optional<Slice> readOnce(Path file)
+            throws IOException
+    {
         try {
             long size = Files.size(file);
             if (size > MAX_READ_BYTES) {
                 throw new IOException("its %s bytes are past the limit of %s".formatted(size, MAX_READ_BYTES));
             }
-            return Optional.of(Slices.wrappedBuffer(Files.readAllBytes(file)));
+            return Optional.of(Slices.wrappedBuffer(system.readAllBytes(file)));
         }
         catch (NoSuchFileException _) {
             return Optional.empty();
@@ -100,18 +141,30 @@ public final class LocalStore
     {
         Path file = resolve(path);
         Path temporary = temporaryBeside(file);
+        try (FileChannel channel = open(temporary)) {
+            writeFully(channel, content.toByteBuffer());
+            channel.force(true);
+        }
+        catch (IOException e) {
+            deleteTemporary(temporary);
+            throw new NothingWrittenException(e.getMessage(), e, false);
+        }
         try {
-            try (FileChannel channel = open(temporary)) {
-                writeFully(channel, content.toByteBuffer());
-                channel.force(true);
-            }
-            catch (IOException e) {
-                throw new NothingWrittenException(e);
-            }
-            Files.createLink(file, temporary);
+            system.createLink(file, temporary);
         }
         catch (FileAlreadyExistsException _) {
             return false;
+        }
+        catch (IOException | UnsupportedOperationException e) {
+            // On a shared disk the link may have been made, or be on its way. It can no longer be made once its source has gone.
+            Files.deleteIfExists(temporary);
+            if (exists(path)) {
+                return false;
+            }
+            if (e instanceof NoSuchFileException) {
+                throw new NothingWrittenException("a concurrent clean-up deleted the temporary file", e, true);
+            }
+            throw new NothingWrittenException("the disk refused a hard link, which a warehouse needs for every commit", e, false);
         }
         finally {
             deleteTemporary(temporary);
@@ -158,8 +211,11 @@ public final class LocalStore
             throws IOException
     {
         Path start = resolve(directory);
-        if (Files.isRegularFile(start)) {
-            throw new IOException("it is not a directory");
+        // The JDK reports a path below a regular file as missing, which would pass for an empty directory
+        for (Path path = start; path != null && !Files.isDirectory(path); path = path.getParent()) {
+            if (Files.isRegularFile(path)) {
+                throw new IOException(path + " is a file, not a directory");
+            }
         }
         List<Listed> files = new ArrayList<>();
         Files.walkFileTree(start, Set.of(FileVisitOption.FOLLOW_LINKS), Integer.MAX_VALUE, new TolerantVisitor()

@@ -1,15 +1,18 @@
 package io.qfc.metastore.store;
 
 import io.airlift.slice.Slice;
+import org.jspecify.annotations.Nullable;
 
 import java.io.IOException;
 import java.io.OutputStream;
 import java.time.Instant;
+import java.util.Collection;
 import java.util.List;
 import java.util.Optional;
 
 /// A warehouse's files. Paths are generated, relative to the warehouse and separated by `/`.
 /// Implementations are thread-safe, and every call sees the effects of all calls that have returned, in any process.
+/// The clients of some stores throw unchecked exceptions, so callers treat those as they treat an [IOException].
 public interface Store
 {
     /// The greatest size of a file that is read whole.
@@ -53,12 +56,19 @@ public interface Store
     void delete(String path)
             throws IOException;
 
+    /// Deletes files in as few requests as the store allows. After a failure, any of them may remain.
+    default void deleteAll(Collection<String> paths)
+            throws IOException
+    {
+        for (String path : paths) {
+            delete(path);
+        }
+    }
+
     default void deleteDirectory(String directory)
             throws IOException
     {
-        for (Listed file : list(directory)) {
-            delete(file.path());
-        }
+        deleteAll(list(directory).stream().map(Listed::path).toList());
     }
 
     record Listed(String path, long sizeBytes, Instant modified) {}
@@ -67,9 +77,18 @@ public interface Store
     final class NothingWrittenException
             extends IOException
     {
-        public NothingWrittenException(IOException cause)
+        private final boolean retryable;
+
+        /// @param retryable whether the obstacle is a passing one, such as another writer's request for the same name
+        public NothingWrittenException(@Nullable String message, Exception cause, boolean retryable)
         {
-            super(cause.getMessage(), cause);
+            super(message, cause);
+            this.retryable = retryable;
+        }
+
+        public boolean isRetryable()
+        {
+            return retryable;
         }
     }
 }

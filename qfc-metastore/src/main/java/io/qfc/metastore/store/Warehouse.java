@@ -2,6 +2,7 @@ package io.qfc.metastore.store;
 
 import com.google.common.cache.Cache;
 import com.google.common.cache.CacheBuilder;
+import com.google.common.collect.Lists;
 import com.google.common.primitives.Ints;
 import com.google.common.util.concurrent.Striped;
 import io.airlift.slice.Slice;
@@ -21,9 +22,12 @@ import static io.qfc.format.bytes.CorruptDataException.corrupt;
 import static java.util.Objects.requireNonNull;
 
 /// A [Store] with what one process shares among its users: a clock, a cache of parsed metadata, and
-/// commit locks. Its operations report every failure as a [MetastoreException] that names the file.
+/// commit locks. Its operations report every failure, checked or not, as a [MetastoreException] that names the file.
 public final class Warehouse
 {
+    /// As many as S3 takes in one request.
+    private static final int MAX_DELETES_PER_BATCH = 1000;
+
     private final Store store;
     private final InstantSource clock;
     private final Cache<String, Cached> cache;
@@ -109,10 +113,13 @@ public final class Warehouse
         perform("sync", path, () -> store.sync(path));
     }
 
-    public void delete(String path)
+    public void deleteAll(List<String> paths)
     {
-        perform("delete", path, () -> store.delete(path));
-        cache.invalidate(path);
+        for (List<String> batch : Lists.partition(paths, MAX_DELETES_PER_BATCH)) {
+            String action = batch.size() == 1 ? "delete" : "delete %s files, among them".formatted(batch.size());
+            perform(action, batch.getFirst(), () -> store.deleteAll(batch));
+            cache.invalidateAll(batch);
+        }
     }
 
     public void deleteDirectory(String directory)
@@ -170,7 +177,7 @@ public final class Warehouse
         try {
             return call.get();
         }
-        catch (IOException e) {
+        catch (IOException | RuntimeException e) {
             throw new MetastoreException.StorageFailure(action, store.location(path), e);
         }
     }

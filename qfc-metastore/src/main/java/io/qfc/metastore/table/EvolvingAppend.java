@@ -70,7 +70,7 @@ final class EvolvingAppend
             added = describeFiles.apply(definition);
             SchemaChecks.checkFiles(added.files(), definition);
             directory.checkPresent(added.files());
-            writer.checkFence(Operation.APPEND, fileNames);
+            writer.checkFence(fileNames);
         }
         catch (RuntimeException e) {
             refused = true;

@@ -2,7 +2,6 @@ package io.qfc.metastore.table;
 
 import com.google.common.collect.Sets;
 import io.qfc.metastore.definition.TableDefinition;
-import io.qfc.metastore.error.MetastoreException;
 import io.qfc.metastore.manifest.DataFile;
 import io.qfc.metastore.manifest.FileBatch;
 import org.roaringbitmap.RoaringBitmap;
@@ -46,33 +45,44 @@ record FileChange(
     }
 
     /// @param read the touched files as the base has them
-    void checkConflicts(Snapshot current, Map<String, DataFile> read)
+    void checkConflicts(Table table, Snapshot current, Map<String, DataFile> read)
     {
-        if (current.version() == base.version()) {
-            return;
-        }
-        checkDefinition(current);
-        if (exclusive && current.dataCommit().version() != base.dataCommit().version()) {
-            throw new MetastoreException.Conflict("A concurrent %s changed the table's rows", current.dataCommit().operation());
-        }
-        Map<String, DataFile> live = current.findFiles(read.keySet());
-        read.forEach((name, file) -> {
-            DataFile now = live.get(name);
-            if (now == null || !now.deletionVector().equals(file.deletionVector())) {
-                throw new MetastoreException.Conflict("A concurrent commit %s file %s, which this %s also changes", now == null ? "removed" : "deleted rows of", name, operation);
-            }
-        });
+        Conflicts.check(table, base, current, later -> findObstacle(later, read));
     }
 
-    private void checkDefinition(Snapshot current)
+    /// What the commits up to `later` have done that keeps it from taking this change.
+    private Optional<String> findObstacle(Snapshot later, Map<String, DataFile> read)
     {
-        if (current.lineage().replacedVersion() != base.lineage().replacedVersion()) {
-            throw new MetastoreException.Conflict("The table was replaced by a concurrent commit");
+        if (later.version() == base.version()) {
+            return Optional.empty();
         }
-        if ((readsBase() && !current.definition().fileSchema().equals(base.definition().fileSchema()))
-                || (replacement.isPresent() && current.definition().nextFieldId() != base.definition().nextFieldId())
-                || SchemaChecks.findUnreadable(added.files(), replacement.orElse(current.definition())).isPresent()) {
-            throw new MetastoreException.Conflict("A concurrent commit changed the table's columns");
+        if (later.lineage().replacedVersion() != base.lineage().replacedVersion()) {
+            return Optional.of("replaced the table");
         }
+        if (!fitsColumns(later.definition())) {
+            return Optional.of("changed the table's columns");
+        }
+        if (exclusive && later.dataCommit().version() != base.dataCommit().version()) {
+            return Optional.of("changed the table's rows");
+        }
+        Map<String, DataFile> live = later.findFiles(read.keySet());
+        for (DataFile file : read.values()) {
+            DataFile now = live.get(file.name());
+            if (now == null || !now.deletionVector().equals(file.deletionVector())) {
+                return Optional.of("%s file %s, which this statement also changes".formatted(now == null ? "removed" : "deleted rows of", file.name()));
+            }
+        }
+        return Optional.empty();
+    }
+
+    private boolean fitsColumns(TableDefinition later)
+    {
+        if (readsBase() && !later.fileSchema().equals(base.definition().fileSchema())) {
+            return false;
+        }
+        if (replacement.isPresent() && later.nextFieldId() != base.definition().nextFieldId()) {
+            return false;
+        }
+        return SchemaChecks.findUnreadable(added.files(), replacement.orElse(later)).isEmpty();
     }
 }

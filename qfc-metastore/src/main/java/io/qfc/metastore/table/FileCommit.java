@@ -74,20 +74,20 @@ final class FileCommit
                 prepared = prepare(current);
             }
             else {
-                change.checkConflicts(current, prepared.read());
+                change.checkConflicts(table, current, prepared.read());
             }
-            writer.checkFence(change.operation(), newFiles());
+            writer.checkFence(newFiles());
             return Optional.of(draft(writer, current, prepared));
         }
         catch (MetastoreException.Conflict e) {
             refused = true;
             throw e;
         }
-        catch (MetastoreException.Corrupt e) {
+        catch (MetastoreException.Unreadable e) {
             if (!change.readsBase() || change.base().version() >= writer.head().entry().oldestVersion()) {
                 throw e;
             }
-            throw new MetastoreException.Conflict("Snapshot %s, which this %s read, has expired", change.base().version(), change.operation());
+            throw new MetastoreException.Conflict("Snapshot %s, which this statement read, has expired", change.base().version());
         }
     }
 
@@ -100,7 +100,7 @@ final class FileCommit
         Sets.difference(change.touched(), read.keySet()).forEach(name -> {
             throw new MetastoreException.Invalid("File %s is not in snapshot %s", name, change.base().version());
         });
-        change.checkConflicts(current, read);
+        change.checkConflicts(table, current, read);
         directory.checkPresent(change.added().files());
 
         Map<String, DeletionVector> vectors = new HashMap<>();

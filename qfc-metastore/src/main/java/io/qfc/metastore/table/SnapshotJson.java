@@ -53,6 +53,7 @@ final class SnapshotJson
     {
         JsonNode json = checkpoint.body();
         TableDefinition definition = DefinitionJson.read(Json.object(json, "definition"));
+        TableDirectory files = directory.forSnapshot(checkpoint.version());
         return new Snapshot(
                 directory.id(),
                 new Snapshot.Lineage(
@@ -61,7 +62,7 @@ final class SnapshotJson
                         Json.count(json, "replaced_version"),
                         Json.count(json, "removal_version")),
                 definition,
-                Json.list(json, "manifests", descriptor -> new StoredManifest(directory, definition, descriptor)),
+                Json.list(json, "manifests", descriptor -> new StoredManifest(files, definition, descriptor)),
                 List.of(Sketches.fromBytes(Json.bytes(json, "sketches"))),
                 json);
     }

@@ -50,11 +50,11 @@ final class SnapshotWriter
     }
 
     /// Refuses a commit whose new files a removal of orphans may have taken for its own.
-    void checkFence(Operation operation, List<String> newFiles)
+    void checkFence(List<String> newFiles)
     {
         for (String name : newFiles) {
             if (GeneratedName.createdMillis(name).orElseThrow() <= head.entry().fenceMillis()) {
-                throw new MetastoreException.Conflict("This %s outlasted the retention of a concurrent removal of orphan files, which may have deleted %s", operation, name);
+                throw new MetastoreException.Conflict("This statement outlasted the retention of a concurrent removal of orphan files, which may have deleted %s", name);
             }
         }
     }

@@ -24,7 +24,6 @@ import java.util.function.BooleanSupplier;
 import java.util.function.Function;
 import java.util.function.Supplier;
 import java.util.function.UnaryOperator;
-import java.util.stream.LongStream;
 
 import static com.google.common.base.Preconditions.checkArgument;
 
@@ -74,7 +73,8 @@ public final class Table
     {
         return readHistory(head -> {
             Snapshot latest = snapshotOf(head);
-            if (!latest.commit().timestamp().isAfter(time)) {
+            CommitTimes times = commitTimes(head);
+            if (!times.timeOf(latest.commit()).isAfter(time)) {
                 return latest;
             }
             long low = head.entry().oldestVersion();
@@ -82,7 +82,7 @@ public final class Table
             // The first version that is too new is in [low, high]
             while (low < high) {
                 long middle = (low + high) >>> 1;
-                if (timeOf(log.entry(middle)).isAfter(time)) {
+                if (times.timeOf(middle, recordedTime(log.entry(middle))).isAfter(time)) {
                     high = middle;
                 }
                 else {
@@ -99,10 +99,40 @@ public final class Table
     /// The commits of the snapshots that have not expired, oldest first. It reads an entry for each.
     public List<Commit> history()
     {
-        return readHistory(head -> LongStream.rangeClosed(head.entry().oldestVersion(), snapshotOf(head).version())
-                .mapToObj(version -> commitOf(log.entry(version)))
+        return readHistory(head -> log.entries(head.entry().oldestVersion(), snapshotOf(head).version())
+                .map(this::commitOf)
                 .flatMap(Optional::stream)
+                .map(commitTimes(head)::correct)
                 .toList());
+    }
+
+    /// When `commit` took place, which is earlier than it records if a writer's clock was far ahead.
+    public Instant timeOf(Commit commit)
+    {
+        return readHistory(this::commitTimes).timeOf(commit);
+    }
+
+    /// Says whether the table's drop or an expiry accounts for `failure` to read a file of the snapshot `version`.
+    public Optional<MetastoreException.Removed> explainRemoval(long version, Exception failure)
+    {
+        boolean expired;
+        try {
+            checkRegistered();
+            // Between two checkpoints files are only added, so the oldest snapshot keeps those of all since its checkpoint
+            expired = readHistory(head -> version < log.entry(head.entry().oldestVersion()).checkpoint());
+        }
+        catch (MetastoreException.NotFound _) {
+            return Optional.of(new MetastoreException.Removed(MetastoreException.Subject.RELATION, "The table was dropped while it was being read", failure));
+        }
+        catch (MetastoreException e) {
+            failure.addSuppressed(e);
+            return Optional.empty();
+        }
+        if (!expired) {
+            return Optional.empty();
+        }
+        String message = "The snapshot expired while it was being read. Retry the statement, and keep snapshots for longer than statements run";
+        return Optional.of(new MetastoreException.Removed(MetastoreException.Subject.SNAPSHOT, message, failure));
     }
 
     /// Starts a change that is based on what was read from `base`.
@@ -206,13 +236,18 @@ public final class Table
                 try {
                     return reader.apply(head);
                 }
-                catch (MetastoreException.Corrupt e) {
+                catch (MetastoreException.Unreadable e) {
                     if (!log.hasExpiredSince(head)) {
                         throw e;
                     }
                 }
             }
         });
+    }
+
+    CommitTimes commitTimes(Head<Snapshot> head)
+    {
+        return new CommitTimes(log, head, directory.warehouse().clock());
     }
 
     Log<Snapshot> log()
@@ -230,7 +265,7 @@ public final class Table
         return GeneratedName.next(directory.warehouse().clock());
     }
 
-    private Instant timeOf(LogEntry entry)
+    private Instant recordedTime(LogEntry entry)
     {
         return commitOf(entry).map(Commit::timestamp).orElse(Instant.ofEpochMilli(entry.timestampMillis()));
     }
@@ -246,7 +281,7 @@ public final class Table
         try {
             return action.get();
         }
-        catch (MetastoreException.Corrupt e) {
+        catch (MetastoreException.Unreadable e) {
             checkRegistered();
             throw e;
         }

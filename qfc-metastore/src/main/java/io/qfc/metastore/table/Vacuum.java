@@ -1,25 +1,23 @@
 package io.qfc.metastore.table;
 
+import com.google.common.collect.Lists;
 import io.qfc.metastore.error.MetastoreException;
 import io.qfc.metastore.log.Draft;
 import io.qfc.metastore.log.Head;
-import io.qfc.metastore.manifest.DataFile;
-import io.qfc.metastore.manifest.InlineManifest;
-import io.qfc.metastore.manifest.Manifest;
-import io.qfc.metastore.manifest.StoredManifest;
 import io.qfc.metastore.manifest.TableDirectory;
 import io.qfc.metastore.store.GeneratedName;
 import io.qfc.metastore.store.Store;
 import io.qfc.metastore.store.Warehouse;
 
-import java.util.HashSet;
+import java.time.Instant;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.regex.Pattern;
 
-/// Expiry and the removal of orphans. Each first commits an entry after which no commit can come to depend on what it will
-/// delete, then reads from storage all that the retained snapshots reach, and deletes only if all of that could be read.
+/// Expiry and the removal of orphans. Each reads from storage all that the retained snapshots reach, commits an entry after which
+/// no commit can come to depend on what it will delete, and reads what was committed meanwhile. It deletes only if all could be read.
 final class Vacuum
 {
     /// Where writers leave files. Any other directory is not ours, and may be a link that leads out of the warehouse.
@@ -42,71 +40,71 @@ final class Vacuum
             throw new MetastoreException.Invalid("At least one snapshot must be retained, not %s", retainLast);
         }
         long cutoffMillis = retention.cutoffMillis(warehouse.clock());
-        List<Commit> history = table.history();
-        int expired = 0;
-        // A snapshot may be in use until its successor appears, so it is the successor's age that counts
-        while (expired < history.size() - retainLast && history.get(expired + 1).timestamp().toEpochMilli() <= cutoffMillis) {
-            expired++;
-        }
-        long oldestVersion = history.get(expired).version();
-        Set<String> reachedBefore = table.readHistory(this::reachable);
-        table.commit(table.newOperationId(), history.getLast().version(), (writer, _) -> {
+        FileUsage usage = table.readHistory(head -> readUsage(head, 0, Set.of()));
+        long oldestVersion = findOldestToRetain(usage, cutoffMillis, retainLast);
+        table.commit(table.newOperationId(), usage.recordedTimes().lastKey(), (writer, _) -> {
             return writer.head().entry().oldestVersion() < oldestVersion ? Optional.of(Draft.expiry(oldestVersion)) : Optional.empty();
         });
-        List<Store.Listed> candidates = warehouse.list(directory.path()).stream().filter(file -> reachedBefore.contains(nameOf(file))).toList();
-        return sweep(expired, candidates);
+        List<Store.Listed> candidates = warehouse.list(directory.path()).stream().filter(file -> usage.isUsed(nameOf(file))).toList();
+        return sweep(usage, oldestVersion, candidates);
+    }
+
+    private long findOldestToRetain(FileUsage usage, long cutoffMillis, int retainLast)
+    {
+        CommitTimes times = table.readHistory(table::commitTimes);
+        List<Map.Entry<Long, Instant>> history = List.copyOf(usage.recordedTimes().entrySet());
+        int expired = 0;
+        while (expired < history.size() - retainLast) {
+            // A snapshot may be in use until its successor appears, so it is the successor's age that counts
+            Map.Entry<Long, Instant> successor = history.get(expired + 1);
+            if (times.timeOf(successor.getKey(), successor.getValue()).toEpochMilli() > cutoffMillis) {
+                break;
+            }
+            expired++;
+        }
+        return history.get(expired).getKey();
     }
 
     Cleanup removeOrphanFiles(Retention retention)
     {
         long cutoffMillis = retention.cutoffMillis(warehouse.clock());
         List<Store.Listed> files = warehouse.list(directory.path());
-        Set<String> reached = table.readHistory(this::reachable);
+        FileUsage usage = table.readHistory(head -> readUsage(head, 0, Set.of()));
         List<Store.Listed> candidates = files.stream()
-                .filter(file -> !reached.contains(nameOf(file)) && REMOVABLE.matcher(nameOf(file)).matches())
+                .filter(file -> !usage.isUsed(nameOf(file)) && REMOVABLE.matcher(nameOf(file)).matches())
                 .filter(file -> Math.max(file.modified().toEpochMilli(), createdMillis(file)) <= cutoffMillis)
                 .toList();
         long fenceMillis = candidates.stream().mapToLong(Vacuum::createdMillis).max().orElse(0);
         // The entry is needed even if the fence stands already: it makes every attempt that is under way start over
         table.commit(table.newOperationId(), table.snapshot().version(), (_, _) -> candidates.isEmpty() ? Optional.empty() : Optional.of(Draft.fence(fenceMillis)));
-        return sweep(0, candidates);
+        return sweep(usage, usage.recordedTimes().firstKey(), candidates);
     }
 
-    private Cleanup sweep(long expiredSnapshots, List<Store.Listed> candidates)
+    /// Deletes the candidates that no snapshot from `oldestVersion` on uses.
+    ///
+    /// @param usage as it was read before the clean-up's commit
+    private Cleanup sweep(FileUsage usage, long oldestVersion, List<Store.Listed> candidates)
     {
-        Set<String> reached = table.readHistory(head -> {
+        Set<String> retained = usage.usedFrom(oldestVersion);
+        FileUsage meanwhile = table.readHistory(head -> {
             // The entry that allows the deletions may be another process's, and not yet durable
             warehouse.sync(table.log().path(head.version()));
-            Set<String> names = reachable(head);
+            FileUsage latest = readUsage(head, usage.recordedTimes().lastKey(), retained);
             table.log().bury(head.entry().oldestVersion());
-            return names;
+            return latest;
         });
-        List<Store.Listed> garbage = candidates.stream().filter(file -> !reached.contains(nameOf(file))).toList();
-        garbage.forEach(file -> warehouse.delete(file.path()));
-        return new Cleanup(expiredSnapshots, reached.size(), garbage.size(), garbage.stream().mapToLong(Store.Listed::sizeBytes).sum());
+        retained.addAll(meanwhile.usedFrom(oldestVersion));
+
+        List<Store.Listed> garbage = candidates.stream().filter(file -> !retained.contains(nameOf(file))).toList();
+        warehouse.deleteAll(Lists.transform(garbage, Store.Listed::path));
+        long expiredSnapshots = usage.recordedTimes().headMap(oldestVersion).size();
+        return new Cleanup(expiredSnapshots, retained.size(), garbage.size(), garbage.stream().mapToLong(Store.Listed::sizeBytes).sum());
     }
 
-    /// The names of all files that the snapshots retained by `head` reach.
-    private Set<String> reachable(Head<Snapshot> head)
+    /// Reads the snapshots from `firstVersion` on that `head` retains.
+    private FileUsage readUsage(Head<Snapshot> head, long firstVersion, Set<String> knownManifests)
     {
-        Set<String> names = new HashSet<>();
-        table.log().replay(head.entry().oldestVersion(), table.snapshotOf(head).version(), past -> {
-            for (Manifest manifest : table.snapshotOf(past).manifests()) {
-                switch (manifest) {
-                    case InlineManifest inline -> addNames(inline.files(), names);
-                    case StoredManifest stored -> addNames(names.add(stored.name()) ? stored.readFiles() : List.of(), names);
-                }
-            }
-        });
-        return names;
-    }
-
-    private static void addNames(List<DataFile> files, Set<String> names)
-    {
-        for (DataFile file : files) {
-            names.add(file.name());
-            file.deletionVector().ifPresent(vector -> names.add(vector.name()));
-        }
+        return FileUsage.read(table, Math.max(firstVersion, head.entry().oldestVersion()), table.snapshotOf(head).version(), knownManifests);
     }
 
     private String nameOf(Store.Listed file)

@@ -81,7 +81,15 @@ final class TestCrashes
     void testEveryOperation(Scenario scenario)
             throws IOException
     {
-        assertThat(injectFaults(scenario, true)).isPositive();
+        assertThat(injectFaults(scenario, true, false)).isPositive();
+    }
+
+    @ParameterizedTest
+    @EnumSource
+    void testEveryOperationWithUncheckedFailures(Scenario scenario)
+            throws IOException
+    {
+        assertThat(injectFaults(scenario, true, true)).isPositive();
     }
 
     /// Also strikes the reads of a process that starts with nothing cached, and tries every fault with every fate of the power.
@@ -92,7 +100,7 @@ final class TestCrashes
     {
         int faults = 0;
         for (Scenario scenario : Scenario.values()) {
-            faults += injectFaults(scenario, false);
+            faults += injectFaults(scenario, false, false);
         }
         System.out.println("Faults injected: " + faults);
     }
@@ -138,7 +146,7 @@ final class TestCrashes
         assertThat(new Numbers(memory, clock).rows()).containsExactly(1L, 2L, 3L);
     }
 
-    private int injectFaults(Scenario scenario, boolean quick)
+    private int injectFaults(Scenario scenario, boolean quick, boolean unchecked)
             throws IOException
     {
         MemoryStore initial = newWarehouse();
@@ -157,6 +165,9 @@ final class TestCrashes
                 MemoryStore memory = initial.copy();
                 FaultyStore store = new FaultyStore(memory);
                 Numbers numbers = open(store, quick);
+                if (unchecked) {
+                    store.throwUnchecked();
+                }
                 store.inject(fault, index);
                 Optional<MetastoreException> failure = attempt(() -> scenario.action.accept(numbers));
                 assertThat(store.struck()).isTrue();

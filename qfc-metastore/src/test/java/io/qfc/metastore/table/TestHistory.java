@@ -173,7 +173,7 @@ final class TestHistory
         second.optimizing().commit();
         second.table().expireSnapshots(Numbers.NO_RETENTION, 1);
 
-        assertThatThrownBy(delete::commit).isInstanceOf(MetastoreException.Conflict.class).hasMessage("Snapshot 1, which this delete read, has expired");
+        assertThatThrownBy(delete::commit).isInstanceOf(MetastoreException.Conflict.class).hasMessage("Snapshot 1, which this statement read, has expired");
         assertThat(first.rows()).containsExactly(1L);
     }
 

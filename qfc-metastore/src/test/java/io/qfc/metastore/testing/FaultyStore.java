@@ -12,6 +12,8 @@ import java.io.OutputStream;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import java.util.Queue;
+import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.concurrent.atomic.AtomicReference;
@@ -27,9 +29,11 @@ public final class FaultyStore
     private final AtomicLong bytesWritten = new AtomicLong();
     private final AtomicLong filesListed = new AtomicLong();
     private final AtomicReference<@Nullable Interference> interference = new AtomicReference<>();
+    private final Queue<IOException> publicationFailures = new ConcurrentLinkedQueue<>();
     private Fault fault = Fault.FAIL_BEFORE;
     private long faultIndex = -1;
     private boolean struck;
+    private volatile boolean unchecked;
     private @Nullable Effect<?> delayed;
 
     public enum Fault
@@ -99,6 +103,18 @@ public final class FaultyStore
         reset();
         this.fault = fault;
         this.faultIndex = index;
+    }
+
+    /// From now on faults are unchecked exceptions, as the clients of GCS and Azure throw.
+    public void throwUnchecked()
+    {
+        unchecked = true;
+    }
+
+    /// Makes the next publications throw these, one each, and have no effect.
+    public void failPublications(List<IOException> failures)
+    {
+        publicationFailures.addAll(failures);
     }
 
     /// Runs `action` once, just before the next call that matches.
@@ -173,6 +189,10 @@ public final class FaultyStore
     {
         bytesWritten.addAndGet(content.length());
         Fault due = arrive("createIfAbsent", path);
+        IOException failure = publicationFailures.poll();
+        if (failure != null) {
+            throw failure;
+        }
         if ((due == Fault.FAIL_UNSYNCED || due == Fault.STOP_UNSYNCED) && delegate instanceof MemoryStore memory) {
             return apply(due, () -> memory.link(path, content));
         }
@@ -319,6 +339,9 @@ public final class FaultyStore
         }
         else if (due != Fault.FAIL_BEFORE && due != Fault.STOP_BEFORE) {
             effect.apply();
+        }
+        if (unchecked) {
+            throw new IllegalStateException("injected fault " + due);
         }
         throw new IOException("injected fault " + due);
     }

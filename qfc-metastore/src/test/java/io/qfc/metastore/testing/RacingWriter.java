@@ -80,7 +80,7 @@ public final class RacingWriter
         try {
             changeRows(base, choice);
         }
-        catch (MetastoreException.Corrupt e) {
+        catch (MetastoreException.Unreadable e) {
             // With no retention, a reader's snapshot can expire under it
             assertThatThrownBy(() -> numbers.table().snapshot(base.version())).as("after %s", e).hasMessageContaining("has expired");
         }
@@ -118,7 +118,7 @@ public final class RacingWriter
             }
             System.out.println("refused");
         }
-        catch (MetastoreException.Corrupt e) {
+        catch (MetastoreException.Unreadable e) {
             throw new AssertionError(e);
         }
     }
