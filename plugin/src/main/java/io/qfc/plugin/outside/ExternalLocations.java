@@ -1,6 +1,8 @@
 package io.qfc.plugin.outside;
+
 import com.google.common.base.Splitter;
 import com.google.inject.Inject;
+import io.qfc.plugin.storage.LocationSlips;
 import io.qfc.plugin.storage.StorageLocation;
 import io.trino.filesystem.Location;
 import io.trino.spi.TrinoException;
@@ -38,6 +40,7 @@ final class ExternalLocations
 
     private static StorageLocation parseRoot(String text)
     {
+        LocationSlips.warn("qfc.external-locations", text);
         try {
             StorageLocation root = StorageLocation.parse(text);
             if (root instanceof StorageLocation.Remote(Location location)) {

@@ -9,22 +9,16 @@ import com.google.inject.TypeLiteral;
 import io.qfc.format.segment.ByteSource;
 import io.qfc.metastore.catalog.Catalog;
 import io.qfc.metastore.store.GeneratedName;
-import io.qfc.metastore.store.LocalStore;
 import io.qfc.metastore.store.Store;
 import io.qfc.plugin.config.QfcConfig;
 import io.trino.filesystem.Location;
-import io.trino.filesystem.TrinoFileSystem;
 import io.trino.filesystem.TrinoFileSystemFactory;
 import io.trino.filesystem.cache.CacheKeyProvider;
-import io.trino.spi.TrinoException;
-import io.trino.spi.security.ConnectorIdentity;
 
-import java.nio.file.Path;
 import java.util.Optional;
 import java.util.function.UnaryOperator;
 
 import static com.google.inject.multibindings.OptionalBinder.newOptionalBinder;
-import static io.trino.spi.StandardErrorCode.CONFIGURATION_INVALID;
 
 public final class StorageModule
         implements Module
@@ -40,6 +34,7 @@ public final class StorageModule
         newOptionalBinder(binder, STORE_DECORATOR).setDefault().toInstance(UnaryOperator.identity());
         newOptionalBinder(binder, SOURCE_DECORATOR).setDefault().toInstance(UnaryOperator.identity());
         newOptionalBinder(binder, CacheKeyProvider.class).setBinding().toInstance(file -> cacheKey(file.location()));
+        binder.bind(WarehouseReport.class).asEagerSingleton();
     }
 
     /// Trino's file cache may keep data files, which never change, and nothing else.
@@ -51,44 +46,16 @@ public final class StorageModule
 
     @Provides
     @Singleton
-    static StorageLocation warehouseLocation(QfcConfig config)
+    static StorageLocation warehouseLocation(QfcConfig config, TrinoFileSystemFactory fileSystems)
     {
-        try {
-            return StorageLocation.parse(config.getWarehouse());
-        }
-        catch (IllegalArgumentException e) {
-            throw new TrinoException(CONFIGURATION_INVALID, "qfc.warehouse is not a valid location: " + e.getMessage(), e);
-        }
+        return Stores.locate(config.getWarehouse(), fileSystems);
     }
 
     @Provides
     @Singleton
     static Store store(StorageLocation warehouse, TrinoFileSystemFactory fileSystems, UnaryOperator<Store> decorator)
     {
-        return decorator.apply(switch (warehouse) {
-            case StorageLocation.Local(Path path) -> new LocalStore(path);
-            case StorageLocation.Remote(Location location) -> new ObjectStore(objectFileSystem(fileSystems, location), location);
-        });
-    }
-
-    /// Metadata is cached for all users, so it is read under the catalog's identity and not a session's.
-    private static TrinoFileSystem objectFileSystem(TrinoFileSystemFactory fileSystems, Location location)
-    {
-        String scheme = location.scheme().orElseThrow();
-        String setting = switch (scheme) {
-            case "s3", "s3a", "s3n" -> "fs.s3.enabled";
-            case "gs" -> "fs.gcs.enabled";
-            case "abfs", "abfss", "wasb", "wasbs" -> "fs.azure.enabled";
-            default -> throw new TrinoException(CONFIGURATION_INVALID, "qfc.warehouse cannot be %s: it must be a plain path, or a file, S3, GCS or Azure URI".formatted(location));
-        };
-        TrinoFileSystem fileSystem = fileSystems.create(ConnectorIdentity.ofUser("qfc"));
-        try {
-            fileSystem.newInputFile(location.appendPath("catalog"));
-        }
-        catch (IllegalArgumentException e) {
-            throw new TrinoException(CONFIGURATION_INVALID, "qfc.warehouse %s needs a valid URI and %s=true: %s".formatted(location, setting, e.getMessage()), e);
-        }
-        return fileSystem;
+        return decorator.apply(Stores.open(warehouse, fileSystems));
     }
 
     @Provides

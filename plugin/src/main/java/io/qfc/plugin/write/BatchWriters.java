@@ -16,6 +16,7 @@ import io.qfc.plugin.arrange.ArrangeConfig;
 import io.qfc.plugin.arrange.Partitioner;
 import io.qfc.plugin.config.FileProperties;
 import io.qfc.plugin.config.WriteSettings;
+import io.qfc.plugin.storage.LocationSlips;
 import io.qfc.plugin.type.EngineOrders;
 import io.trino.spi.connector.ConnectorSession;
 
@@ -39,6 +40,7 @@ public final class BatchWriters
         this.catalog = requireNonNull(catalog, "catalog is null");
         this.config = requireNonNull(config, "config is null");
         this.orders = requireNonNull(orders, "orders is null");
+        LocationSlips.warn("qfc.sort-spill-directory", config.getSortSpillDirectory().toString());
     }
 
     BatchWriter create(ConnectorSession session, TableId tableId, TableDefinition definition)
