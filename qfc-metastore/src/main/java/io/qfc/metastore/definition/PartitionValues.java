@@ -27,6 +27,8 @@ import java.util.function.LongUnaryOperator;
 import java.util.function.UnaryOperator;
 import java.util.stream.IntStream;
 
+import static java.util.Objects.requireNonNull;
+
 /// Computes the values of [PartitionField]s. They are part of the stored form, and never change.
 /// Values that SQL groups together get one partition value, bit for bit.
 public final class PartitionValues
@@ -67,6 +69,17 @@ public final class PartitionValues
             case TRUNCATE -> truncate(type, flat, argument);
             case VOID -> ColumnArrays.nulls(type, flat.length());
         });
+    }
+
+    /// The partition value that rows get once their source has been [widened][Widening], if they had `value` before.
+    public static Scalar widen(PartitionField field, DataType from, DataType to, Scalar value)
+    {
+        Scalar widened = Widening.widen(field.resultType(from), field.resultType(to), value);
+        if (field.transform() != PartitionField.Transform.TRUNCATE || from.equals(to)) {
+            return widened;
+        }
+        // Rounding down stops at the least value of a type, and can go further in a wider one.
+        return requireNonNull(of(field, to, ColumnArrays.constant(to, widened, 1)).scalar(0));
     }
 
     /// Zero is positive, there is one NaN, and zoned values are in UTC.

@@ -6,8 +6,8 @@ import io.qfc.format.bytes.FormatException;
 import io.qfc.format.schema.DataType;
 import io.qfc.format.statistics.ColumnStatistics;
 import io.qfc.metastore.definition.FileSchema;
+import io.qfc.metastore.definition.PartitionValues;
 import io.qfc.metastore.definition.TableDefinition;
-import io.qfc.metastore.definition.Widening;
 import io.qfc.metastore.error.MetastoreException;
 
 import java.util.List;
@@ -96,14 +96,16 @@ public record DataFile(
     }
 
     /// The file's partition values in the table's present types, if it was written with the present partitioning.
+    /// They are the values that its rows would be given if they were written now.
     public Optional<List<Optional<Scalar>>> partitionValues(TableDefinition definition)
     {
         if (!partition.fields().equals(definition.partitioning())) {
             return Optional.empty();
         }
-        return Optional.of(Streams.zip(partition.fields().stream(), partition.values().stream(), (field, value) -> value.map(scalar -> Widening.widen(
-                        field.resultType(schema.field(field.sourceId()).type()),
-                        field.resultType(definition.fileSchema().field(field.sourceId()).type()),
+        return Optional.of(Streams.zip(partition.fields().stream(), partition.values().stream(), (field, value) -> value.map(scalar -> PartitionValues.widen(
+                        field,
+                        schema.field(field.sourceId()).type(),
+                        definition.fileSchema().field(field.sourceId()).type(),
                         scalar)))
                 .toList());
     }
