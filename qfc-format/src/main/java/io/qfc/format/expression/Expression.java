@@ -1,7 +1,8 @@
 package io.qfc.format.expression;
 
 import com.google.common.collect.ImmutableList;
-import com.google.common.collect.Lists;
+import com.google.common.collect.ImmutableSet;
+import com.google.common.collect.Iterables;
 import io.qfc.format.array.ColumnArray;
 import io.qfc.format.array.ColumnArrays;
 import io.qfc.format.array.Scalar;
@@ -15,7 +16,6 @@ import java.util.Set;
 import java.util.function.Function;
 
 import static com.google.common.base.Preconditions.checkArgument;
-import static com.google.common.collect.ImmutableSet.toImmutableSet;
 
 /// A value computed from the fields of a row.
 public sealed interface Expression
@@ -32,11 +32,10 @@ public sealed interface Expression
     /// This expression with each reference replaced by another expression of its type.
     default Expression substitute(Function<Reference, Expression> replacement)
     {
-        return switch (this) {
-            case Reference reference -> replacement.apply(reference);
-            case Literal literal -> literal;
-            case Call(ScalarFunction function, List<Expression> arguments) -> new Call(function, Lists.transform(arguments, argument -> argument.substitute(replacement)));
-        };
+        ExpressionFold<Expression> substitution = new ExpressionFold<>(
+                leaf -> leaf instanceof Reference reference ? replacement.apply(reference) : leaf,
+                (call, arguments) -> new Call(call.function(), arguments));
+        return substitution.apply(this);
     }
 
     record Reference(FieldPath path, DataType type)
@@ -101,19 +100,19 @@ public sealed interface Expression
         @Override
         public Set<FieldPath> fields()
         {
-            return arguments.stream().flatMap(argument -> argument.fields().stream()).collect(toImmutableSet());
+            return new ExpressionFold<Set<FieldPath>>(Expression::fields, (_, sets) -> ImmutableSet.copyOf(Iterables.concat(sets))).apply(this);
         }
 
         @Override
         public ColumnArray evaluate(Function<FieldPath, ColumnArray> fields, int rowCount)
         {
-            return function.apply(arguments.stream().map(argument -> argument.evaluate(fields, rowCount)).toList());
+            return new ExpressionEvaluator(List.of(this)).startBatch(fields, rowCount).evaluate(0);
         }
 
         @Override
         public ColumnStatistics statistics(Function<FieldPath, ColumnStatistics> fields, long rowCount)
         {
-            return function.statistics(arguments.stream().map(argument -> argument.statistics(fields, rowCount)).toList());
+            return new ExpressionFold<ColumnStatistics>(leaf -> leaf.statistics(fields, rowCount), (call, known) -> call.function().statistics(known)).apply(this);
         }
     }
 }

@@ -2,12 +2,15 @@ package io.qfc.format.scan;
 
 import io.qfc.format.array.RowMask;
 import io.qfc.format.expression.Expression;
+import io.qfc.format.expression.ExpressionEvaluator;
 import io.qfc.format.expression.RowPredicate;
 import io.qfc.format.expression.Verdict;
 import io.qfc.format.layout.LayoutReader;
 import io.qfc.format.layout.RowRange;
 import io.qfc.format.schema.FieldPath;
 
+import java.io.InterruptedIOException;
+import java.io.UncheckedIOException;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.BitSet;
@@ -30,6 +33,8 @@ import static java.lang.Math.toIntExact;
 /// It moves in windows of a few dozen zones. In each it prunes zones, then applies one conjunct at a
 /// time to all that are left, and only then turns to the returned columns. Each step announces the
 /// segments that it needs, so reads are coalesced, and a segment with no surviving row is never fetched.
+///
+/// If its thread is interrupted, the scan fails with an [UncheckedIOException] at its next step.
 public final class RangeScan
 {
     /// The most rows in a batch of [#next].
@@ -46,6 +51,7 @@ public final class RangeScan
 
     private final FieldReaders fields;
     private final ScanRequest request;
+    private final ExpressionEvaluator evaluator;
     private final Set<LayoutReader> projected = new LinkedHashSet<>();
     /// The readers of projected and of filtered fields.
     private final Set<LayoutReader> involved;
@@ -64,6 +70,7 @@ public final class RangeScan
     {
         this.fields = fields;
         this.request = request;
+        this.evaluator = new ExpressionEvaluator(request.columns());
         for (Expression column : request.columns()) {
             for (FieldPath path : column.fields()) {
                 projected.add(fields.get(path));
@@ -153,13 +160,14 @@ public final class RangeScan
 
     private Optional<ScanBatch> next(boolean byChunks, Supplier<List<Stretch>> take)
     {
+        checkNotInterrupted();
         if (ready.isEmpty() && !isFinished()) {
             scanWindow(byChunks);
         }
         if (ready.isEmpty() || isFinished()) {
             return Optional.empty();
         }
-        ScanBatch batch = new ScanBatch(fields, request.columns(), take.get());
+        ScanBatch batch = new ScanBatch(fields, request.columns(), evaluator, take.get());
         if (batch.rowCount() > rowsAllowed) {
             RowMask first = RowMask.all(batch.rowCount());
             first.retainIf(row -> row < rowsAllowed);
@@ -184,7 +192,15 @@ public final class RangeScan
 
     public long retainedBytes()
     {
-        return fields.context().retainedBytes();
+        return fields.context().retainedBytes() + evaluator.retainedBytes();
+    }
+
+    /// A scan of cached segments does no I/O, which would otherwise be what notices an interrupt.
+    private static void checkNotInterrupted()
+    {
+        if (Thread.currentThread().isInterrupted()) {
+            throw new UncheckedIOException(new InterruptedIOException("the scan was interrupted"));
+        }
     }
 
     private void scanWindow(boolean byChunks)
@@ -216,6 +232,7 @@ public final class RangeScan
                 fields.expect(Stretch.segments(stretches, conjunct.readers()));
                 for (Stretch stretch : stretches) {
                     if (!stretch.mask().isEmpty()) {
+                        checkNotInterrupted();
                         conjunct.filter(stretch.rows().start(), stretch.mask());
                     }
                 }
@@ -336,9 +353,10 @@ public final class RangeScan
         return decodedBytes(projected, stretch.rows()) * stretch.mask().count() / stretch.mask().length();
     }
 
-    private static long decodedBytes(Set<LayoutReader> readers, RowRange rows)
+    /// Counts each computed value as eight bytes, so that long expressions get short batches.
+    private long decodedBytes(Set<LayoutReader> readers, RowRange rows)
     {
-        long bytes = 0;
+        long bytes = rows.length() * evaluator.callCount() * Long.BYTES;
         for (LayoutReader reader : readers) {
             bytes += reader.decodedBytes(rows);
         }

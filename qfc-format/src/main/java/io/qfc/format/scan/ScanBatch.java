@@ -5,6 +5,7 @@ import io.qfc.format.array.ColumnArrays;
 import io.qfc.format.array.RecordBatch;
 import io.qfc.format.array.RowMask;
 import io.qfc.format.expression.Expression;
+import io.qfc.format.expression.ExpressionEvaluator;
 import io.qfc.format.layout.LayoutReader;
 import io.qfc.format.schema.FieldPath;
 import io.qfc.format.statistics.ColumnStatistics;
@@ -25,14 +26,18 @@ public final class ScanBatch
 {
     private final FieldReaders readers;
     private final List<Expression> columns;
+    private final ExpressionEvaluator evaluator;
     private final List<Stretch> stretches;
     private final int rowCount;
     private final Map<LayoutReader, ColumnArray> decoded;
+    private final ExpressionEvaluator.Batch values;
 
-    ScanBatch(FieldReaders readers, List<Expression> columns, List<Stretch> stretches)
+    /// @param evaluator of `columns`
+    ScanBatch(FieldReaders readers, List<Expression> columns, ExpressionEvaluator evaluator, List<Stretch> stretches)
     {
         this.readers = readers;
         this.columns = columns;
+        this.evaluator = evaluator;
         this.stretches = stretches;
         this.decoded = new IdentityHashMap<>(columns.size());
         int rows = 0;
@@ -40,6 +45,7 @@ public final class ScanBatch
             rows += stretch.mask().count();
         }
         this.rowCount = rows;
+        this.values = evaluator.startBatch(this::field, rows);
     }
 
     public int rowCount()
@@ -49,7 +55,7 @@ public final class ScanBatch
 
     public ColumnArray column(int position)
     {
-        return columns.get(position).evaluate(this::field, rowCount);
+        return values.evaluate(position);
     }
 
     /// Decodes every column.
@@ -93,7 +99,7 @@ public final class ScanBatch
                 selected.add(new Stretch(stretch.rows(), narrowed));
             }
         }
-        return new ScanBatch(readers, columns, selected);
+        return new ScanBatch(readers, columns, evaluator, selected);
     }
 
     private ColumnArray field(FieldPath path)
