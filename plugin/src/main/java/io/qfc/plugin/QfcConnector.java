@@ -4,13 +4,13 @@ import com.google.common.collect.ImmutableSet;
 import com.google.inject.Inject;
 import com.google.inject.Provider;
 import io.airlift.bootstrap.LifeCycleManager;
-import io.qfc.plugin.aggregate.GroupingPageSourceProvider;
 import io.qfc.plugin.arrange.QfcNodePartitioningProvider;
 import io.qfc.plugin.catalog.Transactions;
 import io.qfc.plugin.config.TableProperties;
 import io.qfc.plugin.error.Failures;
 import io.qfc.plugin.handle.QfcTransactionHandle;
 import io.qfc.plugin.procedure.TableProcedures;
+import io.qfc.plugin.read.QfcPageSourceProvider;
 import io.qfc.plugin.security.DerivedTableAccessControl;
 import io.qfc.plugin.security.RestrictionRecorder;
 import io.qfc.plugin.write.MergeSinks;
@@ -61,7 +61,7 @@ final class QfcConnector
     private final Provider<QfcMetadata> metadataProvider;
     private final Transactions transactions;
     private final ConnectorSplitManager splitManager;
-    private final Provider<GroupingPageSourceProvider> pageSourceProviders;
+    private final Provider<QfcPageSourceProvider> pageSourceProviders;
     private final ConnectorPageSinkProvider pageSinkProvider;
     private final MergeSinks mergeSinks;
     private final List<PropertyMetadata<?>> sessionProperties;
@@ -77,7 +77,7 @@ final class QfcConnector
             Provider<QfcMetadata> metadataProvider,
             Transactions transactions,
             ConnectorSplitManager splitManager,
-            Provider<GroupingPageSourceProvider> pageSourceProviders,
+            Provider<QfcPageSourceProvider> pageSourceProviders,
             ConnectorPageSinkProvider pageSinkProvider,
             MergeSinks mergeSinks,
             Set<SessionPropertiesProvider> sessionProperties,

@@ -3,6 +3,8 @@ package io.qfc.plugin;
 import com.google.inject.Module;
 import io.airlift.bootstrap.Bootstrap;
 import io.airlift.json.JsonModule;
+import io.qfc.plugin.memory.CatalogMemory;
+import io.qfc.plugin.memory.ServerMemory;
 import io.qfc.plugin.storage.AzureWrites;
 import io.trino.filesystem.manager.FileSystemModule;
 import io.trino.plugin.base.ConnectorContextModule;
@@ -23,6 +25,8 @@ final class QfcConnectorFactory
         implements ConnectorFactory
 {
     private final Module extension;
+    /// A server has one factory for all its qfc catalogs.
+    private final ServerMemory serverMemory = new ServerMemory(Runtime.getRuntime().maxMemory());
 
     QfcConnectorFactory(Module extension)
     {
@@ -38,6 +42,7 @@ final class QfcConnectorFactory
     @Override
     public Connector create(String catalogName, Map<String, String> config, ConnectorContext context)
     {
+        CatalogMemory memory = new CatalogMemory(serverMemory, catalogName);
         try (var _ = new ThreadContextClassLoader(getClass().getClassLoader())) {
             return new Bootstrap(
                     "io.trino.bootstrap.catalog." + catalogName,
@@ -49,12 +54,17 @@ final class QfcConnectorFactory
                     new ConnectorObjectNameGeneratorModule("io.qfc.plugin", "qfc"),
                     new FileSystemModule(catalogName, context, false),
                     new QfcModule(),
+                    binder -> binder.bind(CatalogMemory.class).toInstance(memory),
                     extension)
                     .doNotInitializeLogging()
                     .disableSystemProperties()
                     .setRequiredConfigurationProperties(AzureWrites.withoutMultipartWrites(catalogName, config))
                     .initialize()
                     .getInstance(QfcConnector.class);
+        }
+        catch (RuntimeException e) {
+            memory.release();
+            throw e;
         }
     }
 }

@@ -8,8 +8,10 @@ import io.qfc.plugin.backfill.Backfill;
 import io.qfc.plugin.catalog.CatalogTransaction;
 import io.qfc.plugin.catalog.Snapshots;
 import io.qfc.plugin.catalog.StatementContext;
+import io.qfc.plugin.catalog.TableFiles;
 import io.qfc.plugin.catalog.ViewDocument;
 import io.qfc.plugin.handle.OptimizeHandle;
+import io.qfc.plugin.handle.Plan;
 import io.qfc.plugin.handle.QfcColumnHandle;
 import io.qfc.plugin.handle.QfcMergeHandle;
 import io.qfc.plugin.handle.QfcTableHandle;
@@ -165,6 +167,11 @@ final class QfcMetadata
     CatalogTransaction transaction()
     {
         return transaction;
+    }
+
+    private TableFiles files(ConnectorTableHandle table)
+    {
+        return snapshots.files(readable(table).table());
     }
 
     private StatementContext statement(ConnectorSession session)
@@ -519,7 +526,8 @@ final class QfcMetadata
     @Override
     public ConnectorTableProperties getTableProperties(ConnectorSession session, ConnectorTableHandle table)
     {
-        return new ConnectorTableProperties(readable(table).pushdown().outputDomain().transformKeys(ColumnHandle.class::cast), BucketPushdown.partitioning(readable(table)), Optional.empty(), List.of());
+        Plan plan = readable(table).plan();
+        return new ConnectorTableProperties(plan.outputDomain().transformKeys(ColumnHandle.class::cast), BucketPushdown.partitioning(plan), Optional.empty(), List.of());
     }
 
     @Override
@@ -531,7 +539,7 @@ final class QfcMetadata
     @Override
     public TableStatistics getTableStatistics(ConnectorSession session, ConnectorTableHandle table)
     {
-        TableStatistics statistics = estimates.get(session, readable(table));
+        TableStatistics statistics = estimates.get(session, readable(table).plan(), files(table));
         return statement(session).isRestricted() ? RestrictedStatistics.withoutBounds(statistics) : statistics;
     }
 
@@ -559,7 +567,7 @@ final class QfcMetadata
         if (statement(session).kind() == StatementContext.Kind.OPTIMIZE) {
             Optimize.checkFilter(session, constraint);
         }
-        return FilterPushdown.apply(session, readable(table), snapshots.get(readable(table)), constraint);
+        return FilterPushdown.apply(session, readable(table).plan(), files(table).snapshot(), constraint);
     }
 
     @Override
@@ -569,7 +577,7 @@ final class QfcMetadata
             List<ConnectorExpression> projections,
             Map<String, ColumnHandle> assignments)
     {
-        return ProjectionPushdown.apply(session, readable(table), snapshots.get(readable(table)), projections, assignments);
+        return ProjectionPushdown.apply(session, readable(table).plan(), files(table).snapshot(), projections, assignments);
     }
 
     @Override
@@ -580,19 +588,19 @@ final class QfcMetadata
             Map<String, ColumnHandle> assignments,
             List<List<ColumnHandle>> groupingSets)
     {
-        return aggregations.apply(session, readable(table), aggregates, assignments, groupingSets);
+        return aggregations.apply(session, statement(session), readable(table).plan(), files(table), aggregates, assignments, groupingSets);
     }
 
     @Override
     public Optional<TopNApplicationResult<ConnectorTableHandle>> applyTopN(ConnectorSession session, ConnectorTableHandle table, long count, List<SortItem> sortItems, Map<String, ColumnHandle> assignments)
     {
-        return TopNPushdown.apply(session, readable(table), count, sortItems, assignments);
+        return TopNPushdown.apply(session, readable(table).plan(), count, sortItems, assignments);
     }
 
     @Override
     public Optional<LimitApplicationResult<ConnectorTableHandle>> applyLimit(ConnectorSession session, ConnectorTableHandle table, long limit)
     {
-        return LimitPushdown.apply(session, readable(table), limit);
+        return LimitPushdown.apply(session, readable(table).plan(), limit);
     }
 
     @Override
@@ -604,7 +612,7 @@ final class QfcMetadata
         if (kind == StatementContext.Kind.OPTIMIZE || kind == StatementContext.Kind.ROW_CHANGE) {
             return Optional.empty();
         }
-        return BucketPushdown.apply(session, readable(table), snapshots.get(readable(table)), wanted, columns);
+        return BucketPushdown.apply(session, readable(table).plan(), files(table), wanted, columns);
     }
 
     @Override

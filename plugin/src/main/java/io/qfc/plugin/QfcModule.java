@@ -14,6 +14,7 @@ import io.qfc.plugin.config.QfcSessionProperties;
 import io.qfc.plugin.config.SchemaProperties;
 import io.qfc.plugin.config.TableProperties;
 import io.qfc.plugin.config.TableProperty;
+import io.qfc.plugin.memory.MemoryConfig;
 import io.qfc.plugin.outside.OutsideModule;
 import io.qfc.plugin.procedure.ProcedureModule;
 import io.qfc.plugin.security.SecurityModule;
@@ -51,6 +52,7 @@ final class QfcModule
     protected void setup(Binder binder)
     {
         configBinder(binder).bindConfig(QfcConfig.class);
+        configBinder(binder).bindConfig(MemoryConfig.class);
         configBinder(binder).bindConfig(WriteConfig.class);
         install(new StorageModule());
         install(new ArrangeModule());

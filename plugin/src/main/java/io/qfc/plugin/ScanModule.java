@@ -2,9 +2,6 @@ package io.qfc.plugin;
 
 import com.google.inject.Binder;
 import com.google.inject.Module;
-import io.qfc.plugin.aggregate.AggregationPlanner;
-import io.qfc.plugin.aggregate.AggregationPool;
-import io.qfc.plugin.aggregate.GroupingPageSourceProvider;
 import io.qfc.plugin.config.AggregationConfig;
 import io.qfc.plugin.config.AggregationSessionProperties;
 import io.qfc.plugin.config.ScanConfig;
@@ -13,7 +10,9 @@ import io.qfc.plugin.pushdown.AggregationPushdown;
 import io.qfc.plugin.read.FileCache;
 import io.qfc.plugin.read.QfcPageSourceProvider;
 import io.qfc.plugin.read.TableScans;
+import io.qfc.plugin.read.aggregate.AggregationPool;
 import io.qfc.plugin.split.QfcSplitManager;
+import io.qfc.plugin.split.aggregate.AggregationPlanner;
 import io.qfc.plugin.statistics.TableEstimates;
 import io.qfc.plugin.storage.ByteSources;
 import io.trino.plugin.base.session.SessionPropertiesProvider;
@@ -45,10 +44,10 @@ final class ScanModule
         binder.bind(AggregationPool.class).in(SINGLETON);
         binder.bind(AggregationPlanner.class).in(SINGLETON);
 
-        // One for every scan, and one for every transaction
+        binder.bind(AggregationPushdown.class).in(SINGLETON);
+        // The engine asks for one for every scan.
         binder.bind(QfcPageSourceProvider.class);
-        binder.bind(GroupingPageSourceProvider.class);
+        // There is one for every transaction.
         binder.bind(TableEstimates.class);
-        binder.bind(AggregationPushdown.class);
     }
 }

@@ -1,6 +1,7 @@
 package io.qfc.plugin.arrange;
 
 import io.qfc.plugin.handle.QfcSplit;
+import io.qfc.plugin.handle.SplitWork;
 import io.trino.spi.connector.BucketFunction;
 import io.trino.spi.connector.ConnectorBucketNodeMap;
 import io.trino.spi.connector.ConnectorNodePartitioningProvider;
@@ -30,7 +31,7 @@ public final class QfcNodePartitioningProvider
     @Override
     public ToIntFunction<ConnectorSplit> getSplitBucketFunction(ConnectorTransactionHandle transaction, ConnectorSession session, ConnectorPartitioningHandle handle, int bucketCount)
     {
-        return split -> ((QfcSplit) split).bucket().orElseThrow();
+        return split -> ((SplitWork.FileRange) ((QfcSplit) split).work()).bucket().orElseThrow();
     }
 
     @Override

@@ -1,19 +1,15 @@
 package io.qfc.plugin.catalog;
 
-import com.google.common.collect.Iterators;
 import com.google.common.collect.MapMaker;
 import com.google.inject.Inject;
 import io.qfc.metastore.catalog.Catalog;
-import io.qfc.metastore.manifest.DataFile;
 import io.qfc.metastore.manifest.TableId;
 import io.qfc.metastore.table.Snapshot;
 import io.qfc.plugin.handle.QfcTableHandle;
-import io.trino.spi.predicate.Domain;
+import io.qfc.plugin.handle.TableReference;
 
-import java.util.Iterator;
 import java.util.concurrent.ConcurrentMap;
 
-import static io.airlift.slice.Slices.utf8Slice;
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
@@ -41,20 +37,13 @@ public final class Snapshots
         return snapshot != null ? snapshot : share(catalog.table(tableId).snapshot(version));
     }
 
-    /// Where a data file of the table is. For outside files, only the coordinator knows.
-    public String location(QfcTableHandle table, DataFile file)
+    public TableFiles files(TableReference table)
     {
-        if (table.isOutside()) {
-            return requireNonNull(requireNonNull(outside.get(table.tableId()), "the transaction has ended").locations().get(file.name()));
+        if (table.external()) {
+            OutsideTable files = requireNonNull(outside.get(table.id()), "the transaction has ended");
+            return new TableFiles(files.snapshot(), file -> requireNonNull(files.locations().get(file.name())));
         }
-        return catalog.directory(table.tableId()).location(file.name());
-    }
-
-    /// Those of `files` that pass the handle's filter on `$path`.
-    public Iterator<DataFile> filterByPath(QfcTableHandle table, Iterator<DataFile> files)
-    {
-        Domain paths = table.pushdown().paths();
-        return paths.isAll() ? files : Iterators.filter(files, file -> paths.includesNullableValue(utf8Slice(location(table, file))));
+        return TableFiles.of(get(table.id(), table.version()), catalog.directory(table.id()));
     }
 
     /// Makes outside files known for as long as the caller holds them.

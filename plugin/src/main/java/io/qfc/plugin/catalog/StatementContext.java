@@ -37,6 +37,7 @@ public final class StatementContext
     private volatile Kind kind = Kind.OTHER;
     private volatile boolean restricted;
     private volatile @Nullable List<DataFile> incrementalFiles;
+    private long aggregationBytes;
 
     public Kind kind()
     {
@@ -80,6 +81,17 @@ public final class StatementContext
     public boolean isRestricted()
     {
         return restricted;
+    }
+
+    /// Counts a pushed aggregation's expected memory against what all of the statement's may take, unless that would be exceeded.
+    /// None of them can spill, and the engine offers each on its own, so this is the one thing that planning has to remember.
+    public synchronized boolean admitAggregation(long bytes, long maxBytes)
+    {
+        if (aggregationBytes + bytes > maxBytes) {
+            return false;
+        }
+        aggregationBytes += bytes;
+        return true;
     }
 
     /// Confines the one scan of an incremental refresh to the newly added files. Trino settles on such a refresh after it

@@ -20,6 +20,11 @@ public final class AggregationSessionProperties
     private static final String AGGREGATION_PUSHDOWN_ENABLED = "aggregation_pushdown_enabled";
     private static final String AGGREGATION_MAX_MEMORY = "aggregation_max_memory";
     private static final String AGGREGATION_MAX_SINGLE_NODE_ROWS = "aggregation_max_single_node_rows";
+    /// Hidden, since it is there for tests to get many splits and threads out of small tables.
+    private static final String AGGREGATION_MIN_SPLIT_ROWS = "aggregation_min_split_rows";
+
+    private static final long DEFAULT_MIN_SPLIT_ROWS = 1 << 19;
+    private static final int MORSELS_PER_SMALLEST_SPLIT = 4;
 
     private final List<PropertyMetadata<?>> properties;
 
@@ -29,7 +34,8 @@ public final class AggregationSessionProperties
         properties = ImmutableList.of(
                 booleanProperty(AGGREGATION_PUSHDOWN_ENABLED, "Compute GROUP BY and aggregates in the scan where that pays", true, false),
                 dataSizeProperty(AGGREGATION_MAX_MEMORY, "Heap that the groups of a query's pushed aggregations may take on a node", config.getMaxMemory(), false),
-                longProperty(AGGREGATION_MAX_SINGLE_NODE_ROWS, "Rows that one node may aggregate alone although others could share the work", config.getMaxSingleNodeRows(), false));
+                longProperty(AGGREGATION_MAX_SINGLE_NODE_ROWS, "Rows that one node may aggregate alone although others could share the work", config.getMaxSingleNodeRows(), false),
+                longProperty(AGGREGATION_MIN_SPLIT_ROWS, "Rows below which the input of an aggregation is not worth a split of its own", DEFAULT_MIN_SPLIT_ROWS, true));
     }
 
     @Override
@@ -46,6 +52,17 @@ public final class AggregationSessionProperties
     public static DataSize maxMemory(ConnectorSession session)
     {
         return session.getProperty(AGGREGATION_MAX_MEMORY, DataSize.class);
+    }
+
+    public static long minSplitRows(ConnectorSession session)
+    {
+        return session.getProperty(AGGREGATION_MIN_SPLIT_ROWS, Long.class);
+    }
+
+    /// The fewest rows that are worth handing to another thread.
+    public static long minMorselRows(ConnectorSession session)
+    {
+        return Math.max(1, minSplitRows(session) / MORSELS_PER_SMALLEST_SPLIT);
     }
 
     public static long maxSingleNodeRows(ConnectorSession session)

@@ -12,8 +12,6 @@ public final class QfcConfig
 {
     private String warehouse = "";
     private DataSize targetMaxFileSize = DataSize.of(512, MEGABYTE);
-    private DataSize metadataCacheSize = DataSize.of(128, MEGABYTE);
-    private DataSize rowChangeMemory = DataSize.ofBytes(Runtime.getRuntime().maxMemory() / 16);
 
     @NotBlank(message = "must be set to the directory or object-store URI that holds the tables")
     public String getWarehouse()
@@ -40,33 +38,6 @@ public final class QfcConfig
     public QfcConfig setTargetMaxFileSize(DataSize targetMaxFileSize)
     {
         this.targetMaxFileSize = targetMaxFileSize;
-        return this;
-    }
-
-    public DataSize getMetadataCacheSize()
-    {
-        return metadataCacheSize;
-    }
-
-    @Config("qfc.metadata-cache-size")
-    @ConfigDescription("Memory for cached snapshots and lists of files")
-    public QfcConfig setMetadataCacheSize(DataSize metadataCacheSize)
-    {
-        this.metadataCacheSize = metadataCacheSize;
-        return this;
-    }
-
-    @MinDataSize("1MB")
-    public DataSize getRowChangeMemory()
-    {
-        return rowChangeMemory;
-    }
-
-    @Config("qfc.row-change-memory")
-    @ConfigDescription("Memory that the writers of all UPDATE and MERGE statements on a node share")
-    public QfcConfig setRowChangeMemory(DataSize rowChangeMemory)
-    {
-        this.rowChangeMemory = rowChangeMemory;
         return this;
     }
 }

@@ -12,37 +12,9 @@ import static java.util.concurrent.TimeUnit.SECONDS;
 /// The catalog properties that bear on reading.
 public final class ScanConfig
 {
-    private DataSize segmentCacheSize = DataSize.ofBytes(Runtime.getRuntime().maxMemory() / 10);
-    private DataSize footerCacheSize = DataSize.ofBytes(Runtime.getRuntime().maxMemory() / 50);
     private DataSize maxSplitSize = DataSize.of(32, MEGABYTE);
     private Duration dynamicFilteringWaitTimeout = new Duration(1, SECONDS);
     private boolean memoryMappingEnabled;
-
-    public DataSize getSegmentCacheSize()
-    {
-        return segmentCacheSize;
-    }
-
-    @Config("qfc.segment-cache.max-size")
-    @ConfigDescription("Heap that each node may use for verified, decompressed segments; 0B turns the cache off")
-    public ScanConfig setSegmentCacheSize(DataSize segmentCacheSize)
-    {
-        this.segmentCacheSize = segmentCacheSize;
-        return this;
-    }
-
-    public DataSize getFooterCacheSize()
-    {
-        return footerCacheSize;
-    }
-
-    @Config("qfc.footer-cache.max-size")
-    @ConfigDescription("Heap that each node may use for the footers of data files; 0B turns the cache off")
-    public ScanConfig setFooterCacheSize(DataSize footerCacheSize)
-    {
-        this.footerCacheSize = footerCacheSize;
-        return this;
-    }
 
     @MinDataSize("1kB")
     public DataSize getMaxSplitSize()

@@ -1,17 +1,17 @@
 package io.qfc.plugin.function;
 
 import com.google.common.collect.ImmutableList;
-import io.qfc.format.expression.ScalarFunction;
-import io.qfc.plugin.handle.Term;
+import io.qfc.plugin.handle.ScanExpression;
 
 import java.util.List;
+import java.util.Optional;
 
 import static java.util.Objects.requireNonNull;
 
 /// A function with its constant parameters, such as a unit of time, built in.
 ///
 /// @param arguments those that remain to be computed for each row
-public record BoundFunction(ScalarFunction function, List<Term> arguments)
+public record BoundFunction(ScanFunction function, List<ScanExpression> arguments)
 {
     public BoundFunction
     {
@@ -19,8 +19,8 @@ public record BoundFunction(ScalarFunction function, List<Term> arguments)
         arguments = ImmutableList.copyOf(arguments);
     }
 
-    static BoundFunction unary(ScalarFunction function, Term argument)
+    static Optional<BoundFunction> of(ScanFunction function, ScanExpression... arguments)
     {
-        return new BoundFunction(function, List.of(argument));
+        return Optional.of(new BoundFunction(function, List.of(arguments)));
     }
 }

@@ -1,69 +1,42 @@
 package io.qfc.plugin.function;
 
-import com.google.common.math.LongMath;
 import io.qfc.format.array.ColumnArray;
-import io.qfc.format.array.IntegerArray;
-import io.qfc.format.array.LongArray;
 import io.qfc.format.array.Scalar;
-import io.qfc.format.expression.ScalarFunction;
 import io.qfc.format.schema.DataType;
 import io.qfc.format.schema.PhysicalType;
 import io.qfc.format.statistics.ColumnStatistics;
 import io.qfc.format.statistics.Statistic;
-import io.qfc.plugin.handle.Term;
-import io.qfc.plugin.type.TypeMapping;
+import io.qfc.plugin.handle.ScanExpression;
 
-import java.math.BigDecimal;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;
 
 import static io.trino.spi.type.DoubleType.DOUBLE;
 
-/// Arithmetic on doubles, which never fails, and the casts of integers and short decimals to them.
+/// Arithmetic on doubles.
 record DoubleArithmetic(ArithmeticOperator operator)
-        implements ScalarFunction
+        implements ScanFunction
 {
-    private static final DataType FLOAT64 = DataType.Primitive.FLOAT64;
-    /// Up to here a double holds every integer.
-    private static final long MAX_EXACT_INTEGER = 1L << 53;
-
-    static Optional<BoundFunction> bind(Term.Call call)
+    static Optional<BoundFunction> bind(ScanExpression.Call call)
     {
-        if (!call.type().equals(DOUBLE) || call.arguments().isEmpty()) {
+        if (!call.type().equals(DOUBLE) || !call.arguments().stream().allMatch(argument -> argument.type().equals(DOUBLE))) {
             return Optional.empty();
         }
-        Term first = call.arguments().getFirst();
-        if (call.function().equals(Term.Call.CAST)) {
-            DataType from = TypeMapping.toStorageType(first.type());
-            return ExactArithmetic.isExact(from) && from.physicalType() != PhysicalType.WIDE ? Optional.of(BoundFunction.unary(cast(from), first)) : Optional.empty();
-        }
-        return ArithmeticOperator.named(call.function())
-                .filter(_ -> call.arguments().stream().allMatch(argument -> argument.type().equals(DOUBLE)))
-                .map(operator -> new BoundFunction(new DoubleArithmetic(operator), call.arguments()));
-    }
-
-    private static ScalarFunction cast(DataType from)
-    {
-        int scale = ExactArithmetic.scale(from);
-        double divisor = (double) LongMath.pow(10, scale);
-        return UnaryFunction.ascending(from, FLOAT64, array -> {
-            long[] values = ((IntegerArray) array).toLongs();
-            long[] bits = new long[values.length];
-            for (int row = 0; row < bits.length; row++) {
-                long value = values[row];
-                // Dividing would round a second time
-                boolean inexact = scale > 0 && (value > MAX_EXACT_INTEGER || value < -MAX_EXACT_INTEGER);
-                bits[row] = Double.doubleToRawLongBits(inexact ? BigDecimal.valueOf(value, scale).doubleValue() : value / divisor);
-            }
-            return new LongArray(bits, null);
-        });
+        return ArithmeticOperator.named(call.function()).map(operator -> new BoundFunction(new DoubleArithmetic(operator), call.arguments()));
     }
 
     @Override
     public DataType resultType()
     {
-        return FLOAT64;
+        return DataType.Primitive.FLOAT64;
+    }
+
+    /// Overflow and division by zero give an infinity or NaN.
+    @Override
+    public boolean cannotFail(List<ColumnStatistics> arguments)
+    {
+        return true;
     }
 
     @Override

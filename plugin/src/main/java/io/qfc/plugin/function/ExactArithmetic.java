@@ -3,41 +3,54 @@ package io.qfc.plugin.function;
 import com.google.common.math.LongMath;
 import io.qfc.format.array.ColumnArray;
 import io.qfc.format.array.Scalar;
-import io.qfc.format.expression.ScalarFunction;
 import io.qfc.format.schema.DataType;
 import io.qfc.format.schema.PhysicalType;
 import io.qfc.format.statistics.ColumnStatistics;
 import io.qfc.format.statistics.Statistic;
-import io.qfc.plugin.handle.Term;
-import io.qfc.plugin.type.TypeMapping;
-import io.trino.spi.predicate.NullableValue;
+import io.qfc.plugin.handle.ScanExpression;
+import io.trino.spi.type.DecimalType;
+import io.trino.spi.type.Type;
 
 import java.math.BigInteger;
 import java.util.List;
 import java.util.Optional;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
 import static io.trino.spi.type.BigintType.BIGINT;
 
 /// Arithmetic on integers and unscaled decimals, in 64 bits and without checks. It equals Trino's
 /// wherever [#statistics] gives bounds, since those prove that no row overflows or divides by zero.
-/// The planner must have that proof before it lets a scan compute one of these.
 ///
 /// @param leftFactor what brings the left operand to the result's scale
-record ExactArithmetic(ArithmeticOperator operator, long leftFactor, long rightFactor, DataType resultType)
-        implements ScalarFunction
+public record ExactArithmetic(ArithmeticOperator operator, long leftFactor, long rightFactor, DataType resultType)
+        implements ScanFunction
 {
-    static final String NEGATE = "$negate";
-    static final int MAX_PRECISION = 18;
+    private static final String NEGATE = "$negate";
+    private static final int MAX_PRECISION = 18;
 
-    private static final Term ONE = new Term.Constant(NullableValue.of(BIGINT, 1L));
-    private static final Term MINUS_ONE = new Term.Constant(NullableValue.of(BIGINT, -1L));
+    private static final ScanExpression ONE = ScanExpression.Constant.of(BIGINT, 1L);
+    private static final ScanExpression MINUS_ONE = ScanExpression.Constant.of(BIGINT, -1L);
 
-    static Optional<BoundFunction> bind(Term.Call call)
+    /// The same arithmetic in the narrowest types that can serve: on the operands as they are before any widening,
+    /// and with a short decimal in place of a long one as its result. Empty for a call of anything else.
+    public static Optional<ScanExpression.Call> narrow(ScanExpression.Call call)
     {
-        DataType result = TypeMapping.toStorageType(call.type());
-        List<DataType> types = call.arguments().stream().map(argument -> TypeMapping.toStorageType(argument.type())).toList();
-        if (types.isEmpty() || !isExact(result) || result.physicalType() == PhysicalType.WIDE || !types.stream().allMatch(ExactArithmetic::isExact)) {
+        Type type = call.type() instanceof DecimalType decimal && !decimal.isShort() && decimal.getScale() <= MAX_PRECISION
+                ? DecimalType.createDecimalType(MAX_PRECISION, decimal.getScale())
+                : call.type();
+        ScanExpression.Call narrow = new ScanExpression.Call(call.function(), type, call.arguments().stream().map(WideningCast::withoutExactWidening).toList());
+        return WideningCast.bind(call).isEmpty() && bind(narrow).isPresent() ? Optional.of(narrow) : Optional.empty();
+    }
+
+    static Optional<BoundFunction> bind(ScanExpression.Call call)
+    {
+        if (call.arguments().isEmpty() || !(call.function().equals(ScanExpression.Call.CAST) || call.function().equals(NEGATE) || ArithmeticOperator.named(call.function()).isPresent())) {
+            return Optional.empty();
+        }
+        DataType result = call.storageType();
+        List<DataType> types = IntStream.range(0, call.arguments().size()).mapToObj(call::storageType).toList();
+        if (!isExact(result) || result.physicalType() == PhysicalType.WIDE || !types.stream().allMatch(ExactArithmetic::isExact)) {
             return Optional.empty();
         }
         int leftShift = scale(result) - scale(types.getFirst());
@@ -46,12 +59,8 @@ record ExactArithmetic(ArithmeticOperator operator, long leftFactor, long rightF
             return Optional.empty();
         }
         if (types.size() == 1) {
-            ScalarFunction scaling = new ExactArithmetic(ArithmeticOperator.MULTIPLY, 1, LongMath.pow(10, leftShift), result);
-            return switch (call.function()) {
-                case Term.Call.CAST -> Optional.of(new BoundFunction(scaling, List.of(call.arguments().getFirst(), ONE)));
-                case NEGATE -> Optional.of(new BoundFunction(scaling, List.of(call.arguments().getFirst(), MINUS_ONE)));
-                default -> Optional.empty();
-            };
+            ScanFunction scaling = new ExactArithmetic(ArithmeticOperator.MULTIPLY, 1, LongMath.pow(10, leftShift), result);
+            return BoundFunction.of(scaling, call.arguments().getFirst(), call.function().equals(NEGATE) ? MINUS_ONE : ONE);
         }
         return ArithmeticOperator.named(call.function())
                 .map(operator -> switch (operator) {
@@ -73,6 +82,13 @@ record ExactArithmetic(ArithmeticOperator operator, long leftFactor, long rightF
     static int scale(DataType type)
     {
         return type instanceof DataType.Decimal decimal ? decimal.scale() : 0;
+    }
+
+    @Override
+    public boolean cannotFail(List<ColumnStatistics> arguments)
+    {
+        ColumnStatistics results = statistics(arguments);
+        return results.isAllNull() || results.min().boundValue().isPresent();
     }
 
     @Override

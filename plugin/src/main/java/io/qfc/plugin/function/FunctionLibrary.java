@@ -1,25 +1,40 @@
 package io.qfc.plugin.function;
 
-import io.qfc.plugin.handle.Term;
+import io.qfc.plugin.handle.ScanExpression;
 
 import java.util.List;
 import java.util.Optional;
+import java.util.function.Function;
 
+/// The scalar functions that a scan computes.
 public final class FunctionLibrary
 {
-    private static final List<FunctionFamily> FAMILIES = List.of(
+    /// Each binds the calls that it knows and gives nothing for the others. The first to bind a call wins.
+    private static final List<Function<ScanExpression.Call, Optional<BoundFunction>>> BINDERS = List.of(
+            Connective::bind,
+            Comparison::bind,
+            DomainTest::bind,
+            Like::bind,
             WideningCast::bind,
             ExactArithmetic::bind,
             DoubleArithmetic::bind,
-            new TimeTruncation(),
-            new TimeExtraction(),
-            new TimeCasts());
+            CastToDouble::bind,
+            CastToDate::bind,
+            CastZonedToDate::bind,
+            CastToZoned::bind,
+            AtTimeZone::bind,
+            TimeTruncation::bind,
+            ZonedTimeTruncation::bind,
+            TimeExtraction::bind);
 
     private FunctionLibrary() {}
 
-    /// Empty unless a scan can compute the call exactly as Trino would, on rows where that succeeds. See [SafeCalls].
-    public static Optional<BoundFunction> bind(Term.Call call)
+    /// Empty unless a scan can compute the call exactly as Trino does, on the rows for which it [cannot fail][ScanFunction#cannotFail].
+    public static Optional<BoundFunction> bind(ScanExpression.Call call)
     {
-        return FAMILIES.stream().flatMap(family -> family.bind(call).stream()).findFirst();
+        if (call.arguments().isEmpty()) {
+            return Optional.empty();
+        }
+        return BINDERS.stream().flatMap(binder -> binder.apply(call).stream()).findFirst();
     }
 }

@@ -3,90 +3,142 @@ package io.qfc.plugin.function;
 import io.qfc.format.array.FlatArray;
 import io.qfc.format.array.LongArray;
 import io.qfc.format.array.Scalar;
-import io.qfc.format.expression.ScalarFunction;
 import io.qfc.format.schema.DataType;
+import io.qfc.format.statistics.ColumnStatistics;
 import io.qfc.format.statistics.Statistic;
-import io.qfc.plugin.handle.Term;
-import io.qfc.plugin.type.TypeMapping;
+import io.qfc.plugin.handle.ScanExpression;
 import org.jspecify.annotations.Nullable;
 
 import java.util.List;
 import java.util.Optional;
-import java.util.function.BiFunction;
-import java.util.function.UnaryOperator;
-
-import static io.trino.spi.type.DateTimeEncoding.unpackMillisUtc;
-import static io.trino.spi.type.Timestamps.MILLISECONDS_PER_DAY;
+import java.util.function.Function;
 
 /// `year`, `month`, `hour` and the other fields of dates and timestamps.
-final class TimeExtraction
-        implements FunctionFamily
+record TimeExtraction(Timeline timeline, TimeField field)
+        implements UnaryFunction
 {
     private static final int HOURS_PER_DAY = 24;
     private static final int MINUTES_PER_HOUR = 60;
-    private static final DataType RESULT = DataType.Primitive.INT64;
 
-    @Override
-    public Optional<BoundFunction> bind(Term.Call call)
+    enum TimeField
     {
-        if (call.arguments().size() != 1) {
-            return Optional.empty();
-        }
-        Term value = call.arguments().getFirst();
-        DataType type = TypeMapping.toStorageType(value.type());
-        return Timeline.of(type)
-                .map(timeline -> function(call.function(), type, timeline))
-                .map(function -> BoundFunction.unary(function, value));
+        YEAR,
+        QUARTER,
+        MONTH,
+        WEEK,
+        DAY_OF_MONTH,
+        DAY_OF_WEEK,
+        DAY_OF_YEAR,
+        HOUR,
+        MINUTE,
     }
 
-    private static @Nullable ScalarFunction function(String name, DataType type, Timeline timeline)
+    static Optional<BoundFunction> bind(ScanExpression.Call call)
     {
-        return switch (name) {
-            case "year" -> year(type, timeline);
-            case "quarter" -> cyclic(ofDay(timeline, DayFunction.QUARTER), 1, 4);
-            case "month" -> cyclic(ofDay(timeline, DayFunction.MONTH), 1, 12);
-            case "week", "week_of_year" -> cyclic(ofDay(timeline, DayFunction.WEEK), 1, 53);
-            case "day", "day_of_month" -> cyclic(ofDay(timeline, DayFunction.DAY_OF_MONTH), 1, 31);
-            case "day_of_week", "dow" -> cyclic(ofDay(timeline, DayFunction.DAY_OF_WEEK), 1, 7);
-            case "day_of_year", "doy" -> cyclic(ofDay(timeline, DayFunction.DAY_OF_YEAR), 1, 366);
-            case "hour" -> timeline == Timeline.DAYS ? null : ofTime(timeline, HOURS_PER_DAY, HOURS_PER_DAY);
-            case "minute" -> timeline == Timeline.DAYS ? null : ofTime(timeline, HOURS_PER_DAY * MINUTES_PER_HOUR, MINUTES_PER_HOUR);
+        TimeField field = fieldNamed(call.function());
+        Timeline timeline = field == null || call.arguments().size() != 1 ? null : Timeline.of(call.storageType(0)).orElse(null);
+        if (field == null || timeline == null || (timeline == Timeline.DAYS && (field == TimeField.HOUR || field == TimeField.MINUTE))) {
+            return Optional.empty();
+        }
+        return BoundFunction.of(new TimeExtraction(timeline, field), call.arguments().getFirst());
+    }
+
+    private static @Nullable TimeField fieldNamed(String function)
+    {
+        return switch (function) {
+            case "year" -> TimeField.YEAR;
+            case "quarter" -> TimeField.QUARTER;
+            case "month" -> TimeField.MONTH;
+            case "week", "week_of_year" -> TimeField.WEEK;
+            case "day", "day_of_month" -> TimeField.DAY_OF_MONTH;
+            case "day_of_week", "dow" -> TimeField.DAY_OF_WEEK;
+            case "day_of_year", "doy" -> TimeField.DAY_OF_YEAR;
+            case "hour" -> TimeField.HOUR;
+            case "minute" -> TimeField.MINUTE;
             default -> null;
         };
     }
 
-    private static ScalarFunction year(DataType type, Timeline timeline)
+    @Override
+    public DataType resultType()
     {
-        UnaryOperator<FlatArray> kernel = ofDay(timeline, DayFunction.YEAR);
-        if (timeline != Timeline.ZONED_MILLISECONDS) {
-            return UnaryFunction.ascending(type, RESULT, kernel);
-        }
-        // No zone is a whole day from UTC
-        BiFunction<Scalar, Integer, Scalar> yearNear = (value, days) -> Scalar.of(DayFunction.YEAR.compute(Math.floorDiv(unpackMillisUtc(Timeline.ticks(value)), MILLISECONDS_PER_DAY) + days));
-        return new UnaryFunction(RESULT, kernel, (min, max) -> List.of(min.asBound().map(value -> yearNear.apply(value, -1)), max.asBound().map(value -> yearNear.apply(value, 1))));
+        return DataType.Primitive.INT64;
     }
 
-    private static UnaryOperator<FlatArray> ofDay(Timeline timeline, DayFunction function)
+    /// The engine's calendar reaches fifty times as far as any date or timestamp.
+    @Override
+    public boolean cannotFail(List<ColumnStatistics> arguments)
     {
-        return values -> new LongArray(function.applyInPlace(timeline.days(timeline.localTicks(values))), null);
+        return true;
+    }
+
+    @Override
+    public FlatArray compute(FlatArray values)
+    {
+        long[] ticks = timeline.localTicks(values);
+        long[] results = switch (field) {
+            case YEAR -> ofDay(ticks, DayFunction.YEAR);
+            case QUARTER -> ofDay(ticks, DayFunction.QUARTER);
+            case MONTH -> ofDay(ticks, DayFunction.MONTH);
+            case WEEK -> ofDay(ticks, DayFunction.WEEK);
+            case DAY_OF_MONTH -> ofDay(ticks, DayFunction.DAY_OF_MONTH);
+            case DAY_OF_WEEK -> ofDay(ticks, DayFunction.DAY_OF_WEEK);
+            case DAY_OF_YEAR -> ofDay(ticks, DayFunction.DAY_OF_YEAR);
+            case HOUR -> ofTime(ticks, HOURS_PER_DAY, HOURS_PER_DAY);
+            case MINUTE -> ofTime(ticks, HOURS_PER_DAY * MINUTES_PER_HOUR, MINUTES_PER_HOUR);
+        };
+        return new LongArray(results, null);
+    }
+
+    private long[] ofDay(long[] ticks, DayFunction function)
+    {
+        return function.applyInPlace(timeline.days(ticks));
     }
 
     /// A field that counts `unitsPerDay` units in a day, and starts over after `period` of them.
-    private static ScalarFunction ofTime(Timeline timeline, int unitsPerDay, int period)
+    private long[] ofTime(long[] ticks, int unitsPerDay, int period)
     {
         long ticksPerUnit = timeline.ticksPerDay() / unitsPerDay;
-        return cyclic(values -> {
-            long[] ticks = timeline.localTicks(values);
-            long[] fields = new long[ticks.length];
-            for (int row = 0; row < ticks.length; row++) {
-                fields[row] = Math.floorMod(Math.floorDiv(ticks[row], ticksPerUnit), period);
-            }
-            return new LongArray(fields, null);
-        }, 0, period - 1);
+        long[] results = new long[ticks.length];
+        for (int row = 0; row < ticks.length; row++) {
+            results[row] = Math.floorMod(Math.floorDiv(ticks[row], ticksPerUnit), period);
+        }
+        return results;
     }
 
-    private static ScalarFunction cyclic(UnaryOperator<FlatArray> kernel, long first, long last)
+    @Override
+    public Bounds bounds(Bounds argument)
     {
-        return new UnaryFunction(RESULT, kernel, (_, _) -> List.of(Statistic.bound(Scalar.of(first)), Statistic.bound(Scalar.of(last))));
+        return switch (field) {
+            case YEAR -> yearBounds(argument);
+            case QUARTER -> between(1, 4);
+            case MONTH -> between(1, 12);
+            case WEEK -> between(1, 53);
+            case DAY_OF_MONTH -> between(1, 31);
+            case DAY_OF_WEEK -> between(1, 7);
+            case DAY_OF_YEAR -> between(1, 366);
+            case HOUR -> between(0, HOURS_PER_DAY - 1);
+            case MINUTE -> between(0, MINUTES_PER_HOUR - 1);
+        };
+    }
+
+    /// The year alone keeps order. Statistics do not say which zones the values have, but no zone is a whole day from UTC.
+    private Bounds yearBounds(Bounds argument)
+    {
+        if (timeline == Timeline.ZONED_MILLISECONDS) {
+            return argument.estimate(min -> year(Timeline.utcDay(min) - 1), max -> year(Timeline.utcDay(max) + 1));
+        }
+        Function<Scalar, Scalar> year = value -> year(Math.floorDiv(Timeline.ticks(value), timeline.ticksPerDay()));
+        return new Bounds(argument.min().map(year), argument.max().map(year));
+    }
+
+    private static Scalar year(long day)
+    {
+        return Scalar.of(DayFunction.YEAR.compute(day));
+    }
+
+    private static Bounds between(long least, long greatest)
+    {
+        return new Bounds(Statistic.bound(Scalar.of(least)), Statistic.bound(Scalar.of(greatest)));
     }
 }

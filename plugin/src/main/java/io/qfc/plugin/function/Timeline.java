@@ -6,6 +6,8 @@ import io.qfc.format.array.Scalar;
 import io.qfc.format.array.WideArray;
 import io.qfc.format.schema.DataType;
 import io.qfc.format.schema.PhysicalType;
+import io.qfc.format.statistics.ColumnStatistics;
+import io.trino.spi.TrinoException;
 import io.trino.spi.type.TimeZoneKey;
 import org.gaul.modernizer_maven_annotations.SuppressModernizer;
 import org.joda.time.DateTimeZone;
@@ -15,6 +17,7 @@ import org.jspecify.annotations.Nullable;
 import java.util.Optional;
 import java.util.concurrent.atomic.AtomicReferenceArray;
 import java.util.function.LongUnaryOperator;
+import java.util.function.ToLongFunction;
 import java.util.stream.IntStream;
 
 import static io.trino.spi.type.DateTimeEncoding.unpackMillisUtc;
@@ -32,6 +35,8 @@ enum Timeline
 
     static final int ZONE_BITS = 12;
     static final long ZONE_MASK = (1 << ZONE_BITS) - 1;
+    /// How far from 1970 a timestamp with a zone reaches, which is about 71,000 years.
+    static final long MAX_ZONED_MILLIS = Long.MAX_VALUE >> ZONE_BITS;
 
     private static final AtomicReferenceArray<@Nullable ISOChronology> CALENDARS = new AtomicReferenceArray<>(1 << ZONE_BITS);
 
@@ -53,6 +58,32 @@ enum Timeline
     long ticksPerDay()
     {
         return ticksPerDay;
+    }
+
+    /// Whether statistics prove that no value is less than `least` or greater than `greatest` ticks.
+    boolean areWithin(ColumnStatistics values, long least, long greatest)
+    {
+        ToLongFunction<Scalar> position = value -> this == ZONED_MILLISECONDS ? unpackMillisUtc(ticks(value)) : ticks(value);
+        boolean noneLess = values.min().boundValue().filter(min -> position.applyAsLong(min) >= least).isPresent();
+        boolean noneGreater = values.max().boundValue().filter(max -> position.applyAsLong(max) <= greatest).isPresent();
+        return values.isAllNull() || (noneLess && noneGreater);
+    }
+
+    /// Empty for a zone that does not exist, which the engine reports if a row gets that far.
+    static Optional<Short> zoneKey(String zoneId)
+    {
+        try {
+            return Optional.of(TimeZoneKey.getTimeZoneKey(zoneId).getKey());
+        }
+        catch (TrinoException | IllegalArgumentException _) {
+            return Optional.empty();
+        }
+    }
+
+    /// The day in UTC of a timestamp with a zone.
+    static long utcDay(Scalar zoned)
+    {
+        return Math.floorDiv(unpackMillisUtc(ticks(zoned)), MILLISECONDS_PER_DAY);
     }
 
     /// The calendar of a packed value's zone.

@@ -9,15 +9,13 @@ import io.qfc.format.array.ValueOrder;
 import io.qfc.format.array.WideArray;
 import io.qfc.format.expression.Expression;
 import io.qfc.format.expression.RowPredicate;
-import io.qfc.format.expression.ScalarFunction;
 import io.qfc.format.expression.ValuePredicate;
 import io.qfc.format.expression.ValueSet;
 import io.qfc.format.schema.DataType;
 import io.qfc.format.schema.PhysicalType;
 import io.qfc.format.statistics.ColumnStatistics;
 import io.qfc.metastore.definition.Widening;
-import io.qfc.plugin.handle.Term;
-import io.qfc.plugin.type.TypeMapping;
+import io.qfc.plugin.handle.ScanExpression;
 
 import java.util.Arrays;
 import java.util.List;
@@ -27,21 +25,28 @@ import static com.google.common.base.Preconditions.checkArgument;
 
 /// A cast that keeps every value: one of the [Widening]s that a column's type may undergo.
 public record WideningCast(DataType from, DataType resultType)
-        implements ScalarFunction
+        implements ScanFunction
 {
     public WideningCast
     {
         checkArgument(Widening.isAllowed(from, resultType), "%s does not widen to %s", from, resultType);
     }
 
-    static Optional<BoundFunction> bind(Term.Call call)
+    static Optional<BoundFunction> bind(ScanExpression.Call call)
     {
-        if (!call.function().equals(Term.Call.CAST) || call.arguments().size() != 1) {
+        if (!call.matches(ScanExpression.Call.CAST, 1) || !Widening.isAllowed(call.storageType(0), call.storageType())) {
             return Optional.empty();
         }
-        DataType from = TypeMapping.toStorageType(call.arguments().getFirst().type());
-        DataType to = TypeMapping.toStorageType(call.type());
-        return Widening.isAllowed(from, to) ? Optional.of(BoundFunction.unary(new WideningCast(from, to), call.arguments().getFirst())) : Optional.empty();
+        return BoundFunction.of(new WideningCast(call.storageType(0), call.storageType()), call.arguments().getFirst());
+    }
+
+    /// The expression beneath any casts that only widen an integer or a decimal.
+    public static ScanExpression withoutExactWidening(ScanExpression expression)
+    {
+        if (expression instanceof ScanExpression.Call call && ExactArithmetic.isExact(call.storageType()) && bind(call).isPresent()) {
+            return withoutExactWidening(call.arguments().getFirst());
+        }
+        return expression;
     }
 
     /// A test of `input`, moved beneath the casts that leave raw values as they are. It then runs on
@@ -54,6 +59,12 @@ public record WideningCast(DataType from, DataType resultType)
             return test(arguments.getFirst(), new ValueSet(from, set.ranges(), set.nullAllowed(), set.nanAllowed()));
         }
         return new RowPredicate.Test(input, predicate);
+    }
+
+    @Override
+    public boolean cannotFail(List<ColumnStatistics> arguments)
+    {
+        return true;
     }
 
     @Override

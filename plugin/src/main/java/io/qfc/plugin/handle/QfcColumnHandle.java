@@ -1,94 +1,115 @@
 package io.qfc.plugin.handle;
 
-import com.fasterxml.jackson.annotation.JsonIgnore;
-import com.google.common.collect.ImmutableList;
+import com.fasterxml.jackson.annotation.JsonCreator;
+import io.qfc.metastore.definition.TableDefinition;
 import io.trino.spi.connector.ColumnHandle;
 import io.trino.spi.type.RowType;
 import io.trino.spi.type.Type;
-import org.jspecify.annotations.Nullable;
-
-import java.util.List;
-import java.util.Optional;
 
 import static io.trino.spi.type.BigintType.BIGINT;
 import static io.trino.spi.type.VarcharType.VARCHAR;
-import static java.util.Objects.requireNonNull;
 
-/// A column, a member nested in the rows of one, or a value that the scan computes.
-///
-/// @param fieldId the column's permanent id; negative for a column that is not stored
-/// @param name the column's name, followed by those of the members, with dots between
-/// @param type the type at the end of the path
-/// @param memberIds the permanent ids of the row members that lead from the column to the value
-/// @param formula how a computed column follows from stored ones. Inside an `Optional` it would lose its kind in the engine's JSON.
-public record QfcColumnHandle(int fieldId, String name, Type type, List<Integer> memberIds, @Nullable Term formula)
-        implements ColumnHandle
+/// A column that a [Plan] returns.
+public sealed interface QfcColumnHandle
+        extends ColumnHandle
 {
     /// The location of the row's data file.
-    public static final QfcColumnHandle PATH = of(-1, "$path", VARCHAR);
-
+    Hidden PATH = new Hidden("$path", VARCHAR);
     /// Identifies a row to DELETE, UPDATE and MERGE: the name of its data file, and its position there.
-    public static final QfcColumnHandle ROW_ID = of(-2, "$row_id", RowType.rowType(RowType.field("file", VARCHAR), RowType.field("position", BIGINT)));
+    Hidden ROW_ID = new Hidden("$row_id", RowType.rowType(RowType.field("file", VARCHAR), RowType.field("position", BIGINT)));
 
-    private static final int COMPUTED_ID = -3;
-    private static final int FIRST_AGGREGATE_ID = -4;
-
-    public QfcColumnHandle
+    /// The engine writes the class of every column handle into its JSON, but reads that only for its own interface.
+    @JsonCreator(mode = JsonCreator.Mode.DELEGATING)
+    static QfcColumnHandle of(ColumnHandle handle)
     {
-        requireNonNull(name, "name is null");
-        requireNonNull(type, "type is null");
-        memberIds = ImmutableList.copyOf(memberIds);
+        return (QfcColumnHandle) handle;
     }
 
-    public static QfcColumnHandle of(int fieldId, String name, Type type)
+    /// The column that has the values of an expression over `table`.
+    static FromFields of(ScanExpression expression, TableDefinition table)
     {
-        return new QfcColumnHandle(fieldId, name, type, List.of(), null);
+        String name = new ExpressionFormatter(table).format(expression);
+        return expression instanceof ScanExpression.Field(int id, Type type) ? new Stored(id, name, type) : new Computed(name, expression);
     }
 
-    /// The column that has the term's values.
-    public static QfcColumnHandle computed(Term term)
+    /// What EXPLAIN calls it.
+    String name();
+
+    Type type();
+
+    /// A column whose value follows from the stored fields of one row.
+    sealed interface FromFields
+            extends QfcColumnHandle
     {
-        return term instanceof Term.Column(QfcColumnHandle column) ? column : new QfcColumnHandle(COMPUTED_ID, term.toString(), term.type(), List.of(), term);
+        @JsonCreator(mode = JsonCreator.Mode.DELEGATING)
+        static FromFields of(ColumnHandle handle)
+        {
+            return (FromFields) handle;
+        }
+
+        ScanExpression expression();
     }
 
-    static QfcColumnHandle aggregate(int position, String name, Type type)
+    /// A column of the table, or a member that is reached from one through rows alone.
+    ///
+    /// @param fieldId the permanent id of the column or the member
+    /// @param name the column's name, followed by those of the members, with dots between
+    record Stored(int fieldId, String name, Type type)
+            implements FromFields
     {
-        return of(FIRST_AGGREGATE_ID - position, name, type);
+        @Override
+        public ScanExpression expression()
+        {
+            return new ScanExpression.Field(fieldId, type);
+        }
+
+        @Override
+        public String toString()
+        {
+            return describe(this);
+        }
     }
 
-    public QfcColumnHandle member(int memberId, String memberName, Type memberType)
+    record Computed(String name, ScanExpression expression)
+            implements FromFields
     {
-        return new QfcColumnHandle(fieldId, name + "." + memberName, memberType, ImmutableList.<Integer>builder().addAll(memberIds).add(memberId).build(), null);
+        @Override
+        public Type type()
+        {
+            return expression.type();
+        }
+
+        @Override
+        public String toString()
+        {
+            return describe(this);
+        }
     }
 
-    /// The id of the column, or of the member at the end of the path.
-    public int leafId()
+    /// [#PATH] or [#ROW_ID], which say where a row is stored.
+    record Hidden(String name, Type type)
+            implements QfcColumnHandle
     {
-        return memberIds.isEmpty() ? fieldId : memberIds.getLast();
+        @Override
+        public String toString()
+        {
+            return describe(this);
+        }
     }
 
-    @JsonIgnore
-    public boolean isStored()
+    /// The result of the aggregate at `position` in a [Plan.Aggregate].
+    record Aggregated(int position, String name, Type type)
+            implements QfcColumnHandle
     {
-        return fieldId >= 0;
+        @Override
+        public String toString()
+        {
+            return describe(this);
+        }
     }
 
-    /// Whether the column is stored, or computed row by row from stored ones.
-    @JsonIgnore
-    public boolean isFromFields()
+    private static String describe(QfcColumnHandle column)
     {
-        return isStored() || formula != null;
-    }
-
-    /// Empty unless the column is computed.
-    public Optional<Term> term()
-    {
-        return Optional.ofNullable(formula);
-    }
-
-    @Override
-    public String toString()
-    {
-        return name + ":" + type.getDisplayName();
+        return column.name() + ":" + column.type().getDisplayName();
     }
 }

@@ -1,20 +1,18 @@
 package io.qfc.plugin.handle;
 
-import io.qfc.format.layout.RowRange;
+import com.google.common.collect.ImmutableList;
+import io.trino.spi.HostAddress;
 import io.trino.spi.SplitWeight;
 import io.trino.spi.connector.ConnectorSplit;
 
-import java.util.Optional;
-import java.util.OptionalInt;
+import java.util.List;
 
+import static io.airlift.slice.SizeOf.estimatedSizeOf;
 import static io.airlift.slice.SizeOf.instanceSize;
 import static java.util.Objects.requireNonNull;
 
-/// Some rows of one data file.
-///
-/// @param weight the share that they are of a full-sized split
-/// @param bucket under the scan's [ScanBuckets], if it is read by bucket
-public record QfcSplit(SplitFile file, long firstRow, long endRow, double weight, OptionalInt bucket)
+/// @param preferredHosts the nodes whose caches are likely to hold the split's data; any node can run it
+public record QfcSplit(SplitWork work, List<HostAddress> preferredHosts)
         implements ConnectorSplit
 {
     private static final int INSTANCE_SIZE = instanceSize(QfcSplit.class);
@@ -23,36 +21,31 @@ public record QfcSplit(SplitFile file, long firstRow, long endRow, double weight
 
     public QfcSplit
     {
-        requireNonNull(file, "file is null");
+        requireNonNull(work, "work is null");
+        preferredHosts = ImmutableList.copyOf(preferredHosts);
     }
 
-    public RowRange rows()
-    {
-        return new RowRange(firstRow, endRow);
-    }
-
-    /// Sends the same rows to the same nodes, whose caches then hold their segments.
     @Override
-    public Optional<String> getAffinityKey()
+    public List<HostAddress> getAddresses()
     {
-        return Optional.of(file.location() + ":" + firstRow);
+        return preferredHosts;
     }
 
     @Override
     public SplitWeight getSplitWeight()
     {
-        return SplitWeight.fromProportion(Math.clamp(weight, MINIMUM_WEIGHT, 1));
+        return work instanceof SplitWork.FileRange range ? SplitWeight.fromProportion(Math.clamp(range.weight(), MINIMUM_WEIGHT, 1)) : SplitWeight.standard();
     }
 
     @Override
     public long getRetainedSizeInBytes()
     {
-        return INSTANCE_SIZE + file.retainedBytes();
+        return INSTANCE_SIZE + work.retainedBytes() + estimatedSizeOf(preferredHosts, HostAddress::getRetainedSizeInBytes);
     }
 
     @Override
     public String toString()
     {
-        return "%s, rows %s to %s".formatted(file.location(), firstRow, endRow);
+        return work.toString();
     }
 }

@@ -10,7 +10,7 @@ import static com.google.common.base.Preconditions.checkArgument;
 /// A scan's promise that each split lies within one of `count` buckets of a column.
 ///
 /// @param storedCount the number of buckets that the files have, a multiple of `count`
-public record ScanBuckets(QfcColumnHandle column, int storedCount, int count)
+public record ScanBuckets(QfcColumnHandle.Stored column, int storedCount, int count)
 {
     public ScanBuckets
     {
@@ -31,7 +31,7 @@ public record ScanBuckets(QfcColumnHandle column, int storedCount, int count)
 
     private OptionalInt storedBucket(DataFile file)
     {
-        return file.partition().bucket(new PartitionField(column.leafId(), PartitionField.Transform.BUCKET, storedCount));
+        return file.partition().bucket(new PartitionField(column.fieldId(), PartitionField.Transform.BUCKET, storedCount));
     }
 
     @Override

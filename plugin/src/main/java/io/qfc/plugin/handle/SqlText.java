@@ -15,8 +15,6 @@ import java.util.Optional;
 import java.util.function.Function;
 import java.util.stream.Stream;
 
-import static io.trino.spi.type.DoubleType.DOUBLE;
-import static io.trino.spi.type.RealType.REAL;
 import static io.trino.spi.type.TypeUtils.writeNativeValue;
 import static java.util.stream.Collectors.joining;
 
@@ -43,21 +41,12 @@ final class SqlText
         return "'" + CharMatcher.javaIsoControl().replaceFrom(shown, '?').replace("'", "''") + "'";
     }
 
-    static String membership(Term term, Domain domain, boolean nanAllowed)
+    /// The condition that the column's value is in `domain`.
+    static String membership(String column, Domain domain)
     {
-        boolean nanStandsOut = (term.type().equals(DOUBLE) || term.type().equals(REAL)) && nanAllowed != domain.getValues().isAll();
-        List<String> alternatives = new ArrayList<>();
-        if (domain.getValues().isAll()) {
-            alternatives.add(nanStandsOut ? "NOT is_nan(%s)".formatted(term) : term + " IS NOT NULL");
-        }
-        else {
-            alternatives.addAll(ranges(term, domain));
-        }
-        if (nanStandsOut && nanAllowed) {
-            alternatives.add("is_nan(%s)".formatted(term));
-        }
+        List<String> alternatives = new ArrayList<>(domain.getValues().isAll() ? List.of(column + " IS NOT NULL") : ranges(column, domain));
         if (domain.isNullAllowed()) {
-            alternatives.add(term + " IS NULL");
+            alternatives.add(column + " IS NULL");
         }
         return switch (alternatives.size()) {
             case 0 -> "false";
@@ -66,21 +55,22 @@ final class SqlText
         };
     }
 
-    private static List<String> ranges(Term term, Domain domain)
+    private static List<String> ranges(String column, Domain domain)
     {
         ValueSet values = domain.getValues();
+        Function<Object, String> print = value -> value(domain.getType(), value);
         if (values.isDiscreteSet() && !values.isSingleValue()) {
-            return List.of(term + " IN " + list(term.type(), values.getDiscreteSet()));
+            return List.of(column + " IN " + list(values.getDiscreteSet(), print));
         }
         if (values.complement().isDiscreteSet()) {
-            return List.of(term + " NOT IN " + list(term.type(), values.complement().getDiscreteSet()));
+            return List.of(column + " NOT IN " + list(values.complement().getDiscreteSet(), print));
         }
-        return abridge(values.getRanges().getOrderedRanges(), range -> range(term, range));
+        return abridge(values.getRanges().getOrderedRanges(), range -> range(column, range));
     }
 
-    private static String list(Type type, List<Object> values)
+    static <T> String list(List<T> items, Function<T, String> print)
     {
-        return "(" + String.join(", ", abridge(values, value -> value(type, value))) + ")";
+        return "(" + String.join(", ", abridge(items, print)) + ")";
     }
 
     private static <T> List<String> abridge(List<T> items, Function<T, String> print)
@@ -89,14 +79,14 @@ final class SqlText
         return Stream.concat(items.stream().limit(MAX_RANGES).map(print), rest).toList();
     }
 
-    private static String range(Term term, Range range)
+    private static String range(String column, Range range)
     {
         if (range.isSingleValue()) {
-            return term + " = " + value(term.type(), range.getSingleValue());
+            return column + " = " + value(range.getType(), range.getSingleValue());
         }
         return Stream.of(
-                        range.getLowValue().map(low -> term + (range.isLowInclusive() ? " >= " : " > ") + value(term.type(), low)),
-                        range.getHighValue().map(high -> term + (range.isHighInclusive() ? " <= " : " < ") + value(term.type(), high)))
+                        range.getLowValue().map(low -> column + (range.isLowInclusive() ? " >= " : " > ") + value(range.getType(), low)),
+                        range.getHighValue().map(high -> column + (range.isHighInclusive() ? " <= " : " < ") + value(range.getType(), high)))
                 .flatMap(Optional::stream)
                 .collect(joining(" AND "));
     }

@@ -10,8 +10,10 @@ import io.qfc.metastore.table.Snapshot;
 import io.qfc.plugin.catalog.CatalogTransaction;
 import io.qfc.plugin.catalog.OutsideTable;
 import io.qfc.plugin.error.Failures;
+import io.qfc.plugin.handle.Plan;
 import io.qfc.plugin.handle.QfcColumnHandle;
 import io.qfc.plugin.handle.QfcTableHandle;
+import io.qfc.plugin.handle.TableReference;
 import io.qfc.plugin.table.Definitions;
 import io.trino.spi.classloader.ThreadContextClassLoader;
 import io.trino.spi.connector.ConnectorAccessControl;
@@ -65,7 +67,7 @@ public final class ReadFiles
         String location = ((ScalarArgument) requireNonNull(arguments.get(LOCATION))).getValue() instanceof Slice text ? text.toStringUtf8() : null;
         try (var _ = new ThreadContextClassLoader(getClass().getClassLoader())) {
             OutsideTable table = Failures.call("read files", () -> present(files.find(session, location)));
-            List<QfcColumnHandle> columns = table.snapshot().definition().columns().stream().map(definitions::toHandle).toList();
+            List<QfcColumnHandle.Stored> columns = table.snapshot().definition().columns().stream().map(definitions::toHandle).toList();
             return TableFunctionAnalysis.builder()
                     .returnedType(new Descriptor(columns.stream().map(column -> new Descriptor.Field(column.name(), Optional.of(column.type()))).toList()))
                     .handle(new Call(table, columns))
@@ -91,13 +93,14 @@ public final class ReadFiles
     }
 
     /// The planner always replaces the call with a scan, so this never leaves the coordinator.
-    public record Call(OutsideTable table, List<QfcColumnHandle> columns)
+    public record Call(OutsideTable table, List<QfcColumnHandle.Stored> columns)
             implements ConnectorTableFunctionHandle
     {
         public TableFunctionApplicationResult<ConnectorTableHandle> toScan(CatalogTransaction transaction)
         {
             transaction.hold(table);
-            return new TableFunctionApplicationResult<>(QfcTableHandle.of(new SchemaTableName("system", "read_files"), table.snapshot()), List.copyOf(columns));
+            TableReference files = TableReference.ofExternal(new SchemaTableName("system", "read_files"), table.snapshot());
+            return new TableFunctionApplicationResult<>(new QfcTableHandle(Plan.Scan.of(files)), List.copyOf(columns));
         }
     }
 }

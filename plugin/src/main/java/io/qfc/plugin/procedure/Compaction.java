@@ -13,12 +13,12 @@ import java.util.List;
 import java.util.Map;
 
 /// Chooses the files that `optimize` rewrites.
-final class Compaction
+public final class Compaction
 {
     private Compaction() {}
 
     /// The outdated files, and the small ones that have another to be merged with.
-    static List<DataFile> choose(Iterator<DataFile> candidates, TableDefinition table, long smallBytes)
+    public static List<DataFile> choose(Iterator<DataFile> candidates, TableDefinition table, long smallBytes)
     {
         WriteSettings settings = WriteSettings.of(table);
         Map<Partition, List<DataFile>> byPartition = new LinkedHashMap<>();

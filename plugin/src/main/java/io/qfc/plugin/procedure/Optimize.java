@@ -11,12 +11,13 @@ import io.qfc.metastore.table.Operation;
 import io.qfc.metastore.table.Transaction;
 import io.qfc.plugin.config.ScanSessionProperties;
 import io.qfc.plugin.error.Failures;
-import io.qfc.plugin.expression.Domains;
+import io.qfc.plugin.function.Domains;
+import io.qfc.plugin.handle.FileSelection;
 import io.qfc.plugin.handle.OptimizeHandle;
+import io.qfc.plugin.handle.Plan;
 import io.qfc.plugin.handle.QfcTableHandle;
 import io.qfc.plugin.handle.QfcWriteHandle;
 import io.qfc.plugin.security.TableAccess;
-import io.qfc.plugin.write.MatchingFiles;
 import io.qfc.plugin.write.Writes;
 import io.trino.spi.TrinoException;
 import io.trino.spi.connector.BeginTableExecuteResult;
@@ -46,13 +47,11 @@ public final class Optimize
     private static final String FILE_SIZE_THRESHOLD = "file_size_threshold";
     private static final DataSize DEFAULT_THRESHOLD = DataSize.of(100, MEGABYTE);
 
-    private final MatchingFiles matchingFiles;
     private final Writes writes;
 
     @Inject
-    public Optimize(MatchingFiles matchingFiles, Writes writes)
+    public Optimize(Writes writes)
     {
-        this.matchingFiles = requireNonNull(matchingFiles, "matchingFiles is null");
         this.writes = requireNonNull(writes, "writes is null");
     }
 
@@ -95,8 +94,8 @@ public final class Optimize
     /// The filter only chooses files. The scan drops it, or the rows that fail it would be lost.
     public BeginTableExecuteResult<ConnectorTableExecuteHandle, ConnectorTableHandle> begin(OptimizeHandle call, QfcTableHandle filtered)
     {
-        List<DataFile> files = Compaction.choose(matchingFiles.list(filtered), filtered.definition(), call.smallFileBytes());
-        return new BeginTableExecuteResult<>(call, filtered.rewriting(files));
+        FileSelection files = new FileSelection.Compaction(filtered.plan().scan().filter(), call.smallFileBytes());
+        return new BeginTableExecuteResult<>(call, new QfcTableHandle(Plan.Scan.of(filtered.table(), files)));
     }
 
     /// @param scanned the files that the split source handed out

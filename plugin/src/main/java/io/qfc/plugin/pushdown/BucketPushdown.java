@@ -3,14 +3,17 @@ package io.qfc.plugin.pushdown;
 import com.google.common.collect.Iterators;
 import io.qfc.format.expression.RowPredicate;
 import io.qfc.metastore.definition.PartitionField;
-import io.qfc.metastore.table.Snapshot;
+import io.qfc.metastore.definition.TableDefinition;
 import io.qfc.plugin.arrange.QfcPartitioningHandle;
+import io.qfc.plugin.catalog.TableFiles;
 import io.qfc.plugin.config.ScanSessionProperties;
-import io.qfc.plugin.expression.TableExpressions;
-import io.qfc.plugin.handle.Pushdown;
+import io.qfc.plugin.error.Cancellation;
+import io.qfc.plugin.expression.ExpressionCompiler;
+import io.qfc.plugin.handle.Plan;
 import io.qfc.plugin.handle.QfcColumnHandle;
 import io.qfc.plugin.handle.QfcTableHandle;
 import io.qfc.plugin.handle.ScanBuckets;
+import io.qfc.plugin.handle.Stacking;
 import io.trino.spi.connector.ColumnHandle;
 import io.trino.spi.connector.ConnectorPartitioningHandle;
 import io.trino.spi.connector.ConnectorSession;
@@ -28,33 +31,43 @@ public final class BucketPushdown
     private BucketPushdown() {}
 
     /// @param wanted the division that the other side of a join has, if that is settled
-    public static Optional<ConnectorTableHandle> apply(ConnectorSession session, QfcTableHandle table, Snapshot snapshot, Optional<ConnectorPartitioningHandle> wanted, List<ColumnHandle> columns)
+    public static Optional<ConnectorTableHandle> apply(ConnectorSession session, Plan plan, TableFiles files, Optional<ConnectorPartitioningHandle> wanted, List<ColumnHandle> columns)
     {
-        Pushdown pushdown = table.pushdown();
-        if (!ScanSessionProperties.isBucketExecutionEnabled(session) || pushdown.grouping().isPresent() || pushdown.ordering().isPresent()) {
+        if (!ScanSessionProperties.isBucketExecutionEnabled(session) || !Stacking.BUCKETS.isAllowedOn(plan)) {
             return Optional.empty();
         }
-        List<ScanBuckets> choices = new ArrayList<>();
-        for (PartitionField field : table.definition().partitioning()) {
-            int count = wanted.map(BucketPushdown::bucketCount).orElse(field.argument());
-            if (field.transform() == PartitionField.Transform.BUCKET && count <= QfcPartitioningHandle.MAX_ENGINE_BUCKETS && areAlike(count, field.argument())) {
-                columns.stream()
-                        .map(QfcColumnHandle.class::cast)
-                        .filter(column -> column.isStored() && column.leafId() == field.sourceId())
-                        .forEach(column -> choices.add(new ScanBuckets(column, field.argument(), Math.min(count, field.argument()))));
+        Plan.Scan scan = plan.scan();
+        for (ScanBuckets choice : choices(scan.table().definition(), wanted, columns)) {
+            RowPredicate filter = new ExpressionCompiler(scan.table().definition()).compile(scan.filter());
+            if (Iterators.all(files.list(filter, scan.filter().paths(), new Cancellation()), choice::covers)) {
+                return Optional.of(new QfcTableHandle(plan.withScan(scan.withBuckets(choice))));
             }
         }
-        RowPredicate filter = new TableExpressions(table.definition()).filter(pushdown);
-        return choices.stream()
-                .sorted(Comparator.comparingInt(ScanBuckets::count).reversed())
-                .filter(choice -> Iterators.all(snapshot.files(filter), choice::covers))
-                .findFirst()
-                .map(choice -> table.withPushdown(pushdown.withBucketing(choice)));
+        return Optional.empty();
     }
 
-    public static Optional<ConnectorTablePartitioning> partitioning(QfcTableHandle table)
+    /// The table's buckets of any of the columns that can be read as the engine wants, with the most buckets first.
+    private static List<ScanBuckets> choices(TableDefinition table, Optional<ConnectorPartitioningHandle> wanted, List<ColumnHandle> columns)
     {
-        return table.pushdown().bucketing().map(bucketing -> new ConnectorTablePartitioning(QfcPartitioningHandle.buckets(bucketing.count()), List.of(bucketing.column())));
+        List<ScanBuckets> choices = new ArrayList<>();
+        for (PartitionField field : table.partitioning()) {
+            int count = wanted.map(BucketPushdown::bucketCount).orElse(field.argument());
+            if (field.transform() != PartitionField.Transform.BUCKET || count > QfcPartitioningHandle.MAX_ENGINE_BUCKETS || !areAlike(count, field.argument())) {
+                continue;
+            }
+            for (ColumnHandle column : columns) {
+                if (column instanceof QfcColumnHandle.Stored stored && stored.fieldId() == field.sourceId()) {
+                    choices.add(new ScanBuckets(stored, field.argument(), Math.min(count, field.argument())));
+                }
+            }
+        }
+        choices.sort(Comparator.comparingInt(ScanBuckets::count).reversed());
+        return choices;
+    }
+
+    public static Optional<ConnectorTablePartitioning> partitioning(Plan plan)
+    {
+        return plan.scan().buckets().map(buckets -> new ConnectorTablePartitioning(QfcPartitioningHandle.buckets(buckets.count()), List.of(buckets.column())));
     }
 
     /// The fewer buckets, if the two are alike.

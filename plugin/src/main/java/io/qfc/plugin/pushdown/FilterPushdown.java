@@ -2,12 +2,14 @@ package io.qfc.plugin.pushdown;
 
 import io.qfc.metastore.table.Snapshot;
 import io.qfc.plugin.config.ScanSessionProperties;
-import io.qfc.plugin.expression.Domains;
-import io.qfc.plugin.handle.Condition;
-import io.qfc.plugin.handle.Grouping;
-import io.qfc.plugin.handle.Pushdown;
+import io.qfc.plugin.function.DomainTest;
+import io.qfc.plugin.function.Domains;
+import io.qfc.plugin.handle.Plan;
 import io.qfc.plugin.handle.QfcColumnHandle;
 import io.qfc.plugin.handle.QfcTableHandle;
+import io.qfc.plugin.handle.ScanExpression;
+import io.qfc.plugin.handle.ScanFilter;
+import io.qfc.plugin.handle.Stacking;
 import io.trino.plugin.base.expression.ConnectorExpressions;
 import io.trino.spi.connector.ColumnHandle;
 import io.trino.spi.connector.ConnectorSession;
@@ -23,7 +25,6 @@ import io.trino.spi.predicate.TupleDomain;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
-import java.util.function.BiPredicate;
 
 import static io.trino.spi.type.RealType.REAL;
 
@@ -32,44 +33,42 @@ public final class FilterPushdown
 {
     private FilterPushdown() {}
 
-    public static Optional<ConstraintApplicationResult<ConnectorTableHandle>> apply(ConnectorSession session, QfcTableHandle table, Snapshot snapshot, Constraint constraint)
+    public static Optional<ConstraintApplicationResult<ConnectorTableHandle>> apply(ConnectorSession session, Plan plan, Snapshot snapshot, Constraint constraint)
     {
-        // A filter above a limit applies to the limit's output
-        if (!ScanSessionProperties.isPredicatePushdownEnabled(session) || table.pushdown().cutsRows()) {
+        if (!ScanSessionProperties.isPredicatePushdownEnabled(session) || !Stacking.FILTER.isAllowedOn(plan)) {
             return Optional.empty();
         }
-        // Above a grouping, a test of its keys drops whole groups and so may come first. One without keys has a row whatever is dropped.
-        Optional<Grouping> grouping = table.pushdown().grouping();
-        if (grouping.filter(groups -> groups.keys().isEmpty() || groups.top().isPresent()).isPresent()) {
-            return Optional.empty();
-        }
-        BiPredicate<QfcColumnHandle, Domain> enforceable = (column, domain) -> isEnforceable(domain) && grouping.map(groups -> groups.keys().contains(column)).orElse(true);
-        TupleDomain<QfcColumnHandle> summary = constraint.getSummary().transformKeys(QfcColumnHandle.class::cast);
 
-        List<Condition> conditions = new ArrayList<>();
+        List<ScanExpression> conditions = new ArrayList<>();
         List<ConnectorExpression> remaining = new ArrayList<>();
-        ConditionTranslator translator = new ConditionTranslator(new TermTranslator(session, snapshot, constraint.getAssignments()));
+        ExpressionTranslator translator = new ExpressionTranslator(session, snapshot, constraint.getAssignments());
         for (ConnectorExpression conjunct : ConnectorExpressions.extractConjuncts(constraint.getExpression())) {
-            Optional<Condition> condition = ScanSessionProperties.isExpressionPushdownEnabled(session) ? translator.translate(conjunct, true) : Optional.empty();
+            Optional<ScanExpression> condition = ScanSessionProperties.isExpressionPushdownEnabled(session) ? translator.translate(conjunct) : Optional.empty();
             condition.ifPresentOrElse(conditions::add, () -> remaining.add(conjunct));
         }
 
-        Pushdown pushdown = table.pushdown().withFilter(summary.filter(enforceable), conditions);
-        TupleDomain<ColumnHandle> unenforced = summary.filter(enforceable.negate()).transformKeys(ColumnHandle.class::cast);
-        if (pushdown.equals(table.pushdown()) && conditions.isEmpty()) {
+        TupleDomain<QfcColumnHandle> offered = constraint.getSummary().transformKeys(QfcColumnHandle.class::cast);
+        Plan.Scan filtered = plan.scan().withFilter(new ScanFilter(offered.filter(FilterPushdown::isEnforceable), conditions));
+        if (filtered.equals(plan.scan()) && conditions.isEmpty()) {
             return Optional.empty();
         }
-        return Optional.of(new ConstraintApplicationResult<>(table.withPushdown(pushdown), unenforced, ConnectorExpressions.and(remaining), false));
+        TupleDomain<ColumnHandle> unenforced = offered.filter((column, domain) -> !isEnforceable(column, domain)).transformKeys(ColumnHandle.class::cast);
+        return Optional.of(new ConstraintApplicationResult<>(new QfcTableHandle(plan.withScan(filtered)), unenforced, ConnectorExpressions.and(remaining), false));
     }
 
-    private static boolean isEnforceable(Domain domain)
+    private static boolean isEnforceable(QfcColumnHandle column, Domain domain)
     {
-        if (!Domains.isEnforceable(domain.getType())) {
+        if (column instanceof QfcColumnHandle.Aggregated || !Domains.isEnforceable(domain.getType())) {
             return false;
         }
-        return !domain.getType().equals(REAL) || !ConditionTranslator.isMatchedByBits(domain.getValues().getRanges().getOrderedRanges().stream()
+        return !domain.getType().equals(REAL) || !DomainTest.isMatchedByBits(singleValues(domain));
+    }
+
+    private static List<NullableValue> singleValues(Domain domain)
+    {
+        return domain.getValues().getRanges().getOrderedRanges().stream()
                 .filter(Range::isSingleValue)
-                .map(range -> NullableValue.of(REAL, range.getSingleValue()))
-                .toList());
+                .map(range -> NullableValue.of(domain.getType(), range.getSingleValue()))
+                .toList();
     }
 }

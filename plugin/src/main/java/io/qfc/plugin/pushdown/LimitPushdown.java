@@ -1,23 +1,32 @@
 package io.qfc.plugin.pushdown;
 
 import io.qfc.plugin.config.ScanSessionProperties;
+import io.qfc.plugin.handle.Plan;
 import io.qfc.plugin.handle.QfcTableHandle;
+import io.qfc.plugin.handle.Stacking;
 import io.trino.spi.connector.ConnectorSession;
 import io.trino.spi.connector.ConnectorTableHandle;
 import io.trino.spi.connector.LimitApplicationResult;
 
 import java.util.Optional;
 
-/// Lets a scan stop early. The engine keeps its own limit, since several splits may each fill it.
+/// Lets a scan stop early.
 public final class LimitPushdown
 {
     private LimitPushdown() {}
 
-    public static Optional<LimitApplicationResult<ConnectorTableHandle>> apply(ConnectorSession session, QfcTableHandle table, long limit)
+    public static Optional<LimitApplicationResult<ConnectorTableHandle>> apply(ConnectorSession session, Plan plan, long count)
     {
-        if (!ScanSessionProperties.isLimitPushdownEnabled(session) || table.pushdown().ordering().isPresent() || table.pushdown().limit().orElse(Long.MAX_VALUE) <= limit) {
+        if (!ScanSessionProperties.isLimitPushdownEnabled(session) || !Stacking.LIMIT.isAllowedOn(plan) || count == Long.MAX_VALUE) {
             return Optional.empty();
         }
-        return Optional.of(new LimitApplicationResult<>(table.withPushdown(table.pushdown().withLimit(limit)), false, false));
+        Plan source = plan;
+        if (plan instanceof Plan.Limit earlier) {
+            if (earlier.count() <= count) {
+                return Optional.empty();
+            }
+            source = earlier.source();
+        }
+        return Optional.of(new LimitApplicationResult<>(new QfcTableHandle(new Plan.Limit(source, count)), false, false));
     }
 }

@@ -3,9 +3,11 @@ package io.qfc.plugin.pushdown;
 import io.qfc.metastore.table.Snapshot;
 import io.qfc.plugin.config.AggregationSessionProperties;
 import io.qfc.plugin.config.ScanSessionProperties;
+import io.qfc.plugin.handle.Plan;
 import io.qfc.plugin.handle.QfcColumnHandle;
 import io.qfc.plugin.handle.QfcTableHandle;
-import io.qfc.plugin.handle.Term;
+import io.qfc.plugin.handle.ScanExpression;
+import io.qfc.plugin.handle.Stacking;
 import io.trino.spi.connector.Assignment;
 import io.trino.spi.connector.ColumnHandle;
 import io.trino.spi.connector.ConnectorSession;
@@ -15,6 +17,7 @@ import io.trino.spi.expression.Call;
 import io.trino.spi.expression.ConnectorExpression;
 import io.trino.spi.expression.Variable;
 
+import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
@@ -22,9 +25,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
-import java.util.stream.Stream;
 
-import static com.google.common.collect.ImmutableSet.toImmutableSet;
 import static io.trino.plugin.base.projection.ApplyProjectionUtil.extractSupportedProjectedColumns;
 import static io.trino.plugin.base.projection.ApplyProjectionUtil.replaceWithNewVariables;
 import static java.util.Objects.requireNonNull;
@@ -37,52 +38,75 @@ public final class ProjectionPushdown
 
     public static Optional<ProjectionApplicationResult<ConnectorTableHandle>> apply(
             ConnectorSession session,
-            QfcTableHandle table,
+            Plan plan,
             Snapshot snapshot,
             List<ConnectorExpression> projections,
             Map<String, ColumnHandle> assignments)
     {
-        if (!ScanSessionProperties.isProjectionPushdownEnabled(session) || table.pushdown().grouping().isPresent()) {
+        if (!ScanSessionProperties.isProjectionPushdownEnabled(session) || !Stacking.PROJECTION.isAllowedOn(plan)) {
             return Optional.empty();
         }
-        TermTranslator translator = new TermTranslator(session, snapshot, assignments);
-        Map<ConnectorExpression, QfcColumnHandle> computed = AggregationSessionProperties.isAggregationPushdownEnabled(session) ? computedColumns(projections, translator) : Map.of();
-        Set<ConnectorExpression> inputs = projections.stream()
-                .flatMap(projection -> computed.containsKey(projection) ? Stream.of(projection) : extractSupportedProjectedColumns(projection, part -> part instanceof Variable || translator.column(part).isPresent()).stream())
-                .collect(toImmutableSet());
-        if (inputs.stream().allMatch(Variable.class::isInstance)) {
+        Map<ConnectorExpression, QfcColumnHandle> inputs = inputColumns(session, snapshot, projections, assignments);
+        if (inputs.keySet().stream().allMatch(Variable.class::isInstance)) {
             return Optional.empty();
         }
 
-        Map<QfcColumnHandle, Assignment> columns = new LinkedHashMap<>();
+        Map<QfcColumnHandle, Assignment> outputs = new LinkedHashMap<>();
         Set<String> names = new HashSet<>(assignments.keySet());
         Map<ConnectorExpression, Variable> replacements = new HashMap<>();
-        for (ConnectorExpression input : inputs) {
-            QfcColumnHandle column = input instanceof Variable variable ? (QfcColumnHandle) requireNonNull(assignments.get(variable.getName())) : translator.column(input).orElseGet(() -> requireNonNull(computed.get(input)));
-            Assignment assignment = columns.computeIfAbsent(column, _ -> new Assignment(nameOf(input, column, names), column, column.type()));
+        List<QfcColumnHandle.FromFields> derived = new ArrayList<>();
+        inputs.forEach((input, column) -> {
+            Assignment assignment = outputs.computeIfAbsent(column, _ -> new Assignment(nameOf(input, column, names), column, column.type()));
             replacements.put(input, new Variable(assignment.getVariable(), column.type()));
-        }
+            if (!(input instanceof Variable)) {
+                derived.add((QfcColumnHandle.FromFields) column);
+            }
+        });
         return Optional.of(new ProjectionApplicationResult<>(
-                table.withPushdown(table.pushdown().withDerivedColumns(columns.keySet().stream().filter(column -> !column.memberIds().isEmpty() || column.term().isPresent()).toList())),
+                new QfcTableHandle(plan.withScan(plan.scan().withDerivedColumns(derived))),
                 projections.stream().map(projection -> replaceWithNewVariables(projection, replacements)).toList(),
-                List.copyOf(columns.values()),
+                List.copyOf(outputs.values()),
                 false));
     }
 
-    /// A column for every call, or for none: while one is left, no aggregation can be pushed anyway.
-    private static Map<ConnectorExpression, QfcColumnHandle> computedColumns(List<ConnectorExpression> projections, TermTranslator translator)
+    /// The largest parts of the projections that can be columns of the scan, and those columns.
+    private static Map<ConnectorExpression, QfcColumnHandle> inputColumns(
+            ConnectorSession session,
+            Snapshot snapshot,
+            List<ConnectorExpression> projections,
+            Map<String, ColumnHandle> assignments)
     {
-        Map<ConnectorExpression, QfcColumnHandle> columns = new HashMap<>();
+        ExpressionTranslator translator = new ExpressionTranslator(session, snapshot, assignments);
+        Map<ConnectorExpression, ScanExpression> calls = AggregationSessionProperties.isAggregationPushdownEnabled(session) ? translateCalls(projections, translator) : Map.of();
+
+        Map<ConnectorExpression, QfcColumnHandle> inputs = new LinkedHashMap<>();
         for (ConnectorExpression projection : projections) {
-            if (projection instanceof Call) {
-                Optional<Term> term = translator.translate(projection);
-                if (term.isEmpty()) {
-                    return Map.of();
-                }
-                columns.put(projection, QfcColumnHandle.computed(term.orElseThrow()));
+            ScanExpression computed = calls.get(projection);
+            if (computed != null) {
+                inputs.put(projection, QfcColumnHandle.of(computed, snapshot.definition()));
+                continue;
+            }
+            for (ConnectorExpression part : extractSupportedProjectedColumns(projection, part -> part instanceof Variable || translator.column(part).isPresent())) {
+                inputs.put(part, part instanceof Variable variable ? (QfcColumnHandle) requireNonNull(assignments.get(variable.getName())) : translator.column(part).orElseThrow());
             }
         }
-        return columns;
+        return inputs;
+    }
+
+    /// Translates every call or none: while one is left, no aggregation can be pushed anyway.
+    private static Map<ConnectorExpression, ScanExpression> translateCalls(List<ConnectorExpression> projections, ExpressionTranslator translator)
+    {
+        Map<ConnectorExpression, ScanExpression> calls = new HashMap<>();
+        for (ConnectorExpression projection : projections) {
+            if (projection instanceof Call) {
+                Optional<ScanExpression> translated = translator.translate(projection);
+                if (translated.isEmpty()) {
+                    return Map.of();
+                }
+                calls.put(projection, translated.orElseThrow());
+            }
+        }
+        return calls;
     }
 
     /// A variable keeps its name, since the column's own may be that of a lambda's argument, which would capture it.
@@ -91,9 +115,10 @@ public final class ProjectionPushdown
         if (input instanceof Variable variable) {
             return variable.getName();
         }
-        String name = column.term().isPresent() ? "expr" : column.name();
-        while (!taken.add(name)) {
-            name += "_";
+        String base = column instanceof QfcColumnHandle.Computed ? "expr" : column.name();
+        String name = base;
+        for (int suffix = taken.size(); !taken.add(name); suffix++) {
+            name = base + "_" + suffix;
         }
         return name;
     }

@@ -4,7 +4,6 @@ import io.qfc.format.expression.RowPredicate;
 import io.qfc.format.scan.Enforcement;
 import io.qfc.format.scan.RangeScan;
 import io.qfc.plugin.config.ScanSessionProperties;
-import io.qfc.plugin.handle.QfcColumnHandle;
 import io.trino.spi.connector.ColumnHandle;
 import io.trino.spi.connector.DynamicFilter;
 import io.trino.spi.predicate.Domain;
@@ -44,7 +43,7 @@ public final class DynamicFilterFeed
         }
         domains.forEach((column, domain) -> {
             if (!domain.equals(applied.put(column, domain))) {
-                scan.addFilter(file.rewrite(tableScan.dynamicFilter((QfcColumnHandle) column, domain)), enforcement);
+                scan.addFilter(file.rewrite(tableScan.dynamicFilters().compile(column, domain)), enforcement);
             }
         });
     }

@@ -4,34 +4,43 @@ import com.google.inject.Inject;
 import io.airlift.slice.Slice;
 import io.qfc.format.file.QfcFile;
 import io.qfc.format.segment.SegmentCache;
-import io.qfc.plugin.config.ScanConfig;
 import io.qfc.plugin.handle.SplitFile;
+import io.qfc.plugin.memory.ByteBoundedCache;
+import io.qfc.plugin.memory.CatalogMemory;
+import io.qfc.plugin.memory.MemoryConfig;
+import io.qfc.plugin.memory.MemoryUse;
 import org.weakref.jmx.Managed;
 import org.weakref.jmx.Nested;
 
 import java.util.function.Supplier;
 
-/// A node's footers and segments. A data file never changes, so nothing here goes stale.
+/// A catalog's footers and segments on one node. A data file never changes, so nothing here goes stale.
+///
+/// Catalogs may share the memory of a cache, and its counters, but never an entry: the same location can be another file to another catalog.
 public final class FileCache
 {
     private final ByteBoundedCache<FileKey, QfcFile> footers;
     private final ByteBoundedCache<SegmentKey, Slice> segments;
 
     @Inject
-    public FileCache(ScanConfig config)
+    public FileCache(MemoryConfig config, CatalogMemory memory)
     {
-        footers = new ByteBoundedCache<>(config.getFooterCacheSize(), QfcFile::retainedBytes);
-        segments = new ByteBoundedCache<>(config.getSegmentCacheSize(), Slice::getRetainedSize);
+        footers = memory.pool(MemoryUse.FOOTER_CACHE, config.getFooterCacheSize(), bytes -> new ByteBoundedCache<>(bytes, QfcFile::retainedBytes));
+        segments = memory.pool(MemoryUse.SEGMENT_CACHE, config.getSegmentCacheSize(), bytes -> new ByteBoundedCache<>(bytes, Slice::getRetainedSize));
+        memory.onRelease(() -> {
+            footers.removeIf(key -> key.owner() == this);
+            segments.removeIf(key -> key.file().owner() == this);
+        });
     }
 
     QfcFile footer(SplitFile file, Supplier<QfcFile> loader)
     {
-        return footers.get(FileKey.of(file), loader);
+        return footers.get(keyOf(file), loader);
     }
 
     SegmentCache segmentsOf(SplitFile file)
     {
-        FileKey key = FileKey.of(file);
+        FileKey key = keyOf(file);
         return new SegmentCache()
         {
             @Override
@@ -62,13 +71,12 @@ public final class FileCache
         return segments;
     }
 
-    private record FileKey(String location, String name, long sizeBytes)
+    private FileKey keyOf(SplitFile file)
     {
-        static FileKey of(SplitFile file)
-        {
-            return new FileKey(file.location(), file.name(), file.sizeBytes());
-        }
+        return new FileKey(this, file.location(), file.name(), file.sizeBytes());
     }
+
+    private record FileKey(FileCache owner, String location, String name, long sizeBytes) {}
 
     private record SegmentKey(FileKey file, int id) {}
 }

@@ -55,7 +55,7 @@ public final class OpenFile
         this.shared = shared;
         this.source = source;
         this.segments = shared.footer().segments(source, cache);
-        this.expressions = new FileExpressions(tableScan.table().definition(), shared.schema());
+        this.expressions = new FileExpressions(tableScan.definition(), shared.schema());
     }
 
     public SplitFile file()
@@ -104,20 +104,20 @@ public final class OpenFile
         if (column.equals(QfcColumnHandle.PATH)) {
             return new Expression.Literal(DataType.Utf8.UNBOUNDED, Scalar.of(utf8Slice(file.location())));
         }
-        return rewrite(tableScan.expressions().compile(column));
+        return rewrite(tableScan.compiler().compile(((QfcColumnHandle.FromFields) column).expression()));
     }
 
-    /// The live rows that pass the pushed filter, up to the pushed limit.
+    public RangeScan scan(ScanRequest request, RowRange rows)
+    {
+        return shared.scan().scan(segments, request, rows);
+    }
+
+    /// A request for the live rows that pass the pushed filter.
     ///
     /// @param columns over this file's fields
-    public RangeScan scan(List<Expression> columns, RowRange rows)
+    public ScanRequest request(List<Expression> columns)
     {
-        return shared.scan().scan(segments, request(columns), rows);
-    }
-
-    ScanRequest request(List<Expression> columns)
-    {
-        return new ScanRequest(columns, rewrite(tableScan.filter()), deletions(), tableScan.table().pushdown().limit().orElse(Long.MAX_VALUE));
+        return ScanRequest.of(columns).withFilter(rewrite(tableScan.filter())).withExclusions(deletions());
     }
 
     private RowExclusions deletions()

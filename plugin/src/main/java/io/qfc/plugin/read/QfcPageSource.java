@@ -30,13 +30,13 @@ final class QfcPageSource
     private boolean finished;
     private long reservedBytes;
 
-    QfcPageSource(String activity, OpenFile file, RowRange rows, List<QfcColumnHandle> columns, DynamicFilterFeed dynamicFilters, MemoryContext memory)
+    QfcPageSource(String activity, OpenFile file, RowRange rows, long limit, List<QfcColumnHandle> columns, DynamicFilterFeed dynamicFilters, MemoryContext memory)
     {
         this.activity = activity;
         this.file = file;
         this.dynamicFilters = dynamicFilters;
         this.memory = memory;
-        this.pages = new PageScan(activity, file, columns, values -> file.scan(values, rows));
+        this.pages = new PageScan(activity, file, columns, values -> file.scan(file.request(values).withLimit(limit), rows));
         this.scan = pages.scan();
         this.deletionBytes = file.deletionBytes();
     }

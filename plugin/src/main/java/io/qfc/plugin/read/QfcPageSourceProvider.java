@@ -1,16 +1,19 @@
 package io.qfc.plugin.read;
 
+import com.google.common.base.Suppliers;
 import com.google.common.collect.Lists;
 import com.google.inject.Inject;
 import io.qfc.format.compute.sort.RowOrder;
 import io.qfc.format.compute.sort.SortKey;
 import io.qfc.format.compute.topn.SharedTopNThreshold;
 import io.qfc.plugin.error.Failures;
-import io.qfc.plugin.handle.Ordering;
+import io.qfc.plugin.handle.Plan;
 import io.qfc.plugin.handle.QfcColumnHandle;
 import io.qfc.plugin.handle.QfcSplit;
 import io.qfc.plugin.handle.QfcTableHandle;
-import io.qfc.plugin.handle.TopNSplit;
+import io.qfc.plugin.handle.SplitWork;
+import io.qfc.plugin.read.aggregate.AggregationPageSource;
+import io.qfc.plugin.read.aggregate.AggregationPool;
 import io.qfc.plugin.type.EngineOrders;
 import io.trino.spi.connector.ColumnHandle;
 import io.trino.spi.connector.ConnectorPageSource;
@@ -26,75 +29,81 @@ import org.jspecify.annotations.Nullable;
 
 import java.util.List;
 import java.util.Optional;
+import java.util.function.Supplier;
 import java.util.stream.IntStream;
 
-import static io.trino.plugin.base.util.Closables.closeAllSuppress;
+import static io.airlift.testing.Closeables.closeAllSuppress;
 import static java.util.Objects.requireNonNull;
 
-/// Makes the page sources of one scan on one node, which share a [TableScan].
+/// Makes the page sources of one scan on one node. The engine makes a provider for each scan of a task.
 public final class QfcPageSourceProvider
         implements ConnectorPageSourceProvider
 {
     private final TableScans scans;
     private final EngineOrders orders;
-    private @Nullable TableScan current;
-    private @Nullable SharedTopNThreshold leaders;
+    private final AggregationPool pool;
+    private @Nullable SharedState shared;
 
     @Inject
-    public QfcPageSourceProvider(TableScans scans, EngineOrders orders)
+    public QfcPageSourceProvider(TableScans scans, EngineOrders orders, AggregationPool pool)
     {
         this.scans = requireNonNull(scans, "scans is null");
         this.orders = requireNonNull(orders, "orders is null");
+        this.pool = requireNonNull(pool, "pool is null");
     }
 
     @Override
     public ConnectorPageSource createPageSource(
             ConnectorTransactionHandle transaction,
             ConnectorSession session,
-            ConnectorSplit connectorSplit,
-            ConnectorTableHandle connectorTable,
+            ConnectorSplit split,
+            ConnectorTableHandle table,
             Optional<ConnectorTableCredentials> credentials,
             List<ColumnHandle> columnHandles,
             DynamicFilter dynamicFilter,
             MemoryContext memory)
     {
-        QfcTableHandle table = (QfcTableHandle) connectorTable;
+        Plan plan = ((QfcTableHandle) table).plan();
         List<QfcColumnHandle> columns = Lists.transform(columnHandles, QfcColumnHandle.class::cast);
-        String activity = "read table " + table.name();
-        return Failures.call(activity, () -> {
-            TableScan scan = scanOf(session, table);
-            if (connectorSplit instanceof TopNSplit topN) {
-                return new TopNPageSource(activity, scan, leaders(table), topN, columns, memory);
-            }
-            QfcSplit split = (QfcSplit) connectorSplit;
-            OpenFile file = scan.open(split.file());
-            try {
-                return new QfcPageSource(activity, file, split.rows(), columns, new DynamicFilterFeed(scan, dynamicFilter), memory);
-            }
-            catch (RuntimeException e) {
-                throw closeAllSuppress(e, file);
-            }
+        return Failures.call("read table " + plan.scan().table().name(), () -> {
+            SharedState state = sharedState(session, plan);
+            return switch (((QfcSplit) split).work()) {
+                case SplitWork.FileRange range -> scanRange(state.scan(), plan, range, columns, dynamicFilter, memory);
+                case SplitWork.TopNRanges ranges -> new TopNPageSource(state.scan(), (Plan.TopN) plan, state.topNThreshold().get(), ranges, columns, memory);
+                case SplitWork.Groups groups -> AggregationPageSource.create(state.scan(), plan, groups, columns, dynamicFilter, pool, memory);
+            };
         });
     }
 
-    private synchronized TableScan scanOf(ConnectorSession session, QfcTableHandle table)
+    private static ConnectorPageSource scanRange(TableScan scan, Plan plan, SplitWork.FileRange range, List<QfcColumnHandle> columns, DynamicFilter dynamicFilter, MemoryContext memory)
     {
-        if (current == null || !current.table().equals(table) || !current.session().getQueryId().equals(session.getQueryId())) {
-            current = scans.start(session, table);
-            leaders = null;
+        long limit = plan instanceof Plan.Limit pushed ? pushed.count() : Long.MAX_VALUE;
+        OpenFile file = scan.open(range.file());
+        try {
+            return new QfcPageSource(scan.activity(), file, range.rows(), limit, columns, new DynamicFilterFeed(scan, dynamicFilter), memory);
         }
-        return current;
+        catch (RuntimeException e) {
+            throw closeAllSuppress(e, file);
+        }
     }
 
-    /// The engine makes a provider for each scan of a task, and a task's output is taken or dropped
-    /// whole. So a row that one split leaves out in favour of another split's is never missed.
-    private synchronized SharedTopNThreshold leaders(QfcTableHandle table)
+    private synchronized SharedState sharedState(ConnectorSession session, Plan plan)
     {
-        if (leaders == null) {
-            Ordering ordering = table.pushdown().ordering().orElseThrow();
-            List<SortKey> keys = IntStream.range(0, ordering.keys().size()).mapToObj(position -> ordering.keys().get(position).at(position)).toList();
-            leaders = new SharedTopNThreshold(new RowOrder(keys, orders), ordering.limit());
+        if (shared == null || !shared.plan().equals(plan) || !shared.scan().session().getQueryId().equals(session.getQueryId())) {
+            shared = new SharedState(plan, scans.start(session, plan.scan()), Suppliers.memoize(() -> newThreshold((Plan.TopN) plan)));
         }
-        return leaders;
+        return shared;
     }
+
+    private SharedTopNThreshold newThreshold(Plan.TopN plan)
+    {
+        List<SortKey> keys = IntStream.range(0, plan.keys().size()).mapToObj(position -> plan.keys().get(position).at(position)).toList();
+        return new SharedTopNThreshold(new RowOrder(keys, orders), plan.count());
+    }
+
+    /// What the splits of a task have in common.
+    ///
+    /// @param topNThreshold lets one split leave a row out in favour of another split's. That row is never missed, since
+    /// the engine takes or drops the output of a task as a whole.
+    private record SharedState(Plan plan, TableScan scan, Supplier<SharedTopNThreshold> topNThreshold) {}
 }

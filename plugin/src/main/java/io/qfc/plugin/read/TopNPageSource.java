@@ -10,9 +10,10 @@ import io.qfc.format.scan.ScanRequest;
 import io.qfc.format.schema.DataType;
 import io.qfc.format.statistics.ColumnStatistics;
 import io.qfc.plugin.error.Failures;
-import io.qfc.plugin.handle.Ordering;
+import io.qfc.plugin.handle.Plan;
 import io.qfc.plugin.handle.QfcColumnHandle;
-import io.qfc.plugin.handle.TopNSplit;
+import io.qfc.plugin.handle.SortColumn;
+import io.qfc.plugin.handle.SplitWork;
 import io.qfc.plugin.storage.MeteredSource;
 import io.trino.spi.connector.ConnectorPageSource;
 import io.trino.spi.connector.MemoryContext;
@@ -40,7 +41,7 @@ final class TopNPageSource
 
     private final String activity;
     private final TableScan tableScan;
-    private final List<Ordering.Key> keys;
+    private final List<SortColumn> keys;
     private final List<QfcColumnHandle> columns;
     private final MemoryContext memory;
     private final List<Source> sources;
@@ -48,21 +49,21 @@ final class TopNPageSource
     private final TopNSearch search;
 
     /// Null until the search has ended.
-    private @Nullable Iterator<Map.Entry<Integer, SelectedRows>> winners;
+    private @Nullable Iterator<Map.Entry<Integer, SelectedRows>> selected;
     private @Nullable PageScan pages;
     private long searchBytes;
     private boolean finished;
 
-    TopNPageSource(String activity, TableScan tableScan, SharedTopNThreshold leaders, TopNSplit split, List<QfcColumnHandle> columns, MemoryContext memory)
+    TopNPageSource(TableScan tableScan, Plan.TopN plan, SharedTopNThreshold threshold, SplitWork.TopNRanges split, List<QfcColumnHandle> columns, MemoryContext memory)
     {
-        this.activity = activity;
+        this.activity = tableScan.activity();
         this.tableScan = tableScan;
-        this.keys = tableScan.table().pushdown().ordering().orElseThrow().keys();
+        this.keys = plan.keys();
         this.columns = columns;
         this.memory = memory;
         DataType firstKeyType = keys.getFirst().at(0).type();
-        this.sources = split.parts().stream().map(part -> new Source(part, part.firstKeyStatistics(firstKeyType))).toList();
-        this.search = new TopNSearch(leaders, sources);
+        this.sources = split.parts().stream().map(part -> new Source(part.range(), part.firstKey().read(firstKeyType))).toList();
+        this.search = new TopNSearch(threshold, sources);
     }
 
     @Override
@@ -75,7 +76,7 @@ final class TopNPageSource
 
     private Optional<SourcePage> advance()
     {
-        if (winners == null) {
+        if (selected == null) {
             boolean searching = true;
             for (int step = 0; step < STEPS_PER_CALL && searching; step++) {
                 searching = search.advance();
@@ -84,14 +85,14 @@ final class TopNPageSource
             if (searching) {
                 return Optional.empty();
             }
-            winners = search.selectedRows().entrySet().iterator();
+            selected = search.selectedRows().entrySet().iterator();
         }
         if (pages == null || pages.scan().isFinished()) {
-            if (!winners.hasNext()) {
+            if (!selected.hasNext()) {
                 finished = true;
                 return Optional.empty();
             }
-            Map.Entry<Integer, SelectedRows> next = winners.next();
+            Map.Entry<Integer, SelectedRows> next = selected.next();
             OpenFile file = requireNonNull(sources.get(next.getKey()).file);
             pages = new PageScan(activity, file, columns, values -> file.readers().scan(ScanRequest.of(values).withExclusions(next.getValue()), next.getValue().span()));
         }
@@ -147,11 +148,11 @@ final class TopNPageSource
     private final class Source
             implements SearchSource
     {
-        private final TopNSplit.Part part;
+        private final SplitWork.FileRange part;
         private final ColumnStatistics firstKey;
         private @Nullable OpenFile file;
 
-        Source(TopNSplit.Part part, ColumnStatistics firstKey)
+        Source(SplitWork.FileRange part, ColumnStatistics firstKey)
         {
             this.part = part;
             this.firstKey = firstKey;

@@ -10,10 +10,10 @@ import io.qfc.format.scan.FieldReaders;
 import io.qfc.metastore.manifest.DataFile;
 import io.qfc.plugin.config.FileProperties;
 import io.qfc.plugin.config.ScanSessionProperties;
-import io.qfc.plugin.handle.QfcSplit;
 import io.qfc.plugin.handle.SplitFile;
+import io.qfc.plugin.handle.SplitWork;
 import io.qfc.plugin.read.OpenFile;
-import io.qfc.plugin.read.TableScan;
+import io.qfc.plugin.read.SnapshotScan;
 
 import java.io.IOException;
 import java.io.UncheckedIOException;
@@ -27,47 +27,48 @@ final class FileSplitter
     /// A split of fewer rows costs more to schedule than it gains in balance.
     private static final long MIN_SPLIT_ROWS = 2L * LayoutStrategies.ALIGNMENT_ROWS;
 
-    private final TableScan scan;
+    private final SnapshotScan scan;
     private final long balancedRows;
     private final long maxSplitBytes;
 
     /// @param balancedRows the size of split that would spread the table evenly over the cluster
-    FileSplitter(TableScan scan, long balancedRows)
+    FileSplitter(SnapshotScan scan, long balancedRows)
     {
         this.scan = scan;
         this.balancedRows = Math.max(MIN_SPLIT_ROWS, balancedRows);
-        this.maxSplitBytes = Math.max(1, ScanSessionProperties.maxSplitSize(scan.session()).toBytes());
+        this.maxSplitBytes = Math.max(1, ScanSessionProperties.maxSplitSize(scan.tableScan().session()).toBytes());
     }
 
     /// Whether the file may be worth several splits. Only then is its footer read.
     boolean isDivisible(DataFile file)
     {
         return file.formatVersion() == FormatVersion.V1.number()
-                || FileProperties.layout(scan.table().definition()) == Arrangement.ROW_GROUPS
+                || FileProperties.layout(scan.snapshot().definition()) == Arrangement.ROW_GROUPS
                 || file.rowCount() > targetRows(file);
     }
 
     /// One split of the file's first `rowCount` rows.
     Splits prefix(DataFile file, long rowCount)
     {
-        return new Splits(List.of(split(file, scan.describe(file), new RowRange(0, rowCount))), 0, 0);
+        return new Splits(List.of(range(file, new RowRange(0, rowCount))), 0, 0);
     }
 
     /// The splits in which zone maps leave room for a row that passes `filter`.
     Splits divide(DataFile file, RowPredicate filter)
     {
-        try (OpenFile open = scan.open(scan.describe(file))) {
+        try (OpenFile open = scan.open(file)) {
             FieldReaders readers = open.readers();
             RowPredicate fileFilter = open.rewrite(filter);
-            List<QfcSplit> splits = new ArrayList<>();
+            List<SplitWork.FileRange> splits = new ArrayList<>();
             List<RowRange> ranges = open.split(targetRows(file));
             long skippedRows = 0;
             for (RowRange rows : ranges) {
+                scan.cancellation().check();
                 if (readers.prune(fileFilter, rows) == Verdict.NONE) {
                     skippedRows += rows.length();
                 }
                 else {
-                    splits.add(split(file, open.file(), rows));
+                    splits.add(range(file, open.file(), rows));
                 }
             }
             return new Splits(splits, ranges.size() - splits.size(), skippedRows);
@@ -83,12 +84,17 @@ final class FileSplitter
         return Math.clamp((long) (maxSplitBytes * rowsPerByte), 1, balancedRows);
     }
 
-    private QfcSplit split(DataFile file, SplitFile described, RowRange rows)
+    SplitWork.FileRange range(DataFile file, RowRange rows)
     {
-        double bytes = (double) file.sizeBytes() * rows.length() / file.rowCount();
-        OptionalInt bucket = scan.table().pushdown().bucketing().stream().mapToInt(bucketing -> bucketing.bucketOf(file)).findFirst();
-        return new QfcSplit(described, rows.start(), rows.end(), bytes / maxSplitBytes, bucket);
+        return range(file, scan.describe(file), rows);
     }
 
-    record Splits(List<QfcSplit> splits, long skippedSplits, long skippedRows) {}
+    private SplitWork.FileRange range(DataFile file, SplitFile described, RowRange rows)
+    {
+        double bytes = (double) file.sizeBytes() * rows.length() / file.rowCount();
+        OptionalInt bucket = scan.tableScan().plan().buckets().stream().mapToInt(buckets -> buckets.bucketOf(file)).findFirst();
+        return new SplitWork.FileRange(described, rows.start(), rows.end(), bytes / maxSplitBytes, bucket);
+    }
+
+    record Splits(List<SplitWork.FileRange> splits, long skippedSplits, long skippedRows) {}
 }

@@ -1,27 +1,27 @@
 package io.qfc.plugin.split;
 
 import com.google.common.collect.ImmutableMap;
+import io.qfc.plugin.handle.SplitWork;
 import io.qfc.plugin.read.ScanMetrics;
 import io.trino.plugin.base.metrics.LongCount;
-import io.trino.spi.connector.ConnectorSplit;
 import io.trino.spi.metrics.Metrics;
 
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.OptionalLong;
 import java.util.Queue;
 
-/// The splits that a source has made and not yet handed out, and counts of what it has skipped. Thread-safe.
+/// The splits that have been generated and not yet handed out, and counts of what has been skipped. Thread-safe.
 final class SplitQueue
 {
     private final long fileCount;
-    private final Queue<ConnectorSplit> ready = new ArrayDeque<>();
-
+    private final Queue<SplitWork> ready = new ArrayDeque<>();
+    private long splitsAdded;
     private long filesTaken;
     private long splitsSkipped;
     private long rowsSkipped;
     private boolean allListed;
-    private boolean finished;
 
     /// @param fileCount of the whole table
     SplitQueue(long fileCount)
@@ -29,9 +29,10 @@ final class SplitQueue
         this.fileCount = fileCount;
     }
 
-    synchronized void add(ConnectorSplit split)
+    synchronized void add(SplitWork split)
     {
         ready.add(split);
+        splitsAdded++;
     }
 
     /// The files that are never counted here are reported as skipped.
@@ -52,25 +53,24 @@ final class SplitQueue
         allListed = true;
     }
 
+    /// The number of splits of the whole scan, once the listing has ended.
+    synchronized OptionalLong totalSplits()
+    {
+        return allListed ? OptionalLong.of(splitsAdded) : OptionalLong.empty();
+    }
+
     synchronized boolean isEmpty()
     {
         return ready.isEmpty();
     }
 
-    synchronized List<ConnectorSplit> take(int maxSize)
+    synchronized List<SplitWork> take(int maxSize)
     {
-        List<ConnectorSplit> batch = new ArrayList<>();
+        List<SplitWork> batch = new ArrayList<>();
         while (batch.size() < maxSize && !ready.isEmpty()) {
             batch.add(ready.remove());
         }
-        finished |= allListed && ready.isEmpty();
         return batch;
-    }
-
-    /// Whether the last split has been taken, or the queue closed.
-    synchronized boolean isFinished()
-    {
-        return finished;
     }
 
     synchronized Metrics metrics()
@@ -79,10 +79,5 @@ final class SplitQueue
                 ScanMetrics.FILES_SKIPPED, new LongCount(allListed ? fileCount - filesTaken : 0),
                 ScanMetrics.SPLITS_SKIPPED, new LongCount(splitsSkipped),
                 ScanMetrics.SPLIT_ROWS_SKIPPED, new LongCount(rowsSkipped)));
-    }
-
-    synchronized void close()
-    {
-        finished = true;
     }
 }

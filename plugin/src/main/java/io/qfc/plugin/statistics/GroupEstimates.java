@@ -1,6 +1,6 @@
 package io.qfc.plugin.statistics;
 
-import io.qfc.plugin.handle.Grouping;
+import io.qfc.plugin.handle.Plan;
 import io.qfc.plugin.handle.QfcColumnHandle;
 import io.trino.spi.statistics.ColumnStatistics;
 import io.trino.spi.statistics.Estimate;
@@ -11,15 +11,15 @@ final class GroupEstimates
 {
     private GroupEstimates() {}
 
-    static TableStatistics of(Grouping grouping, TableStatistics input)
+    static TableStatistics of(Plan.Aggregate aggregate, TableStatistics input)
     {
-        if (grouping.keys().isEmpty()) {
+        if (aggregate.keys().isEmpty()) {
             return TableStatistics.builder().setRowCount(Estimate.of(1)).build();
         }
         double inputRows = input.getRowCount().getValue();
-        double groups = Math.min(inputRows, grouping.keys().stream().mapToDouble(key -> valueCount(statistics(input, key))).reduce(1, (left, right) -> left * right));
+        double groups = Math.min(inputRows, aggregate.keys().stream().mapToDouble(key -> valueCount(statistics(input, key))).reduce(1, (left, right) -> left * right));
         TableStatistics.Builder output = TableStatistics.builder().setRowCount(TableEstimates.estimate(groups));
-        for (QfcColumnHandle key : grouping.keys()) {
+        for (QfcColumnHandle key : aggregate.keys()) {
             ColumnStatistics column = statistics(input, key);
             output.setColumnStatistics(key, new ColumnStatistics(
                     TableEstimates.estimate(column.getNullsFraction().getValue() == 0 ? 0 : 1 / Math.max(1, valueCount(column))),

@@ -16,7 +16,7 @@ import io.qfc.metastore.manifest.Manifest;
 import io.qfc.metastore.table.Pruner;
 import io.qfc.metastore.table.Snapshot;
 import io.qfc.plugin.read.OpenFile;
-import io.qfc.plugin.read.TableScan;
+import io.qfc.plugin.read.SnapshotScan;
 
 import java.io.IOException;
 import java.io.UncheckedIOException;
@@ -37,13 +37,15 @@ final class RowCountEstimator
     private static final int RUNS_PER_FILE = 32;
 
     private final Snapshot snapshot;
-    private final TableScan scan;
+    private final SnapshotScan scan;
+    private final RowPredicate filter;
     private final SnapshotDistributions distributions;
 
-    RowCountEstimator(Snapshot snapshot, TableScan scan, SnapshotDistributions distributions)
+    RowCountEstimator(SnapshotScan scan, SnapshotDistributions distributions)
     {
-        this.snapshot = snapshot;
+        this.snapshot = scan.snapshot();
         this.scan = scan;
+        this.filter = scan.tableScan().filter();
         this.distributions = distributions;
     }
 
@@ -56,7 +58,7 @@ final class RowCountEstimator
     private double limitOfUniqueKeys()
     {
         Map<Integer, Double> valueCounts = new HashMap<>();
-        for (RowPredicate conjunct : scan.filter().conjuncts()) {
+        for (RowPredicate conjunct : filter.conjuncts()) {
             if (conjunct instanceof RowPredicate.Test(Expression.Reference column, ValueSet set) && isList(set)) {
                 valueCounts.put(idAt(column.path()), (double) set.ranges().size());
             }
@@ -75,15 +77,15 @@ final class RowCountEstimator
 
     private double estimateFromStatistics()
     {
-        if (scan.filter().equals(RowPredicate.TRUE)) {
+        if (filter.equals(RowPredicate.TRUE)) {
             return snapshot.rowCount();
         }
-        Pruner pruner = new Pruner(snapshot.definition(), scan.filter());
+        Pruner pruner = new Pruner(snapshot.definition(), filter);
         List<Manifest> manifests = snapshot.manifests().stream().filter(manifest -> pruner.judge(manifest) != Verdict.NONE).toList();
         if (manifests.stream().mapToLong(manifest -> manifest.totals().fileCount()).sum() > MAX_FILES) {
             return manifests.stream().mapToDouble(manifest -> matches(manifest.totals().rowCount(), path -> manifest.statistics(idAt(path)))).sum();
         }
-        List<DataFile> files = ImmutableList.copyOf(snapshot.files(scan.filter()));
+        List<DataFile> files = ImmutableList.copyOf(snapshot.files(filter, scan.cancellation()::check));
         double rows = 0;
         for (DataFile file : files) {
             boolean byZones = files.size() <= MAX_ZONED_FILES && file.rowCount() > RangeScan.BATCH_ROWS && pruner.judge(file) == Verdict.SOME;
@@ -95,9 +97,9 @@ final class RowCountEstimator
     private double matchesByZones(DataFile file)
     {
         long runRows = Math.ceilDiv(file.rowCount(), (long) RUNS_PER_FILE * RangeScan.BATCH_ROWS) * RangeScan.BATCH_ROWS;
-        try (OpenFile open = scan.open(scan.describe(file))) {
+        try (OpenFile open = scan.open(file)) {
             FieldReaders readers = open.readers();
-            Map<FieldPath, Expression> fields = Maps.toMap(scan.filter().fields(), path -> open.rewrite(new Expression.Reference(path, snapshot.definition().fileSchema().field(idAt(path)).type())));
+            Map<FieldPath, Expression> fields = Maps.toMap(filter.fields(), path -> open.rewrite(new Expression.Reference(path, snapshot.definition().fileSchema().field(idAt(path)).type())));
             double rows = 0;
             for (long start = 0; start < file.rowCount(); start += runRows) {
                 RowRange run = new RowRange(start, Math.min(start + runRows, file.rowCount()));
@@ -112,8 +114,9 @@ final class RowCountEstimator
 
     private double matches(long rowCount, Function<FieldPath, ColumnStatistics> statistics)
     {
+        scan.cancellation().check();
         Map<FieldPath, ColumnStatistics> known = new HashMap<>();
-        return rowCount * new Selectivity(distributions::of, path -> known.computeIfAbsent(path, statistics), rowCount).of(scan.filter());
+        return rowCount * new Selectivity(distributions::of, path -> known.computeIfAbsent(path, statistics), rowCount).of(filter);
     }
 
     private int idAt(FieldPath path)

@@ -13,9 +13,9 @@ import io.qfc.format.statistics.DistinctSketch;
 import io.qfc.metastore.definition.FileSchema;
 import io.qfc.metastore.manifest.DataFile;
 import io.qfc.metastore.table.Snapshot;
-import io.qfc.plugin.function.Bucketing;
+import io.qfc.plugin.function.ScanFunction;
 import io.qfc.plugin.read.OpenFile;
-import io.qfc.plugin.read.TableScan;
+import io.qfc.plugin.read.SnapshotScan;
 
 import java.io.IOException;
 import java.io.UncheckedIOException;
@@ -33,12 +33,12 @@ public final class SnapshotDistributions
     private static final int MAX_FOOTERS = 8;
 
     private final Snapshot snapshot;
-    private final TableScan scan;
+    private final SnapshotScan scan;
     private final Map<Expression, ValueDistribution> known = new HashMap<>();
 
-    public SnapshotDistributions(Snapshot snapshot, TableScan scan)
+    public SnapshotDistributions(SnapshotScan scan)
     {
-        this.snapshot = snapshot;
+        this.snapshot = scan.snapshot();
         this.scan = scan;
     }
 
@@ -92,7 +92,7 @@ public final class SnapshotDistributions
                 bounds += file.statistics(snapshot.definition(), fieldId).isAllNull() ? 0 : 1;
                 continue;
             }
-            try (OpenFile open = scan.open(scan.describe(file))) {
+            try (OpenFile open = scan.open(file)) {
                 Optional<DistinctSketch> sketch = open.footer().distinctSketch(path);
                 sketch.ifPresent(sketches::add);
                 bounds += sketch.isPresent() ? 0 : open.footer().distinctUpperBound(path).stream().asDoubleStream().findFirst().orElse(Double.NaN);
@@ -109,8 +109,9 @@ public final class SnapshotDistributions
     {
         DataType type = expression.type();
         double limit = statistics.rowCount();
-        if (expression instanceof Expression.Call(Bucketing buckets, List<Expression> _)) {
-            return NumberLine.range(type, statistics).map(range -> Math.min(limit, Math.ceil((range.getMax() - range.getMin()) / buckets.width()) + 1)).orElse(limit);
+        if (expression instanceof Expression.Call(ScanFunction function, List<Expression> _) && function.resultSpacing().isPresent()) {
+            long spacing = function.resultSpacing().orElseThrow();
+            return NumberLine.range(type, statistics).map(range -> Math.min(limit, Math.ceil((range.getMax() - range.getMin()) / spacing) + 1)).orElse(limit);
         }
         if (ValueOrder.of(type).equals(Optional.of(NarrowOrder.SIGNED))
                 && statistics.min().boundValue().orElse(null) instanceof Scalar.Narrow(long min)

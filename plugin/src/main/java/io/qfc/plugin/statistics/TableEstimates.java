@@ -1,15 +1,18 @@
 package io.qfc.plugin.statistics;
 
+import com.google.common.collect.Iterables;
+import com.google.common.collect.Lists;
 import com.google.inject.Inject;
 import io.qfc.format.expression.Expression;
 import io.qfc.format.expression.RowPredicate;
 import io.qfc.format.expression.ValueSet;
 import io.qfc.format.schema.DataType;
 import io.qfc.format.schema.PhysicalType;
-import io.qfc.metastore.table.Snapshot;
-import io.qfc.plugin.catalog.Snapshots;
+import io.qfc.plugin.catalog.TableFiles;
 import io.qfc.plugin.config.ScanSessionProperties;
-import io.qfc.plugin.handle.QfcTableHandle;
+import io.qfc.plugin.handle.Plan;
+import io.qfc.plugin.handle.QfcColumnHandle;
+import io.qfc.plugin.read.SnapshotScan;
 import io.qfc.plugin.read.TableScan;
 import io.qfc.plugin.read.TableScans;
 import io.qfc.plugin.table.Definitions;
@@ -20,10 +23,10 @@ import io.trino.spi.statistics.Estimate;
 import io.trino.spi.statistics.TableStatistics;
 
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.ConcurrentHashMap;
-import java.util.stream.Stream;
 
 import static java.util.Objects.requireNonNull;
 
@@ -31,49 +34,51 @@ import static java.util.Objects.requireNonNull;
 /// filters, the planner no longer sees them, and these statistics must account for them.
 public final class TableEstimates
 {
-    private final Snapshots snapshots;
     private final TableScans scans;
     private final Definitions definitions;
-    private final Map<QfcTableHandle, TableStatistics> known = new ConcurrentHashMap<>();
+    private final Map<Plan.Scan, TableStatistics> known = new ConcurrentHashMap<>();
 
     @Inject
-    public TableEstimates(Snapshots snapshots, TableScans scans, Definitions definitions)
+    public TableEstimates(TableScans scans, Definitions definitions)
     {
-        this.snapshots = requireNonNull(snapshots, "snapshots is null");
         this.scans = requireNonNull(scans, "scans is null");
         this.definitions = requireNonNull(definitions, "definitions is null");
     }
 
-    public TableStatistics get(ConnectorSession session, QfcTableHandle table)
+    public TableStatistics get(ConnectorSession session, Plan plan, TableFiles files)
     {
         if (!ScanSessionProperties.isStatisticsEnabled(session)) {
             return TableStatistics.empty();
         }
-        if (table.pushdown().grouping().isPresent()) {
-            return GroupEstimates.of(table.pushdown().grouping().orElseThrow(), get(session, table.withPushdown(table.pushdown().beforeGrouping())));
-        }
-        return known.computeIfAbsent(table, _ -> estimate(scans.start(session, table)));
+        return switch (plan) {
+            case Plan.Scan scan -> known.computeIfAbsent(scan, _ -> estimate(scans.start(session, scan, files)));
+            case Plan.Aggregate aggregate -> GroupEstimates.of(aggregate, get(session, aggregate.source(), files));
+            // These two need not leave any row out. The engine keeps its own limit above them, and estimates that.
+            case Plan.TopN topN -> get(session, topN.source(), files);
+            case Plan.Limit limit -> get(session, limit.source(), files);
+        };
     }
 
-    private TableStatistics estimate(TableScan scan)
+    private TableStatistics estimate(SnapshotScan scan)
     {
-        QfcTableHandle table = scan.table();
-        Snapshot snapshot = snapshots.get(table);
-        SnapshotDistributions distributions = new SnapshotDistributions(snapshot, scan);
-        double rowCount = new RowCountEstimator(snapshot, scan, distributions).estimate();
+        TableScan tableScan = scan.tableScan();
+        SnapshotDistributions distributions = new SnapshotDistributions(scan);
+        double rowCount = new RowCountEstimator(scan, distributions).estimate();
 
-        MatchingBounds bounds = new MatchingBounds(snapshot, scan.filter());
+        MatchingBounds bounds = new MatchingBounds(scan.snapshot(), tableScan.filter());
         Map<Expression, ValueSet> domains = new HashMap<>();
-        for (RowPredicate conjunct : scan.filter().conjuncts()) {
+        for (RowPredicate conjunct : tableScan.filter().conjuncts()) {
             if (conjunct instanceof RowPredicate.Test(Expression input, ValueSet set)) {
                 domains.putIfAbsent(input, set);
             }
         }
         TableStatistics.Builder statistics = TableStatistics.builder().setRowCount(Estimate.of(rowCount));
-        Stream.concat(table.definition().columns().stream().map(definitions::toHandle), table.pushdown().derivedColumns().stream()).forEach(column -> {
-            Expression values = scan.expressions().compile(column);
+        List<QfcColumnHandle.Stored> stored = Lists.transform(tableScan.definition().columns(), definitions::toHandle);
+        for (QfcColumnHandle.FromFields column : Iterables.concat(stored, tableScan.plan().derivedColumns())) {
+            scan.cancellation().check();
+            Expression values = tableScan.compiler().compile(column.expression());
             statistics.setColumnStatistics(column, describe(distributions.of(values), bounds.range(values), Optional.ofNullable(domains.get(values)), rowCount));
-        });
+        }
         return statistics.build();
     }
 

@@ -9,12 +9,18 @@ import com.google.inject.TypeLiteral;
 import io.qfc.format.segment.ByteSource;
 import io.qfc.metastore.catalog.Catalog;
 import io.qfc.metastore.store.GeneratedName;
+import io.qfc.metastore.store.MetadataCache;
 import io.qfc.metastore.store.Store;
+import io.qfc.metastore.store.Warehouse;
 import io.qfc.plugin.config.QfcConfig;
+import io.qfc.plugin.memory.CatalogMemory;
+import io.qfc.plugin.memory.MemoryConfig;
+import io.qfc.plugin.memory.MemoryUse;
 import io.trino.filesystem.Location;
 import io.trino.filesystem.TrinoFileSystemFactory;
 import io.trino.filesystem.cache.CacheKeyProvider;
 
+import java.time.InstantSource;
 import java.util.Optional;
 import java.util.function.UnaryOperator;
 
@@ -60,8 +66,11 @@ public final class StorageModule
 
     @Provides
     @Singleton
-    static Catalog catalog(Store store, QfcConfig config)
+    static Catalog catalog(Store store, MemoryConfig config, CatalogMemory memory)
     {
-        return new Catalog(store, config.getMetadataCacheSize().toBytes());
+        MetadataCache cache = memory.pool(MemoryUse.METADATA_CACHE, config.getMetadataCacheSize(), MetadataCache::new);
+        Warehouse warehouse = new Warehouse(store, cache, InstantSource.system());
+        memory.onRelease(() -> cache.removeAll(warehouse));
+        return new Catalog(warehouse);
     }
 }

@@ -2,7 +2,6 @@ package io.qfc.plugin.system;
 
 import com.google.common.collect.ImmutableSet;
 import io.qfc.format.array.Scalar;
-import io.qfc.format.expression.RowPredicate;
 import io.qfc.format.file.ColumnStorage;
 import io.qfc.format.schema.FieldPath;
 import io.qfc.format.statistics.ColumnStatistics;
@@ -10,7 +9,7 @@ import io.qfc.metastore.manifest.DataFile;
 import io.qfc.metastore.table.Snapshot;
 import io.qfc.plugin.error.Failures;
 import io.qfc.plugin.read.OpenFile;
-import io.qfc.plugin.read.TableScan;
+import io.qfc.plugin.read.SnapshotScan;
 import io.qfc.plugin.type.Scalars;
 import io.qfc.plugin.type.TypeMapping;
 import io.trino.spi.connector.ColumnMetadata;
@@ -21,7 +20,6 @@ import io.trino.spi.type.TypeOperators;
 import org.jspecify.annotations.Nullable;
 
 import java.io.IOException;
-import java.io.InterruptedIOException;
 import java.util.Collections;
 import java.util.HashMap;
 import java.util.Iterator;
@@ -41,15 +39,15 @@ final class ColumnsReport
 {
     private static final Set<Integer> STORAGE_COLUMNS = ImmutableSet.of(2, 3);
 
-    private final TableScan scan;
+    private final SnapshotScan scan;
     private final Snapshot snapshot;
     private final TypeMapping types;
     private final MapType encodingsType;
 
-    ColumnsReport(TableScan scan, Snapshot snapshot, TypeMapping types, TypeOperators typeOperators)
+    ColumnsReport(SnapshotScan scan, TypeMapping types, TypeOperators typeOperators)
     {
         this.scan = scan;
-        this.snapshot = snapshot;
+        this.snapshot = scan.snapshot();
         this.types = types;
         this.encodingsType = new MapType(VARCHAR, BIGINT, typeOperators);
     }
@@ -71,7 +69,7 @@ final class ColumnsReport
     @Override
     public Stream<List<@Nullable Object>> rows(ConnectorSession session, Set<Integer> wanted)
     {
-        Map<Integer, Tally> storage = Collections.disjoint(wanted, STORAGE_COLUMNS) ? Map.of() : Failures.call("read table " + scan.table().name(), this::readStorage);
+        Map<Integer, Tally> storage = Collections.disjoint(wanted, STORAGE_COLUMNS) ? Map.of() : Failures.call(scan.tableScan().activity(), this::readStorage);
         return snapshot.definition().columns().stream().map(column -> {
             Type type = types.toTrinoType(column.field().type());
             Tally tally = storage.getOrDefault(column.id(), new Tally());
@@ -93,12 +91,9 @@ final class ColumnsReport
             throws IOException
     {
         Map<Integer, Tally> byId = new HashMap<>();
-        for (Iterator<DataFile> files = snapshot.files(RowPredicate.TRUE); files.hasNext(); ) {
-            if (Thread.currentThread().isInterrupted()) {
-                throw new InterruptedIOException("the query was cancelled");
-            }
+        for (Iterator<DataFile> files = scan.matchingFiles(); files.hasNext(); ) {
             DataFile file = files.next();
-            try (OpenFile open = scan.open(scan.describe(file))) {
+            try (OpenFile open = scan.open(file)) {
                 List<ColumnStorage> columns = ColumnStorage.of(open.footer(), open.source());
                 for (int position = 0; position < columns.size(); position++) {
                     byId.computeIfAbsent(file.schema().idAt(FieldPath.of(position)), _ -> new Tally()).add(columns.get(position));

@@ -1,10 +1,6 @@
 package io.qfc.plugin.system;
 
 import io.qfc.format.array.Scalar;
-import io.qfc.format.schema.DataType;
-import io.qfc.format.schema.FieldPath;
-import io.qfc.format.schema.Member;
-import io.qfc.metastore.definition.Column;
 import io.qfc.metastore.definition.PartitionField;
 import io.qfc.metastore.definition.TableDefinition;
 import io.qfc.metastore.manifest.DataFile;
@@ -36,16 +32,7 @@ final class PartitionColumn
 
     private String name(PartitionField field)
     {
-        FieldPath path = table.fileSchema().field(field.sourceId()).path();
-        Column column = table.columns().get(path.column());
-        StringBuilder name = new StringBuilder(column.name());
-        DataType parent = column.storageType();
-        for (int position : path.members()) {
-            Member member = ((DataType.Struct) parent).members().get(position);
-            name.append('.').append(member.name());
-            parent = member.type();
-        }
-        return name + switch (field.transform()) {
+        return table.fieldName(field.sourceId()) + switch (field.transform()) {
             case IDENTITY -> "";
             case TRUNCATE -> "_trunc";
             case VOID -> "_null";

@@ -7,8 +7,10 @@ import io.qfc.metastore.table.Snapshot;
 import io.qfc.metastore.table.Table;
 import io.qfc.plugin.catalog.CatalogTransaction;
 import io.qfc.plugin.catalog.DerivedName;
+import io.qfc.plugin.catalog.TableFiles;
 import io.qfc.plugin.config.TableProperties;
-import io.qfc.plugin.handle.QfcTableHandle;
+import io.qfc.plugin.handle.Plan;
+import io.qfc.plugin.handle.TableReference;
 import io.qfc.plugin.read.TableScans;
 import io.qfc.plugin.type.TypeMapping;
 import io.trino.spi.connector.ColumnSchema;
@@ -58,7 +60,10 @@ public final class SystemTables
             case FILES -> new FilesReport(table.directory(), snapshot, new PartitionColumn(snapshot.definition(), types));
             case PARTITIONS -> new PartitionsReport(snapshot, types);
             case PROPERTIES -> new PropertiesReport(snapshot.definition(), properties);
-            case COLUMNS -> new ColumnsReport(scans.start(session, QfcTableHandle.of(name.owner(), snapshot)), snapshot, types, typeOperators);
+            case COLUMNS -> {
+                Plan.Scan whole = Plan.Scan.of(TableReference.of(name.owner(), snapshot));
+                yield new ColumnsReport(scans.start(session, whole, TableFiles.of(snapshot, catalog.directory(snapshot.tableId()))), types, typeOperators);
+            }
             case MATERIALIZED_VIEW_STORAGE -> null;
         });
     }

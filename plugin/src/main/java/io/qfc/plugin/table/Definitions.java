@@ -92,22 +92,21 @@ public final class Definitions
 
     public Map<String, ColumnHandle> columnHandles(QfcTableHandle table)
     {
-        return Stream.concat(table.definition().columns().stream().map(this::toHandle), Stream.of(QfcColumnHandle.PATH))
+        return Stream.<QfcColumnHandle>concat(table.definition().columns().stream().map(this::toHandle), Stream.of(QfcColumnHandle.PATH))
                 .collect(toImmutableMap(QfcColumnHandle::name, Function.identity()));
     }
 
-    public QfcColumnHandle toHandle(Column column)
+    public QfcColumnHandle.Stored toHandle(Column column)
     {
-        return QfcColumnHandle.of(column.id(), column.name(), types.toTrinoType(column.field().type()));
+        return new QfcColumnHandle.Stored(column.id(), column.name(), types.toTrinoType(column.field().type()));
     }
 
     public ColumnMetadata columnMetadata(QfcTableHandle table, QfcColumnHandle column)
     {
-        if (!column.isStored()) {
+        if (!(column instanceof QfcColumnHandle.Stored stored)) {
             return hidden(column);
         }
-        return table.definition().findColumn(column.fieldId())
-                .filter(stored -> stored.name().equals(column.name()))
+        return table.definition().findColumn(stored.fieldId())
                 .map(this::toMetadata)
                 .orElseGet(() -> new ColumnMetadata(column.name(), column.type()));
     }

@@ -75,35 +75,35 @@ public final class Evolution
 
     public void dropColumn(QfcTableHandle table, QfcColumnHandle column)
     {
-        alterColumn(table, column, builder -> builder.dropField(column.fieldId()));
+        alterColumn(table, column, builder -> builder.dropField(fieldId(column)));
     }
 
     public void renameColumn(QfcTableHandle table, QfcColumnHandle column, String name)
     {
         Definitions.checkColumnName(name);
-        alterColumn(table, column, builder -> builder.renameField(column.fieldId(), name));
+        alterColumn(table, column, builder -> builder.renameField(fieldId(column), name));
     }
 
     public void setColumnType(QfcTableHandle table, QfcColumnHandle column, Type type)
     {
         if (!column.type().equals(type)) {
-            setType(table, column.name(), type, _ -> column.fieldId());
+            setType(table, column.name(), type, _ -> fieldId(column));
         }
     }
 
     public void dropNotNull(QfcTableHandle table, QfcColumnHandle column)
     {
-        alterColumn(table, column, builder -> builder.dropNotNull(column.fieldId()));
+        alterColumn(table, column, builder -> builder.dropNotNull(fieldId(column)));
     }
 
     public void setDefault(QfcTableHandle table, QfcColumnHandle column, Optional<String> literal)
     {
-        alterColumn(table, column, builder -> builder.setColumnDefault(column.fieldId(), literal));
+        alterColumn(table, column, builder -> builder.setColumnDefault(fieldId(column), literal));
     }
 
     public void setColumnComment(QfcTableHandle table, QfcColumnHandle column, Optional<String> comment)
     {
-        alterColumn(table, column, builder -> builder.setColumnComment(column.fieldId(), comment));
+        alterColumn(table, column, builder -> builder.setColumnComment(fieldId(column), comment));
     }
 
     public void addField(QfcTableHandle table, List<String> parentPath, String name, Type type, boolean ignoreExisting)
@@ -154,13 +154,19 @@ public final class Evolution
         }
     }
 
-    private void alterColumn(QfcTableHandle table, QfcColumnHandle column, Consumer<DefinitionBuilder> edit)
+    private static int fieldId(QfcColumnHandle column)
     {
-        if (!column.isStored()) {
+        if (!(column instanceof QfcColumnHandle.Stored stored)) {
             throw new TrinoException(NOT_SUPPORTED, "Cannot alter hidden column '%s'".formatted(column.name()));
         }
+        return stored.fieldId();
+    }
+
+    private void alterColumn(QfcTableHandle table, QfcColumnHandle column, Consumer<DefinitionBuilder> edit)
+    {
+        int id = fieldId(column);
         alter(table, builder -> {
-            if (builder.columns().stream().noneMatch(present -> present.id() == column.fieldId())) {
+            if (builder.columns().stream().noneMatch(present -> present.id() == id)) {
                 throw new TrinoException(COLUMN_NOT_FOUND, "Column '%s' has just been dropped".formatted(column.name()));
             }
             edit.accept(builder);

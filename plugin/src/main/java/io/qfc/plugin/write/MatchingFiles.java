@@ -7,7 +7,9 @@ import io.qfc.format.expression.Verdict;
 import io.qfc.metastore.manifest.DataFile;
 import io.qfc.metastore.table.Pruner;
 import io.qfc.plugin.catalog.Snapshots;
-import io.qfc.plugin.expression.TableExpressions;
+import io.qfc.plugin.error.Cancellation;
+import io.qfc.plugin.expression.ExpressionCompiler;
+import io.qfc.plugin.handle.Plan;
 import io.qfc.plugin.handle.QfcTableHandle;
 
 import java.util.Iterator;
@@ -28,18 +30,18 @@ public final class MatchingFiles
     /// The files that may hold a row that passes the filter.
     public Iterator<DataFile> list(QfcTableHandle table)
     {
-        return snapshots.filterByPath(table, snapshots.get(table).files(filter(table)));
+        return snapshots.files(table.table()).list(filter(table), table.plan().scan().filter().paths(), new Cancellation());
     }
 
     /// Whether the handle's rows are provably all the live rows of the files in [#list].
     boolean coversWholeFiles(QfcTableHandle table)
     {
         Pruner pruner = new Pruner(table.definition(), filter(table));
-        return table.pushdown().limit().isEmpty() && Iterators.all(list(table), file -> pruner.judge(file) == Verdict.ALL);
+        return table.plan() instanceof Plan.Scan && Iterators.all(list(table), file -> pruner.judge(file) == Verdict.ALL);
     }
 
     private static RowPredicate filter(QfcTableHandle table)
     {
-        return new TableExpressions(table.definition()).filter(table.pushdown());
+        return new ExpressionCompiler(table.definition()).compile(table.plan().scan().filter());
     }
 }

@@ -4,9 +4,11 @@ import com.google.inject.Inject;
 import io.airlift.slice.Slice;
 import io.qfc.metastore.catalog.Catalog;
 import io.qfc.metastore.manifest.TableId;
-import io.qfc.plugin.config.QfcConfig;
 import io.qfc.plugin.error.Failures;
 import io.qfc.plugin.handle.QfcWriteHandle;
+import io.qfc.plugin.memory.CatalogMemory;
+import io.qfc.plugin.memory.MemoryConfig;
+import io.qfc.plugin.memory.MemoryUse;
 import io.qfc.plugin.type.BlockArrays;
 import io.trino.spi.Page;
 import io.trino.spi.connector.ConnectorMergeSink;
@@ -30,23 +32,21 @@ import static java.util.concurrent.CompletableFuture.completedFuture;
 /// transaction ends or, since only the coordinator hears of that, when the garbage collector finds it.
 public final class MergeSinks
 {
-    /// Flushing less would make many small files and free little.
-    private static final long MIN_FLUSH_BYTES = 8 << 20;
     private static final Cleaner CLEANER = Cleaner.create();
 
     private final Map<ChangeWriter, ConnectorTransactionHandle> running = new ConcurrentHashMap<>();
     private final Catalog catalog;
     private final BatchWriters writers;
     private final Fragments fragments;
-    private final long budgetBytes;
+    private final RowChangeBudget budget;
 
     @Inject
-    public MergeSinks(Catalog catalog, BatchWriters writers, Fragments fragments, QfcConfig config)
+    public MergeSinks(Catalog catalog, BatchWriters writers, Fragments fragments, MemoryConfig config, CatalogMemory memory)
     {
         this.catalog = requireNonNull(catalog, "catalog is null");
         this.writers = requireNonNull(writers, "writers is null");
         this.fragments = requireNonNull(fragments, "fragments is null");
-        this.budgetBytes = config.getRowChangeMemory().toBytes();
+        this.budget = memory.pool(MemoryUse.ROW_CHANGES, config.getRowChangeMemory(), RowChangeBudget::new);
     }
 
     ConnectorMergeSink create(ConnectorTransactionHandle transaction, ConnectorSession session, QfcWriteHandle write)
@@ -54,6 +54,7 @@ public final class MergeSinks
         String activity = "change rows of table " + write.name();
         ChangeWriter changes = Failures.call(activity, () -> new ChangeWriter(catalog.directory(write.tableId()), () -> writers.create(session, write.tableId(), write.definition())));
         running.put(changes, transaction);
+        budget.add(changes);
         return new Sink(activity, write.tableId(), changes, write.definition().columns().size());
     }
 
@@ -70,12 +71,8 @@ public final class MergeSinks
     private void release(ChangeWriter changes)
     {
         running.remove(changes);
+        budget.remove(changes);
         changes.abort();
-    }
-
-    private boolean shouldFlush(ChangeWriter changes)
-    {
-        return changes.retainedBytes() >= Math.min(MIN_FLUSH_BYTES, budgetBytes) && running.keySet().stream().mapToLong(ChangeWriter::retainedBytes).sum() > budgetBytes;
     }
 
     /// Made outside the sink, which it must not keep reachable.
@@ -110,7 +107,7 @@ public final class MergeSinks
             parts.getDeletionsPage().ifPresent(deleted -> changes.delete(deleted.getBlock(columnCount)));
             parts.getInsertionsPage().ifPresent(inserted -> Failures.run(activity, () -> {
                 changes.insert(BlockArrays.toBatch(inserted));
-                if (shouldFlush(changes)) {
+                if (budget.shouldFlush(changes)) {
                     changes.flush();
                 }
             }));

@@ -33,7 +33,17 @@ final class RandomAggregations
             List<String> outputs = List.of(column().name(), column().name(), "id");
             return digest(outputs, from + orderAndLimit(List.of(1, 2, 3)));
         }
-        List<String> keys = Stream.generate(this::key).limit(random.nextInt(4)).toList();
+        return groupBy(Stream.generate(this::key).limit(random.nextInt(4)).toList(), from);
+    }
+
+    /// An aggregation of the whole table that has `key` among its keys.
+    String drawGroupedBy(String key)
+    {
+        return groupBy(Stream.concat(Stream.of(key), Stream.generate(this::key).limit(random.nextInt(2))).toList(), " FROM " + table.name());
+    }
+
+    private String groupBy(List<String> keys, String from)
+    {
         List<String> aggregates = Stream.generate(this::aggregate).limit(keys.isEmpty() ? 1 + random.nextInt(3) : random.nextInt(4)).toList();
         List<String> outputs = Stream.concat(keys.stream(), aggregates.stream()).toList();
         if (keys.isEmpty()) {
@@ -67,6 +77,9 @@ final class RandomAggregations
         RandomTable.Column column = column();
         if (random.nextInt(5) == 0) {
             return Draw.oneOf(random, "id / 8192", "id % 3", "id");
+        }
+        if (random.nextInt(6) == 0) {
+            return "(%s)".formatted(predicates.draw());
         }
         return column.pool().isTime() && random.nextBoolean() ? predicates.timeFunction(column.pool()).apply(column.name()) : column.name();
     }

@@ -73,8 +73,8 @@ final class RandomPredicates
         String zone = date || random.nextBoolean() ? "" : " AT TIME ZONE '%s'".formatted(Draw.oneOf(random, "America/Sao_Paulo", "Asia/Kathmandu", "-09:30"));
         String function = switch (random.nextInt(3)) {
             case 0 -> "date_trunc('" + (date || random.nextBoolean() ? Draw.oneOf(random, "day", "week", "month", "quarter", "year") : Draw.oneOf(random, "second", "minute", "hour")) + "', %s)";
-            case 1 -> Draw.oneOf(random, "year", "quarter", "month", "week", "day", "day_of_week") + "(%s)";
-            default -> date ? "year(%s)" : Draw.oneOf(random, "CAST(%s AS date)", "hour(%s)");
+            case 1 -> Draw.oneOf(random, "year", "quarter", "month", "week", "day", "day_of_week", "day_of_year") + "(%s)";
+            default -> date ? "year(%s)" : Draw.oneOf(random, "CAST(%s AS date)", "hour(%s)", "minute(%s)", "CAST(%s AS timestamp(3) with time zone)");
         };
         return value -> function.formatted(value + zone);
     }

@@ -79,9 +79,9 @@ record RandomTable(String name, List<Column> columns, int rowCount, String prope
         };
     }
 
-    /// The other column of the same type.
+    /// The other column of the same type, or the column itself if there is none.
     Column twinOf(Column column)
     {
-        return columns.get(columns.indexOf(column) ^ 1);
+        return columns.stream().filter(other -> !other.equals(column) && other.pool().equals(column.pool())).findFirst().orElse(column);
     }
 }

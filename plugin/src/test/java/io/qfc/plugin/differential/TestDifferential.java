@@ -25,9 +25,10 @@ import io.qfc.metastore.manifest.TableDirectory;
 import io.qfc.metastore.table.Operation;
 import io.qfc.metastore.table.Snapshot;
 import io.qfc.metastore.table.Table;
+import io.qfc.plugin.AbstractQfcTest;
+import io.qfc.plugin.CatalogSetup;
 import io.qfc.plugin.QfcQueryRunner;
-import io.trino.testing.AbstractTestQueryFramework;
-import io.trino.testing.QueryRunner;
+import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
@@ -45,7 +46,7 @@ import java.util.stream.Stream;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 final class TestDifferential
-        extends AbstractTestQueryFramework
+        extends AbstractQfcTest
 {
     private static final int TYPES_PER_TABLE = 3;
     private static final int QUERIES_PER_UNION = 10;
@@ -53,18 +54,22 @@ final class TestDifferential
     private Differential differential;
 
     @Override
-    protected QueryRunner createQueryRunner()
-            throws Exception
+    protected void configure(CatalogSetup catalogs)
     {
-        QueryRunner runner = QfcQueryRunner.builder().withMemoryCatalog().build();
-        differential = new Differential(runner);
-        return runner;
+        catalogs.withMemoryCatalog();
+    }
+
+    @BeforeEach
+    void startCounting()
+    {
+        differential = new Differential(getQueryRunner());
     }
 
     @Test
     void testFilters()
     {
         checkFilters(1);
+        differential.coverage().assertFiltersPushed(0.6);
     }
 
     @Test
@@ -73,12 +78,14 @@ final class TestDifferential
     {
         long first = Long.getLong("seed", 2);
         LongStream.range(first, first + Long.getLong("seeds", 20)).forEach(this::checkFilters);
+        differential.coverage().assertFiltersPushed(0.6);
     }
 
     @Test
     void testAggregations()
     {
         checkAggregations(1);
+        differential.coverage().assertAggregationsPushed(0.35);
     }
 
     @Test
@@ -87,13 +94,14 @@ final class TestDifferential
     {
         long first = Long.getLong("seed", 2);
         LongStream.range(first, first + Long.getLong("seeds", 20)).forEach(this::checkAggregations);
+        differential.coverage().assertAggregationsPushed(0.35);
     }
 
     private void checkAggregations(long seed)
     {
         forTablesOfEveryType(seed, "aggregations", (random, table) -> {
-            StatisticsLoss.inflict(QfcQueryRunner.table(getDistributedQueryRunner(), table.name()), random);
-            differential.assertAgree(seed, Stream.generate(new RandomAggregations(random, table)::draw).limit(QUERIES_PER_UNION).toList());
+            StatisticsLoss.inflict(QfcQueryRunner.table(getQueryRunner(), table.name()), random);
+            differential.assertAgree(seed, random, Stream.generate(new RandomAggregations(random, table)::draw).limit(QUERIES_PER_UNION).toList());
         });
     }
 
@@ -115,7 +123,7 @@ final class TestDifferential
             RandomTable table = RandomTable.draw(random, purpose + "_" + seed, types);
             differential.create(table, random);
             check.accept(random, table);
-            differential.drop(table);
+            differential.drop(table.name());
         }
     }
 
@@ -123,7 +131,7 @@ final class TestDifferential
     {
         RandomPredicates predicates = new RandomPredicates(random, table);
         for (int union = 0; union < unions; union++) {
-            differential.assertAgree(seed, Stream.generate(() -> "SELECT count(*), checksum(id), checksum(%s) FROM %s WHERE %s".formatted(Draw.oneOf(random, table.columns()).name(), table.name(), predicates.draw()))
+            differential.assertAgree(seed, random, Stream.generate(() -> "SELECT count(*), checksum(id), checksum(%s) FROM %s WHERE %s".formatted(Draw.oneOf(random, table.columns()).name(), table.name(), predicates.draw()))
                     .limit(QUERIES_PER_UNION)
                     .toList());
         }
@@ -133,7 +141,7 @@ final class TestDifferential
     private void checkJoin(long seed, Random random, RandomTable table)
     {
         RandomTable.Column column = Draw.oneOf(random, table.columns());
-        differential.assertAgree(seed, List.of("SELECT count(*), checksum(a.id) FROM %1$s a JOIN (SELECT * FROM %1$s WHERE id %% 997 = %2$s) b ON a.%3$s %4$s b.%5$s".formatted(
+        differential.assertAgree(seed, random, List.of("SELECT count(*), checksum(a.id) FROM %1$s a JOIN (SELECT * FROM %1$s WHERE id %% 997 = %2$s) b ON a.%3$s %4$s b.%5$s".formatted(
                 table.name(),
                 random.nextInt(100),
                 column.name(),
@@ -187,7 +195,7 @@ final class TestDifferential
     private void append(String tableName, RecordBatch rows, LayoutStrategy strategy)
             throws IOException
     {
-        Table table = QfcQueryRunner.table(getDistributedQueryRunner(), tableName);
+        Table table = QfcQueryRunner.table(getQueryRunner(), tableName);
         Snapshot snapshot = table.snapshot();
         TableDirectory directory = table.directory();
         String name = directory.newDataFileName();

@@ -3,6 +3,9 @@ package io.qfc.plugin.differential;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Random;
+import java.util.function.UnaryOperator;
+
+import static com.google.common.collect.MoreCollectors.onlyElement;
 
 /// A type, and the values that tests draw for it: its extremes and oddities among a few ordinary ones.
 /// Data and predicates draw from the same few values, so predicates keep landing exactly on the bounds of zones.
@@ -49,6 +52,18 @@ record ValuePool(String type, List<String> values, String spread)
     {
         List<String> literals = Arrays.stream(values.split(values.contains(";") ? "; " : ", ")).map(value -> "CAST(%s AS %s)".formatted(value, type)).toList();
         return new ValuePool(type, literals, "CAST(" + spread + " AS " + type + ")");
+    }
+
+    static ValuePool of(String type)
+    {
+        return ALL.stream().filter(pool -> pool.type.equals(type)).collect(onlyElement());
+    }
+
+    /// The same values in a wider type.
+    ValuePool widenTo(String wider)
+    {
+        UnaryOperator<String> cast = value -> "CAST(" + value + " AS " + wider + ")";
+        return new ValuePool(wider, values.stream().map(cast).toList(), cast.apply(spread));
     }
 
     boolean isTime()

@@ -1,12 +1,10 @@
 package io.qfc.plugin.pushdown;
 
-import io.qfc.plugin.QfcQueryRunner;
+import io.qfc.plugin.AbstractQfcTest;
 import io.qfc.plugin.ScanReport;
 import io.qfc.plugin.read.ScanMetrics;
 import io.trino.Session;
-import io.trino.testing.AbstractTestQueryFramework;
 import io.trino.testing.MaterializedResult;
-import io.trino.testing.QueryRunner;
 import org.junit.jupiter.api.Test;
 
 import java.util.List;
@@ -15,15 +13,14 @@ import java.util.Random;
 import static org.assertj.core.api.Assertions.assertThat;
 
 final class TestTopNPushdown
-        extends AbstractTestQueryFramework
+        extends AbstractQfcTest
 {
     private static final List<String> ORDERS = List.of("ASC NULLS FIRST", "ASC NULLS LAST", "DESC NULLS FIRST", "DESC NULLS LAST");
 
     @Override
-    protected QueryRunner createQueryRunner()
-            throws Exception
+    protected int nodeCount()
     {
-        return QfcQueryRunner.builder().setNodeCount(2).build();
+        return 2;
     }
 
     @Test

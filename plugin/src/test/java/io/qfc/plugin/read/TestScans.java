@@ -7,6 +7,7 @@ import io.qfc.plugin.ScanReport;
 import io.qfc.plugin.error.QfcErrorCode;
 import io.qfc.plugin.handle.QfcSplit;
 import io.qfc.plugin.handle.QfcTableHandle;
+import io.qfc.plugin.handle.SplitWork;
 import io.trino.Session;
 import io.trino.spi.connector.ColumnHandle;
 import io.trino.spi.connector.Connector;
@@ -284,7 +285,7 @@ final class TestScans
                 SourcePage page = source.getNextSourcePage();
                 laterRows += page == null ? 0 : page.getPositionCount();
             }
-            long matches = LongStream.range(8 * ZONE_ROWS, ((QfcSplit) split).endRow()).filter(id -> id * id * 7919 % 100003 == 7919).count();
+            long matches = LongStream.range(8 * ZONE_ROWS, ((SplitWork.FileRange) ((QfcSplit) split).work()).endRow()).filter(id -> id * id * 7919 % 100003 == 7919).count();
             assertThat(laterRows).isPositive().isEqualTo(matches);
         }
         connector.commit(transaction);

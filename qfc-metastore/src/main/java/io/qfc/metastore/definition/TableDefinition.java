@@ -6,7 +6,10 @@ import com.google.common.collect.ImmutableSortedMap;
 import com.google.common.collect.Lists;
 import io.airlift.slice.Slice;
 import io.qfc.format.bytes.Limit;
+import io.qfc.format.schema.DataType;
 import io.qfc.format.schema.Field;
+import io.qfc.format.schema.FieldPath;
+import io.qfc.format.schema.Member;
 import io.qfc.format.schema.Schema;
 import io.qfc.format.statistics.ColumnStatistics;
 import io.qfc.metastore.codec.Json;
@@ -131,6 +134,22 @@ public final class TableDefinition
     public Optional<Column> findColumn(int id)
     {
         return fileSchema.find(id).filter(field -> field.path().members().isEmpty()).map(field -> columns.get(field.path().column()));
+    }
+
+    /// The name of a column, or those of a column and of the members that lead to a field, with dots between.
+    /// A member without a name is called by its position, from 1.
+    public String fieldName(int fieldId)
+    {
+        FieldPath path = fileSchema.field(fieldId).path();
+        Column column = columns.get(path.column());
+        StringBuilder name = new StringBuilder(column.name());
+        DataType parent = column.storageType();
+        for (int position : path.members()) {
+            Member member = ((DataType.Struct) parent).members().get(position);
+            name.append('.').append(member.name().isEmpty() ? String.valueOf(position + 1) : member.name());
+            parent = member.type();
+        }
+        return name.toString();
     }
 
     /// The ids, types and positions of the fields, which is also the schema of a file written now.

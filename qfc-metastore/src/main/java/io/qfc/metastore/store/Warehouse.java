@@ -1,9 +1,6 @@
 package io.qfc.metastore.store;
 
-import com.google.common.cache.Cache;
-import com.google.common.cache.CacheBuilder;
 import com.google.common.collect.Lists;
-import com.google.common.primitives.Ints;
 import com.google.common.util.concurrent.Striped;
 import io.airlift.slice.Slice;
 import io.qfc.format.bytes.FormatException;
@@ -30,20 +27,20 @@ public final class Warehouse
 
     private final Store store;
     private final InstantSource clock;
-    private final Cache<String, Cached> cache;
+    private final MetadataCache cache;
     private final Striped<Lock> locks = Striped.lazyWeakLock(1024);
 
     /// @param cacheBytes bounds the estimated size of cached snapshots and manifests
     public Warehouse(Store store, long cacheBytes, InstantSource clock)
     {
+        this(store, new MetadataCache(cacheBytes), clock);
+    }
+
+    public Warehouse(Store store, MetadataCache cache, InstantSource clock)
+    {
         this.store = requireNonNull(store, "store is null");
+        this.cache = requireNonNull(cache, "cache is null");
         this.clock = requireNonNull(clock, "clock is null");
-        // One segment, so that a single large value may use the whole budget
-        this.cache = CacheBuilder.newBuilder()
-                .concurrencyLevel(1)
-                .maximumWeight(cacheBytes)
-                .<String, Cached>weigher((_, cached) -> Ints.saturatedCast(cached.retainedBytes()))
-                .build();
     }
 
     public Store store()
@@ -64,12 +61,12 @@ public final class Warehouse
 
     public <T> Optional<T> cached(String path, Class<T> type)
     {
-        return Optional.ofNullable(cache.getIfPresent(path)).map(cached -> type.cast(cached.value()));
+        return cache.get(this, path).map(type::cast);
     }
 
     public void cache(String path, Object value, long retainedBytes)
     {
-        cache.put(path, new Cached(value, retainedBytes));
+        cache.put(this, path, value, retainedBytes);
     }
 
     public Optional<Slice> find(String path)
@@ -118,7 +115,7 @@ public final class Warehouse
         for (List<String> batch : Lists.partition(paths, MAX_DELETES_PER_BATCH)) {
             String action = batch.size() == 1 ? "delete" : "delete %s files, among them".formatted(batch.size());
             perform(action, batch.getFirst(), () -> store.deleteAll(batch));
-            cache.invalidateAll(batch);
+            batch.forEach(path -> cache.remove(this, path));
         }
     }
 
@@ -193,6 +190,4 @@ public final class Warehouse
         T get()
                 throws IOException;
     }
-
-    private record Cached(Object value, long retainedBytes) {}
 }

@@ -157,9 +157,21 @@ public final class Snapshot
     /// The files that may hold a row that satisfies `predicate`. Manifests are read one at a time, as the iterator reaches them.
     public Iterator<DataFile> files(RowPredicate predicate)
     {
+        return files(predicate, () -> {});
+    }
+
+    /// @param checkpoint runs before each manifest and file is judged, and may throw to end a listing that finds nothing for long
+    public Iterator<DataFile> files(RowPredicate predicate, Runnable checkpoint)
+    {
         Pruner pruner = new Pruner(definition, predicate);
-        Iterator<Manifest> surviving = Iterators.filter(manifests.iterator(), manifest -> pruner.judge(manifest) != Verdict.NONE);
-        return Iterators.filter(Iterators.concat(Iterators.transform(surviving, manifest -> manifest.files().iterator())), file -> pruner.judge(file) != Verdict.NONE);
+        Iterator<Manifest> surviving = Iterators.filter(manifests.iterator(), manifest -> {
+            checkpoint.run();
+            return pruner.judge(manifest) != Verdict.NONE;
+        });
+        return Iterators.filter(Iterators.concat(Iterators.transform(surviving, manifest -> manifest.files().iterator())), file -> {
+            checkpoint.run();
+            return pruner.judge(file) != Verdict.NONE;
+        });
     }
 
     /// Those of the named files that are live, by name.

@@ -1,0 +1,44 @@
+package io.qfc.plugin.expression;
+
+import io.qfc.format.compute.aggregate.Aggregate;
+import io.qfc.format.compute.aggregate.Aggregation;
+import io.qfc.format.expression.Expression;
+import io.qfc.format.schema.DataType;
+import io.qfc.plugin.function.aggregate.AggregateLibrary;
+import io.qfc.plugin.handle.AggregateCall;
+import io.qfc.plugin.handle.Plan;
+import io.qfc.plugin.handle.QfcColumnHandle;
+
+import java.util.List;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+
+/// A [Plan.Aggregate] in the format's terms.
+///
+/// @param inputs the aggregation's columns, over the table's fields; the keys come first
+public record CompiledAggregation(List<Expression> inputs, Aggregation aggregation)
+{
+    public static CompiledAggregation of(Plan.Aggregate plan, ExpressionCompiler compiler)
+    {
+        List<QfcColumnHandle.FromFields> columns = Stream.concat(plan.keys().stream(), plan.calls().stream().flatMap(call -> call.arguments().stream()))
+                .distinct()
+                .toList();
+        List<Expression> inputs = columns.stream().map(column -> compiler.compile(column.expression())).toList();
+        List<Integer> keys = IntStream.range(0, plan.keys().size()).boxed().toList();
+        List<Aggregate> aggregates = plan.calls().stream().map(call -> compile(call, columns, inputs)).toList();
+        return new CompiledAggregation(inputs, new Aggregation(inputs.stream().map(Expression::type).toList(), keys, aggregates));
+    }
+
+    /// The function is bound to the stored types, which can say more than Trino's do, such as that a member is never null.
+    private static Aggregate compile(AggregateCall call, List<QfcColumnHandle.FromFields> columns, List<Expression> inputs)
+    {
+        List<Integer> arguments = call.arguments().stream().map(columns::indexOf).toList();
+        List<DataType> types = arguments.stream().map(argument -> inputs.get(argument).type()).toList();
+        return new Aggregate(AggregateLibrary.bind(call.function(), call.distinct(), types).orElseThrow(), arguments);
+    }
+
+    public List<Expression> keys()
+    {
+        return inputs.subList(0, aggregation.keys().size());
+    }
+}

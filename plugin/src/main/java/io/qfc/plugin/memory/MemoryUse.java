@@ -1,0 +1,37 @@
+package io.qfc.plugin.memory;
+
+/// What the connector holds memory for without Trino's knowledge. The default shares add up to less than the
+/// 30% of the heap that Trino leaves for all such memory.
+public enum MemoryUse
+{
+    SEGMENT_CACHE("qfc.segment-cache.max-size"),
+    FOOTER_CACHE("qfc.footer-cache.max-size"),
+    METADATA_CACHE("qfc.metadata-cache-size"),
+    ROW_CHANGES("qfc.row-change-memory");
+
+    private static final long MAX_DEFAULT_METADATA_BYTES = 128 << 20;
+
+    private final String property;
+
+    MemoryUse(String property)
+    {
+        this.property = property;
+    }
+
+    /// The catalog property that gives a catalog memory of its own for this.
+    String property()
+    {
+        return property;
+    }
+
+    /// What the catalogs that do not set the property share.
+    long sharedBytes(long heapBytes)
+    {
+        return switch (this) {
+            case SEGMENT_CACHE -> heapBytes / 10;
+            case FOOTER_CACHE -> heapBytes / 50;
+            case METADATA_CACHE -> Math.min(heapBytes / 25, MAX_DEFAULT_METADATA_BYTES);
+            case ROW_CHANGES -> heapBytes / 16;
+        };
+    }
+}

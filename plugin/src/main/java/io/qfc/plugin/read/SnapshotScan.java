@@ -1,0 +1,70 @@
+package io.qfc.plugin.read;
+
+import io.qfc.metastore.manifest.DataFile;
+import io.qfc.metastore.table.Snapshot;
+import io.qfc.plugin.catalog.TableFiles;
+import io.qfc.plugin.error.Cancellation;
+import io.qfc.plugin.handle.ScanFilter;
+import io.qfc.plugin.handle.SplitFile;
+
+import java.util.Iterator;
+
+/// A scan as the coordinator sees it while it plans and makes splits: together with the files of its snapshot. Thread-safe.
+public final class SnapshotScan
+{
+    private final TableScan scan;
+    private final TableFiles files;
+    private final Cancellation cancellation = new Cancellation();
+
+    SnapshotScan(TableScan scan, TableFiles files)
+    {
+        this.scan = scan;
+        this.files = files;
+    }
+
+    public TableScan tableScan()
+    {
+        return scan;
+    }
+
+    public Snapshot snapshot()
+    {
+        return files.snapshot();
+    }
+
+    /// Ends the listing of this scan's files.
+    public Cancellation cancellation()
+    {
+        return cancellation;
+    }
+
+    /// The files that may hold a row that passes the scan's filter.
+    public Iterator<DataFile> matchingFiles()
+    {
+        return files.list(scan.filter(), scan.plan().filter().paths(), cancellation);
+    }
+
+    /// The files that may hold a row that passes another filter.
+    public Iterator<DataFile> matchingFiles(ScanFilter filter)
+    {
+        return files.list(scan.compiler().compile(filter), filter.paths(), cancellation);
+    }
+
+    /// Those of some of the snapshot's files that pass the scan's filter on `$path`.
+    public Iterator<DataFile> withMatchingPaths(Iterator<DataFile> candidates)
+    {
+        return files.withPaths(candidates, scan.plan().filter().paths());
+    }
+
+    public SplitFile describe(DataFile file)
+    {
+        return SplitFile.of(file, files.location(file), scan.definition());
+    }
+
+    /// Opens a file for one thread. The caller closes it.
+    public OpenFile open(DataFile file)
+    {
+        cancellation.check();
+        return scan.open(describe(file));
+    }
+}

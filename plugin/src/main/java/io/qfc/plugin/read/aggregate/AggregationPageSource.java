@@ -1,0 +1,188 @@
+package io.qfc.plugin.read.aggregate;
+
+import com.google.common.base.Throwables;
+import io.qfc.format.array.RecordBatch;
+import io.qfc.format.compute.aggregate.MultiPassAggregation;
+import io.qfc.format.compute.aggregate.SumOverflowException;
+import io.qfc.plugin.config.AggregationSessionProperties;
+import io.qfc.plugin.error.Failures;
+import io.qfc.plugin.expression.CompiledAggregation;
+import io.qfc.plugin.handle.Plan;
+import io.qfc.plugin.handle.QfcColumnHandle;
+import io.qfc.plugin.handle.SplitWork;
+import io.qfc.plugin.read.ScanMetrics;
+import io.qfc.plugin.read.TableScan;
+import io.trino.spi.TrinoException;
+import io.trino.spi.connector.ConnectorPageSource;
+import io.trino.spi.connector.DynamicFilter;
+import io.trino.spi.connector.MemoryContext;
+import io.trino.spi.connector.SourcePage;
+import io.trino.spi.metrics.Metrics;
+import org.jspecify.annotations.Nullable;
+
+import java.io.IOException;
+import java.util.Collections;
+import java.util.Iterator;
+import java.util.List;
+import java.util.Optional;
+import java.util.OptionalLong;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.Executor;
+
+import static io.trino.spi.StandardErrorCode.NUMERIC_VALUE_OUT_OF_RANGE;
+
+/// Computes the groups of one split. Each call does a bounded amount of work: a morsel, the merging
+/// of a pass, or a page of output.
+public final class AggregationPageSource
+        implements ConnectorPageSource
+{
+    private final AggregationPass.Input input;
+    private final Executor pool;
+    private final MemoryContext memory;
+    private final MultiPassAggregation passes;
+    private final AggregationOutput output;
+
+    private @Nullable AggregationPass pass;
+    /// The groups of the last pass that have yet to be returned, and the memory behind them.
+    private Iterator<RecordBatch> groups = Collections.emptyIterator();
+    private long groupBytes;
+    private boolean waiting;
+    private boolean limitReached;
+    private boolean finished;
+
+    /// @param plan an aggregation, alone or under a top-N or a limit
+    public static AggregationPageSource create(
+            TableScan scan,
+            Plan plan,
+            SplitWork.Groups split,
+            List<QfcColumnHandle> columns,
+            DynamicFilter dynamicFilter,
+            AggregationPool pool,
+            MemoryContext memory)
+    {
+        Plan.Aggregate aggregate = (Plan.Aggregate) plan.rowSource();
+        // Keys are final as soon as they are seen, but aggregates only at the end of the input.
+        long groupLimit = plan instanceof Plan.Limit limit && aggregate.calls().isEmpty() ? limit.count() : Long.MAX_VALUE;
+        Optional<Plan.TopN> topN = plan instanceof Plan.TopN top ? Optional.of(top) : Optional.empty();
+
+        int threads = Math.min(split.maxThreads(), pool.threadsPerSplit());
+        List<Morsel> morsels = Morsel.of(split.files(), threads, AggregationSessionProperties.minMorselRows(scan.session()));
+        CompiledAggregation compiled = CompiledAggregation.of(aggregate, scan.compiler());
+        AggregationPass.Input input = new AggregationPass.Input(scan, compiled, split, morsels, threads, dynamicFilter, groupLimit, new ScanUsage());
+        return new AggregationPageSource(input, new AggregationOutput(aggregate, topN, columns), pool, memory);
+    }
+
+    AggregationPageSource(AggregationPass.Input input, AggregationOutput output, Executor pool, MemoryContext memory)
+    {
+        this.input = input;
+        this.output = output;
+        this.pool = pool;
+        this.memory = memory;
+        this.passes = new MultiPassAggregation(input.compiled().aggregation());
+    }
+
+    @Override
+    public @Nullable SourcePage getNextSourcePage()
+    {
+        try {
+            Optional<SourcePage> page = Failures.call(input.scan().activity(), this::advance);
+            memory.setBytes(groupBytes + passes.retainedBytes() + output.retainedBytes() + (pass == null ? 0 : pass.retainedBytes()));
+            return page.orElse(null);
+        }
+        catch (SumOverflowException e) {
+            throw new TrinoException(NUMERIC_VALUE_OUT_OF_RANGE, e.isDecimal() ? "Decimal overflow" : "bigint addition overflow: " + e.getMessage(), e);
+        }
+    }
+
+    private Optional<SourcePage> advance()
+            throws IOException
+    {
+        if (groups.hasNext()) {
+            return output.add(groups.next());
+        }
+        groups = Collections.emptyIterator();
+        groupBytes = 0;
+        if (limitReached || passes.isFinished()) {
+            Optional<SourcePage> page = output.nextHeld();
+            finished = page.isEmpty();
+            return page;
+        }
+        if (pass == null) {
+            pass = new AggregationPass(input, passes::newTable, pool);
+            input.usage().add(ScanMetrics.AGGREGATION_PASSES, 1);
+        }
+        waiting = !pass.advance();
+        if (pass.queue().idle().isDone()) {
+            end(pass);
+            pass = null;
+        }
+        return Optional.empty();
+    }
+
+    private void end(AggregationPass ended)
+            throws IOException
+    {
+        switch (ended.queue().stopped().orElse(null)) {
+            case MorselQueue.Stop.Failure(Throwable cause) -> {
+                Throwables.throwIfInstanceOf(cause, IOException.class);
+                Throwables.throwIfUnchecked(cause);
+                throw new IllegalStateException(cause);
+            }
+            case MorselQueue.Stop.Overflow(double progress) -> passes.divide(ended.tables(), progress);
+            case null, default -> {
+                limitReached = ended.queue().stopped().isPresent();
+                groupBytes = ended.retainedBytes();
+                groups = passes.complete(ended.tables());
+            }
+        }
+    }
+
+    @Override
+    public CompletableFuture<?> isBlocked()
+    {
+        return pass != null && waiting ? pass.queue().idle().copy() : NOT_BLOCKED;
+    }
+
+    @Override
+    public boolean isFinished()
+    {
+        return finished;
+    }
+
+    @Override
+    public long getCompletedBytes()
+    {
+        return input.usage().bytes();
+    }
+
+    @Override
+    public OptionalLong getCompletedPositions()
+    {
+        return OptionalLong.of(input.usage().rows());
+    }
+
+    @Override
+    public long getReadTimeNanos()
+    {
+        return input.usage().readNanos();
+    }
+
+    @Override
+    public Metrics getMetrics()
+    {
+        return input.usage().metrics();
+    }
+
+    /// The pool's threads stop at their next batch, and close their files.
+    @Override
+    public void close()
+    {
+        if (pass != null) {
+            pass.queue().stop(new MorselQueue.Stop.LimitReached());
+            pass = null;
+        }
+        finished = true;
+        groups = Collections.emptyIterator();
+        memory.setBytes(0);
+    }
+}

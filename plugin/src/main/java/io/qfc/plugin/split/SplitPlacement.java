@@ -1,0 +1,62 @@
+package io.qfc.plugin.split;
+
+import com.google.common.collect.Comparators;
+import com.google.common.collect.Lists;
+import io.airlift.slice.XxHash64;
+import io.qfc.plugin.handle.QfcSplit;
+import io.qfc.plugin.handle.SplitWork;
+import io.trino.spi.HostAddress;
+import io.trino.spi.Node;
+
+import java.util.Collection;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Optional;
+import java.util.OptionalLong;
+
+import static io.airlift.slice.Slices.utf8Slice;
+
+/// Chooses the nodes that a split should run on, so that the same data meets the same caches from query to query.
+///
+/// The engine would do this for a split with an affinity key, but it then leaves out a coordinator that is set to
+/// run splits. This ranks all the nodes that the engine schedules on, by rendezvous hashing, so a node that joins or
+/// leaves moves only its own share of the data.
+final class SplitPlacement
+{
+    /// The engine gives a split to the less busy of its hosts, which evens out what hashing leaves uneven.
+    private static final int HOSTS_PER_SPLIT = 2;
+
+    private final List<Candidate> nodes;
+
+    SplitPlacement(Collection<Node> workers)
+    {
+        this.nodes = workers.stream().map(node -> new Candidate(hash(node.getNodeIdentifier()), node.getHostAndPort())).toList();
+    }
+
+    int nodeCount()
+    {
+        return Math.max(1, nodes.size());
+    }
+
+    /// A scan with fewer splits than the cluster has nodes names no hosts, and so goes to the least busy. Otherwise
+    /// every run of a dashboard's one-split query would queue for the same two nodes while the others stood idle.
+    ///
+    /// @param scanSplits how many splits the whole scan has, if that is known
+    QfcSplit place(SplitWork work, OptionalLong scanSplits)
+    {
+        Optional<String> key = work.cacheKey();
+        if (key.isEmpty() || nodes.size() <= 1 || scanSplits.orElse(Long.MAX_VALUE) < nodes.size()) {
+            return new QfcSplit(work, List.of());
+        }
+        long keyHash = hash(key.orElseThrow());
+        List<Candidate> best = nodes.stream().collect(Comparators.greatest(HOSTS_PER_SPLIT, Comparator.comparingLong(node -> XxHash64.hash(node.hash(), keyHash))));
+        return new QfcSplit(work, Lists.transform(best, Candidate::address));
+    }
+
+    private static long hash(String text)
+    {
+        return XxHash64.hash(utf8Slice(text));
+    }
+
+    private record Candidate(long hash, HostAddress address) {}
+}
