@@ -5,10 +5,9 @@ import com.google.inject.Inject;
 import com.google.inject.Provider;
 import io.airlift.bootstrap.LifeCycleManager;
 import io.qfc.plugin.arrange.QfcNodePartitioningProvider;
-import io.qfc.plugin.catalog.Transactions;
+import io.qfc.plugin.catalog.QfcTransactionManager;
 import io.qfc.plugin.config.TableProperties;
 import io.qfc.plugin.error.Failures;
-import io.qfc.plugin.handle.QfcTransactionHandle;
 import io.qfc.plugin.procedure.TableProcedures;
 import io.qfc.plugin.read.QfcPageSourceProvider;
 import io.qfc.plugin.security.DerivedTableAccessControl;
@@ -38,28 +37,23 @@ import io.trino.spi.session.PropertyMetadata;
 import io.trino.spi.transaction.IsolationLevel;
 
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
-import java.util.UUID;
-import java.util.concurrent.ConcurrentHashMap;
 
 import static com.google.common.collect.ImmutableList.toImmutableList;
 import static io.trino.spi.connector.ConnectorCapabilities.DEFAULT_COLUMN_VALUE;
 import static io.trino.spi.connector.ConnectorCapabilities.MATERIALIZED_VIEW_GRACE_PERIOD;
 import static io.trino.spi.connector.ConnectorCapabilities.MATERIALIZED_VIEW_WHEN_STALE_BEHAVIOR;
 import static io.trino.spi.connector.ConnectorCapabilities.NOT_NULL_COLUMN_CONSTRAINT;
-import static java.util.Objects.requireNonNull;
 
 final class QfcConnector
         implements Connector
 {
     private static final ClassLoader CLASS_LOADER = QfcConnector.class.getClassLoader();
 
-    private final Map<ConnectorTransactionHandle, QfcMetadata> metadataByTransaction = new ConcurrentHashMap<>();
     private final LifeCycleManager lifeCycleManager;
-    private final Provider<QfcMetadata> metadataProvider;
-    private final Transactions transactions;
+    private final QfcMetadataFactory metadataFactory;
+    private final QfcTransactionManager transactions;
     private final ConnectorSplitManager splitManager;
     private final Provider<QfcPageSourceProvider> pageSourceProviders;
     private final ConnectorPageSinkProvider pageSinkProvider;
@@ -74,8 +68,8 @@ final class QfcConnector
     @Inject
     QfcConnector(
             LifeCycleManager lifeCycleManager,
-            Provider<QfcMetadata> metadataProvider,
-            Transactions transactions,
+            QfcMetadataFactory metadataFactory,
+            QfcTransactionManager transactions,
             ConnectorSplitManager splitManager,
             Provider<QfcPageSourceProvider> pageSourceProviders,
             ConnectorPageSinkProvider pageSinkProvider,
@@ -88,7 +82,7 @@ final class QfcConnector
             Set<Procedure> procedures)
     {
         this.lifeCycleManager = lifeCycleManager;
-        this.metadataProvider = metadataProvider;
+        this.metadataFactory = metadataFactory;
         this.transactions = transactions;
         this.splitManager = new ClassLoaderSafeConnectorSplitManager(splitManager, CLASS_LOADER);
         this.pageSourceProviders = pageSourceProviders;
@@ -106,17 +100,13 @@ final class QfcConnector
     @Override
     public ConnectorTransactionHandle beginTransaction(IsolationLevel isolationLevel, boolean readOnly, boolean autoCommit)
     {
-        QfcTransactionHandle handle = new QfcTransactionHandle(UUID.randomUUID());
-        QfcMetadata metadata = metadataProvider.get();
-        metadataByTransaction.put(handle, metadata);
-        transactions.add(handle, metadata.transaction());
-        return handle;
+        return transactions.begin(autoCommit);
     }
 
     @Override
     public ConnectorMetadata getMetadata(ConnectorSession session, ConnectorTransactionHandle transaction)
     {
-        QfcMetadata metadata = requireNonNull(metadataByTransaction.get(transaction), "the transaction has ended");
+        QfcMetadata metadata = metadataFactory.create(transactions.get(transaction));
         return new ClassLoaderSafeConnectorMetadata(Failures.translating(ConnectorMetadata.class, metadata), CLASS_LOADER);
     }
 
@@ -126,8 +116,7 @@ final class QfcConnector
         try (var _ = new ThreadContextClassLoader(CLASS_LOADER)) {
             // Attempts that failed and were retried have left their merge sinks running
             mergeSinks.end(transaction);
-            transactions.remove(transaction);
-            metadataByTransaction.remove(transaction);
+            Failures.run("commit", () -> transactions.commit(transaction));
         }
     }
 
@@ -136,8 +125,7 @@ final class QfcConnector
     {
         try (var _ = new ThreadContextClassLoader(CLASS_LOADER)) {
             mergeSinks.end(transaction);
-            transactions.remove(transaction);
-            Optional.ofNullable(metadataByTransaction.remove(transaction)).ifPresent(metadata -> metadata.transaction().rollback());
+            transactions.rollback(transaction);
         }
     }
 

@@ -1,12 +1,10 @@
 package io.qfc.plugin;
 
 import com.google.common.collect.Lists;
-import com.google.inject.Inject;
 import io.airlift.slice.Slice;
 import io.qfc.plugin.arrange.WriteLayouts;
 import io.qfc.plugin.backfill.Backfill;
-import io.qfc.plugin.catalog.CatalogTransaction;
-import io.qfc.plugin.catalog.Snapshots;
+import io.qfc.plugin.catalog.QfcTransaction;
 import io.qfc.plugin.catalog.StatementContext;
 import io.qfc.plugin.catalog.TableFiles;
 import io.qfc.plugin.catalog.ViewDocument;
@@ -106,7 +104,7 @@ import static io.qfc.plugin.handle.DamagedTableHandle.readable;
 final class QfcMetadata
         implements ConnectorMetadata
 {
-    private final CatalogTransaction transaction;
+    private final QfcTransaction transaction;
     private final Namespace namespace;
     private final Listings listings;
     private final Definitions definitions;
@@ -116,7 +114,6 @@ final class QfcMetadata
     private final Refreshes refreshes;
     private final Evolution evolution;
     private final TableEstimates estimates;
-    private final Snapshots snapshots;
     private final AggregationPushdown aggregations;
     private final Backfill backfill;
     private final Writes writes;
@@ -125,9 +122,8 @@ final class QfcMetadata
     private final Optimize optimize;
 
 
-    @Inject
     QfcMetadata(
-            CatalogTransaction transaction,
+            QfcTransaction transaction,
             Namespace namespace,
             Listings listings,
             Definitions definitions,
@@ -137,7 +133,6 @@ final class QfcMetadata
             Refreshes refreshes,
             Evolution evolution,
             TableEstimates estimates,
-            Snapshots snapshots,
             AggregationPushdown aggregations,
             Backfill backfill,
             Writes writes,
@@ -155,7 +150,6 @@ final class QfcMetadata
         this.refreshes = refreshes;
         this.evolution = evolution;
         this.estimates = estimates;
-        this.snapshots = snapshots;
         this.aggregations = aggregations;
         this.backfill = backfill;
         this.writes = writes;
@@ -164,14 +158,9 @@ final class QfcMetadata
         this.optimize = optimize;
     }
 
-    CatalogTransaction transaction()
-    {
-        return transaction;
-    }
-
     private TableFiles files(ConnectorTableHandle table)
     {
-        return snapshots.files(readable(table).table());
+        return transaction.files(readable(table).table());
     }
 
     private StatementContext statement(ConnectorSession session)
@@ -212,7 +201,7 @@ final class QfcMetadata
     @Override
     public @Nullable ConnectorTableHandle getTableHandle(ConnectorSession session, SchemaTableName name, Optional<ConnectorTableVersion> startVersion, Optional<ConnectorTableVersion> endVersion)
     {
-        return namespace.findTable(transaction, session, name, startVersion, endVersion).orElse(null);
+        return namespace.findTable(session, name, startVersion, endVersion).orElse(null);
     }
 
     @Override
@@ -278,7 +267,7 @@ final class QfcMetadata
     @Override
     public Optional<SystemTable> getSystemTable(ConnectorSession session, SchemaTableName name)
     {
-        return systemTables.find(transaction, session, name);
+        return systemTables.find(session, name);
     }
 
     @Override
@@ -290,7 +279,7 @@ final class QfcMetadata
     @Override
     public Optional<ConnectorViewDefinition> getView(ConnectorSession session, SchemaTableName name)
     {
-        return views.findView(transaction, statement(session), name);
+        return views.findView(statement(session), name);
     }
 
     @Override
@@ -344,7 +333,7 @@ final class QfcMetadata
     @Override
     public Optional<ConnectorMaterializedViewDefinition> getMaterializedView(ConnectorSession session, SchemaTableName name)
     {
-        return views.findMaterializedView(transaction, statement(session), name);
+        return views.findMaterializedView(statement(session), name);
     }
 
     @Override
@@ -362,13 +351,13 @@ final class QfcMetadata
     @Override
     public Map<String, Object> getMaterializedViewProperties(ConnectorSession session, SchemaTableName name, ConnectorMaterializedViewDefinition view)
     {
-        return definitions.tableMetadata(namespace.storageOf(transaction, name)).getProperties();
+        return definitions.tableMetadata(namespace.storageOf(name)).getProperties();
     }
 
     @Override
     public void setMaterializedViewProperties(ConnectorSession session, SchemaTableName name, Map<String, Optional<Object>> properties)
     {
-        evolution.setProperties(namespace.storageOf(transaction, name), properties);
+        evolution.setProperties(namespace.storageOf(name), properties);
     }
 
     @Override
@@ -392,7 +381,7 @@ final class QfcMetadata
     @Override
     public MaterializedViewFreshness getMaterializedViewFreshness(ConnectorSession session, SchemaTableName name, boolean considerGracePeriod)
     {
-        return freshness.of(transaction, session, name, considerGracePeriod);
+        return freshness.of(session, name, considerGracePeriod);
     }
 
     @Override
@@ -520,7 +509,7 @@ final class QfcMetadata
     @Override
     public void createTable(ConnectorSession session, ConnectorTableMetadata table, SaveMode saveMode)
     {
-        writes.createTable(transaction, table, saveMode);
+        writes.createTable(table, saveMode);
     }
 
     @Override
@@ -539,7 +528,7 @@ final class QfcMetadata
     @Override
     public TableStatistics getTableStatistics(ConnectorSession session, ConnectorTableHandle table)
     {
-        TableStatistics statistics = estimates.get(session, readable(table).plan(), files(table));
+        TableStatistics statistics = estimates.get(session, statement(session), readable(table).plan(), files(table));
         return statement(session).isRestricted() ? RestrictedStatistics.withoutBounds(statistics) : statistics;
     }
 
@@ -558,7 +547,7 @@ final class QfcMetadata
     @Override
     public void finishStatisticsCollection(ConnectorSession session, ConnectorTableHandle table, Collection<ComputedStatistics> statistics)
     {
-        backfill.analyze(session, readable(table));
+        backfill.analyze(session, transaction.table(readable(table).tableId()));
     }
 
     @Override
@@ -642,20 +631,20 @@ final class QfcMetadata
     @Override
     public ConnectorOutputTableHandle beginCreateTable(ConnectorSession session, ConnectorTableMetadata table, Optional<ConnectorTableLayout> layout, RetryMode retryMode, boolean replace)
     {
-        return writes.beginCreateTable(transaction, table, replace);
+        return writes.beginCreateTable(table, replace);
     }
 
     @Override
     public Optional<ConnectorOutputMetadata> finishCreateTable(ConnectorSession session, ConnectorOutputTableHandle write, Collection<Slice> fragments, Collection<ComputedStatistics> statistics)
     {
-        writes.finishCreateTable(transaction, (QfcWriteHandle) write, fragments);
+        writes.finishCreateTable((QfcWriteHandle) write, fragments);
         return Optional.empty();
     }
 
     @Override
     public ConnectorInsertTableHandle beginInsert(ConnectorSession session, ConnectorTableHandle table, List<ColumnHandle> columns, RetryMode retryMode)
     {
-        return writes.beginInsert(readable(table));
+        return Writes.beginInsert(readable(table));
     }
 
     @Override
@@ -739,12 +728,12 @@ final class QfcMetadata
     @Override
     public Map<String, Long> finishTableExecute(ConnectorSession session, ConnectorTableExecuteHandle call, Collection<Slice> fragments, List<Object> scanned)
     {
-        return optimize.finish((OptimizeHandle) call, fragments, scanned);
+        return optimize.finish(transaction, (OptimizeHandle) call, fragments, scanned);
     }
 
     @Override
     public Map<String, Long> executeTableExecute(ConnectorSession session, ConnectorTableExecuteHandle call)
     {
-        return procedures.execute(session, call);
+        return procedures.execute(session, transaction, call);
     }
 }

@@ -5,9 +5,7 @@ import com.google.inject.multibindings.Multibinder;
 import io.airlift.configuration.AbstractConfigurationAwareModule;
 import io.qfc.plugin.arrange.ArrangeModule;
 import io.qfc.plugin.backfill.BackfillModule;
-import io.qfc.plugin.catalog.CatalogTransaction;
-import io.qfc.plugin.catalog.Snapshots;
-import io.qfc.plugin.catalog.Transactions;
+import io.qfc.plugin.catalog.QfcTransactionManager;
 import io.qfc.plugin.config.FileProperties;
 import io.qfc.plugin.config.QfcConfig;
 import io.qfc.plugin.config.QfcSessionProperties;
@@ -19,25 +17,15 @@ import io.qfc.plugin.outside.OutsideModule;
 import io.qfc.plugin.procedure.ProcedureModule;
 import io.qfc.plugin.security.SecurityModule;
 import io.qfc.plugin.storage.StorageModule;
-import io.qfc.plugin.system.SystemTables;
 import io.qfc.plugin.table.Definitions;
-import io.qfc.plugin.table.Evolution;
-import io.qfc.plugin.table.Listings;
-import io.qfc.plugin.table.Namespace;
 import io.qfc.plugin.type.EngineOrders;
 import io.qfc.plugin.type.Literals;
 import io.qfc.plugin.type.TypeMapping;
-import io.qfc.plugin.view.Freshness;
-import io.qfc.plugin.view.Refreshes;
-import io.qfc.plugin.view.Views;
 import io.qfc.plugin.write.BatchWriters;
 import io.qfc.plugin.write.Fragments;
-import io.qfc.plugin.write.MatchingFiles;
 import io.qfc.plugin.write.MergeSinks;
 import io.qfc.plugin.write.QfcPageSinkProvider;
-import io.qfc.plugin.write.RowChanges;
 import io.qfc.plugin.write.WriteConfig;
-import io.qfc.plugin.write.Writes;
 import io.trino.plugin.base.session.SessionPropertiesProvider;
 import io.trino.spi.connector.ConnectorPageSinkProvider;
 
@@ -72,27 +60,13 @@ final class QfcModule
         binder.bind(TypeMapping.class).in(SINGLETON);
         binder.bind(EngineOrders.class).in(SINGLETON);
         binder.bind(Literals.class).in(SINGLETON);
-        binder.bind(Snapshots.class).in(SINGLETON);
         binder.bind(TableProperties.class).in(SINGLETON);
         binder.bind(Definitions.class).in(SINGLETON);
-        binder.bind(Namespace.class).in(SINGLETON);
-        binder.bind(Listings.class).in(SINGLETON);
-        binder.bind(Evolution.class).in(SINGLETON);
-        binder.bind(Writes.class).in(SINGLETON);
-        binder.bind(MatchingFiles.class).in(SINGLETON);
-        binder.bind(RowChanges.class).in(SINGLETON);
-        binder.bind(Views.class).in(SINGLETON);
-        binder.bind(Freshness.class).in(SINGLETON);
-        binder.bind(Refreshes.class).in(SINGLETON);
-        binder.bind(Transactions.class).in(SINGLETON);
-        binder.bind(SystemTables.class).in(SINGLETON);
+        binder.bind(QfcTransactionManager.class).in(SINGLETON);
+        binder.bind(QfcMetadataFactory.class).in(SINGLETON);
         binder.bind(BatchWriters.class).in(SINGLETON);
         binder.bind(Fragments.class).in(SINGLETON);
         binder.bind(MergeSinks.class).in(SINGLETON);
         binder.bind(ConnectorPageSinkProvider.class).to(QfcPageSinkProvider.class).in(SINGLETON);
-
-        // One of each for every transaction
-        binder.bind(CatalogTransaction.class);
-        binder.bind(QfcMetadata.class);
     }
 }

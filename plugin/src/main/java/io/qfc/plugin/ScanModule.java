@@ -45,9 +45,8 @@ final class ScanModule
         binder.bind(AggregationPlanner.class).in(SINGLETON);
 
         binder.bind(AggregationPushdown.class).in(SINGLETON);
+        binder.bind(TableEstimates.class).in(SINGLETON);
         // The engine asks for one for every scan.
         binder.bind(QfcPageSourceProvider.class);
-        // There is one for every transaction.
-        binder.bind(TableEstimates.class);
     }
 }

@@ -3,7 +3,7 @@ package io.qfc.plugin;
 import com.google.inject.Binder;
 import com.google.inject.Module;
 import com.google.inject.Provider;
-import io.qfc.plugin.catalog.Transactions;
+import io.qfc.plugin.catalog.QfcTransactionManager;
 import io.trino.execution.QueryManager;
 import io.trino.testing.DistributedQueryRunner;
 import org.jspecify.annotations.Nullable;
@@ -124,12 +124,12 @@ final class TestViews
             implements Module
     {
         volatile @Nullable QueryManager queries;
-        private Provider<Transactions> transactions;
+        private Provider<QfcTransactionManager> transactions;
 
         @Override
         public void configure(Binder binder)
         {
-            transactions = binder.getProvider(Transactions.class);
+            transactions = binder.getProvider(QfcTransactionManager.class);
         }
 
         void run()

@@ -3,15 +3,14 @@ package io.qfc.plugin.backfill;
 import com.google.common.collect.Iterators;
 import com.google.inject.Inject;
 import io.qfc.format.expression.RowPredicate;
-import io.qfc.metastore.catalog.Catalog;
 import io.qfc.metastore.manifest.DataFile;
 import io.qfc.metastore.manifest.FileBatch;
 import io.qfc.metastore.manifest.Sketches;
 import io.qfc.metastore.manifest.TableDirectory;
 import io.qfc.metastore.table.Operation;
 import io.qfc.metastore.table.Snapshot;
-import io.qfc.metastore.table.Table;
-import io.qfc.plugin.catalog.Snapshots;
+import io.qfc.plugin.catalog.TableTransaction;
+import io.qfc.plugin.error.Cancellation;
 import io.qfc.plugin.handle.QfcTableHandle;
 import io.trino.spi.connector.ConnectorAnalyzeMetadata;
 import io.trino.spi.connector.ConnectorSession;
@@ -22,8 +21,6 @@ import java.util.ArrayList;
 import java.util.Iterator;
 import java.util.List;
 import java.util.Set;
-import java.util.UUID;
-import java.util.concurrent.CancellationException;
 
 /// Records complete statistics for a table's files.
 public final class Backfill
@@ -31,15 +28,11 @@ public final class Backfill
     /// Sketches are joined as they come, so that their memory does not grow with the table.
     private static final int FILES_PER_MERGE = 64;
 
-    private final Catalog catalog;
-    private final Snapshots snapshots;
     private final FileMeasurer measurer;
 
     @Inject
-    Backfill(Catalog catalog, Snapshots snapshots, FileMeasurer measurer)
+    Backfill(FileMeasurer measurer)
     {
-        this.catalog = catalog;
-        this.snapshots = snapshots;
         this.measurer = measurer;
     }
 
@@ -50,34 +43,26 @@ public final class Backfill
     }
 
     /// Visits every file, so that the table's sketches also forget the values of files that are gone.
-    public void analyze(ConnectorSession session, QfcTableHandle handle)
+    public void analyze(ConnectorSession session, TableTransaction table)
     {
-        Snapshot snapshot = snapshots.get(handle);
-        Table table = catalog.table(handle.tableId());
+        Snapshot snapshot = table.snapshot();
         TableDirectory directory = table.directory().forSnapshot(snapshot.version());
         List<DataFile> files = new ArrayList<>();
         Sketches sketches = Sketches.NONE;
         Iterator<List<DataFile>> groups = Iterators.partition(snapshot.files(RowPredicate.TRUE), FILES_PER_MERGE);
         while (groups.hasNext()) {
-            checkNotInterrupted();
+            Cancellation.checkNotInterrupted();
             FileBatch measured = FileBatch.merge(groups.next().stream().map(file -> measurer.measure(session.getIdentity(), directory, file)).toList());
             files.addAll(measured.files());
             sketches = Sketches.union(List.of(sketches, measured.sketches()));
         }
-        commit(table, snapshot, new FileBatch(files, sketches));
+        commit(table, new FileBatch(files, sketches));
     }
 
-    static void commit(Table table, Snapshot base, FileBatch measured)
+    static void commit(TableTransaction table, FileBatch measured)
     {
         if (!measured.files().isEmpty()) {
-            table.begin(base, Operation.ANALYZE, UUID.randomUUID().toString()).updateStatistics(measured).commit();
-        }
-    }
-
-    static void checkNotInterrupted()
-    {
-        if (Thread.currentThread().isInterrupted()) {
-            throw new CancellationException("Interrupted while collecting statistics");
+            table.stage(Operation.ANALYZE, change -> change.updateStatistics(measured));
         }
     }
 }

@@ -4,14 +4,14 @@ import com.google.common.cache.Cache;
 import com.google.common.cache.CacheBuilder;
 import com.google.inject.Inject;
 import io.airlift.log.Logger;
-import io.qfc.metastore.catalog.Catalog;
 import io.qfc.metastore.catalog.Relation;
 import io.qfc.metastore.manifest.DataFile;
 import io.qfc.metastore.manifest.FileBatch;
 import io.qfc.metastore.table.Snapshot;
-import io.qfc.metastore.table.Table;
+import io.qfc.plugin.catalog.QfcTransactionManager;
+import io.qfc.plugin.catalog.TableTransaction;
+import io.qfc.plugin.read.ReadOptions;
 import io.trino.spi.Node;
-import io.trino.spi.security.ConnectorIdentity;
 import jakarta.annotation.PostConstruct;
 import jakarta.annotation.PreDestroy;
 
@@ -31,13 +31,12 @@ import static java.util.concurrent.TimeUnit.NANOSECONDS;
 final class BackgroundBackfill
 {
     private static final Logger log = Logger.get(BackgroundBackfill.class);
-    private static final ConnectorIdentity IDENTITY = ConnectorIdentity.ofUser("qfc");
     private static final int MAX_FILES_PER_BATCH = 256;
     private static final long MAX_BYTES_PER_BATCH = 1L << 30;
     /// The thread works for at most a fifth of the time.
     private static final int REST_PER_WORK = 4;
 
-    private final Catalog catalog;
+    private final QfcTransactionManager transactions;
     private final FileMeasurer measurer;
     private final boolean enabled;
     private final long intervalNanos;
@@ -46,9 +45,9 @@ final class BackgroundBackfill
     private final Cache<String, Boolean> failed = CacheBuilder.newBuilder().expireAfterWrite(Duration.ofHours(1)).maximumSize(10_000).build();
 
     @Inject
-    BackgroundBackfill(BackfillConfig config, Node node, Catalog catalog, FileMeasurer measurer)
+    BackgroundBackfill(BackfillConfig config, Node node, QfcTransactionManager transactions, FileMeasurer measurer)
     {
-        this.catalog = catalog;
+        this.transactions = transactions;
         this.measurer = measurer;
         this.enabled = config.isEnabled() && node.isCoordinator();
         this.intervalNanos = config.getInterval().roundTo(NANOSECONDS);
@@ -90,12 +89,12 @@ final class BackgroundBackfill
 
     private void backfillTables()
     {
-        for (Relation relation : catalog.relations(Optional.empty())) {
-            relation.tableId().ifPresent(id -> attempt("table " + id, () -> backfill(catalog.table(id))));
+        for (Relation relation : transactions.call(transaction -> transaction.listRelations(Optional.empty()))) {
+            relation.tableId().ifPresent(id -> attempt("table " + id, () -> transactions.run(transaction -> backfill(transaction.table(id)))));
         }
     }
 
-    private void backfill(Table table)
+    private void backfill(TableTransaction table)
     {
         Snapshot snapshot = table.snapshot();
         Iterator<DataFile> files = snapshot.manifests().stream()
@@ -109,12 +108,12 @@ final class BackgroundBackfill
             DataFile file = files.next();
             if (failed.getIfPresent(file.name()) == null) {
                 bytes += file.sizeBytes();
-                if (!attempt("file " + file.name(), () -> measured.add(measurer.measure(IDENTITY, table.directory(), file)))) {
+                if (!attempt("file " + file.name(), () -> measured.add(measurer.measure(ReadOptions.BACKGROUND.identity(), table.directory(), file)))) {
                     failed.put(file.name(), true);
                 }
             }
         }
-        Backfill.commit(table, snapshot, FileBatch.merge(measured));
+        Backfill.commit(table, FileBatch.merge(measured));
     }
 
     /// Whether the work succeeded.

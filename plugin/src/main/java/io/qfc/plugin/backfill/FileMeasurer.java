@@ -103,7 +103,6 @@ final class FileMeasurer
         FieldSummarizer summarizer = new FieldSummarizer(Schema.of(columns.stream().map(footer::column).toList()));
         RangeScan scan = footer.scan(source, ScanRequest.of(columns.stream().map(column -> new Expression.Reference(FieldPath.of(column), footer.column(column).storageType())).toList()));
         while (!scan.isFinished()) {
-            Backfill.checkNotInterrupted();
             scan.next().ifPresent(batch -> summarizer.add(batch.load()));
         }
         return summarizer.build();

@@ -4,8 +4,8 @@ import com.google.common.collect.ImmutableList;
 import io.qfc.metastore.catalog.Relation;
 import io.qfc.metastore.catalog.RelationName;
 import io.qfc.metastore.manifest.DataFile;
-import io.qfc.metastore.manifest.TableId;
-import io.qfc.metastore.table.Snapshot;
+import io.qfc.plugin.handle.Plan;
+import io.trino.spi.statistics.TableStatistics;
 import org.jspecify.annotations.Nullable;
 
 import java.util.List;
@@ -13,6 +13,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ConcurrentSkipListMap;
+import java.util.function.Supplier;
 
 import static java.util.Objects.requireNonNull;
 
@@ -33,7 +34,7 @@ public final class StatementContext
     }
 
     private final Map<RelationName, Relation> views = new ConcurrentSkipListMap<>();
-    private final Map<TableId, Long> latestVersions = new ConcurrentHashMap<>();
+    private final Map<Plan.Scan, TableStatistics> statistics = new ConcurrentHashMap<>();
     private volatile Kind kind = Kind.OTHER;
     private volatile boolean restricted;
     private volatile @Nullable List<DataFile> incrementalFiles;
@@ -60,16 +61,10 @@ public final class StatementContext
         return ImmutableList.copyOf(views.values());
     }
 
-    /// Records that the statement names a table without `FOR VERSION AS OF` or `FOR TIMESTAMP AS OF`.
-    public void addLatestSnapshot(Snapshot snapshot)
+    /// The engine asks for the statistics of one scan many times. They hold for one statement, since the next may read its changes.
+    public TableStatistics cachedStatistics(Plan.Scan scan, Supplier<TableStatistics> estimate)
     {
-        latestVersions.put(snapshot.tableId(), snapshot.version());
-    }
-
-    /// Whether the statement reads this version because it is the latest, and not only because it names the version or its time.
-    public boolean readsAsLatest(TableId tableId, long version)
-    {
-        return Long.valueOf(version).equals(latestVersions.get(tableId));
+        return statistics.computeIfAbsent(scan, _ -> estimate.get());
     }
 
     public void markRestricted()

@@ -1,7 +1,6 @@
 package io.qfc.plugin.catalog;
 
 import io.qfc.metastore.table.Snapshot;
-import io.qfc.metastore.table.Table;
 import io.trino.spi.TrinoException;
 import io.trino.spi.connector.ConnectorSession;
 import io.trino.spi.connector.ConnectorTableVersion;
@@ -27,11 +26,11 @@ import static io.trino.spi.StandardErrorCode.NOT_SUPPORTED;
 import static io.trino.spi.type.DateTimeEncoding.unpackMillisUtc;
 
 /// Resolves `FOR VERSION AS OF` and `FOR TIMESTAMP AS OF`.
-final class TimeTravel
+public final class TimeTravel
 {
     private TimeTravel() {}
 
-    static Snapshot find(ConnectorSession session, Table table, ConnectorTableVersion version)
+    public static Snapshot find(ConnectorSession session, TableTransaction table, ConnectorTableVersion version)
     {
         Type type = version.getVersionType();
         return switch (version.getPointerType()) {

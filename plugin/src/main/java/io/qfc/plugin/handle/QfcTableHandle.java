@@ -2,7 +2,6 @@ package io.qfc.plugin.handle;
 
 import io.qfc.metastore.definition.TableDefinition;
 import io.qfc.metastore.manifest.TableId;
-import io.qfc.metastore.table.Snapshot;
 import io.trino.spi.connector.ConnectorTableHandle;
 import io.trino.spi.connector.SchemaTableName;
 
@@ -17,9 +16,9 @@ public record QfcTableHandle(Plan plan)
         requireNonNull(plan, "plan is null");
     }
 
-    public static QfcTableHandle of(SchemaTableName name, Snapshot snapshot)
+    public static QfcTableHandle of(TableReference table)
     {
-        return new QfcTableHandle(Plan.Scan.of(TableReference.of(name, snapshot)));
+        return new QfcTableHandle(Plan.Scan.of(table));
     }
 
     /// The table that the plan scans.

@@ -10,23 +10,21 @@ import java.util.UUID;
 
 /// All that a worker needs to write files for a table, and the coordinator to commit them.
 ///
-/// @param baseVersion the snapshot that the write is based on, or [#NEW_TABLE]
+/// @param createsTable whether the catalog does not have the table yet
 /// @param serializedDefinition the definition that the files are written under
 /// @param operationId makes a repeated commit do nothing
-public record QfcWriteHandle(SchemaTableName name, TableId tableId, long baseVersion, SerializedDefinition serializedDefinition, String operationId)
+public record QfcWriteHandle(SchemaTableName name, TableId tableId, boolean createsTable, SerializedDefinition serializedDefinition, String operationId)
         implements ConnectorInsertTableHandle, ConnectorOutputTableHandle
 {
-    public static final long NEW_TABLE = 0;
-
-    public static QfcWriteHandle begin(SchemaTableName name, TableId tableId, long baseVersion, TableDefinition definition)
+    public static QfcWriteHandle begin(SchemaTableName name, TableId tableId, boolean createsTable, TableDefinition definition)
     {
-        return new QfcWriteHandle(name, tableId, baseVersion, new SerializedDefinition(definition), UUID.randomUUID().toString());
+        return new QfcWriteHandle(name, tableId, createsTable, new SerializedDefinition(definition), UUID.randomUUID().toString());
     }
 
     /// A write on top of the snapshot that `table` stands for.
     public static QfcWriteHandle begin(QfcTableHandle table)
     {
-        return begin(table.name(), table.tableId(), table.version(), table.definition());
+        return begin(table.name(), table.tableId(), false, table.definition());
     }
 
     public TableDefinition definition()

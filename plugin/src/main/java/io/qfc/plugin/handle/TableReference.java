@@ -11,9 +11,19 @@ import static java.util.Objects.requireNonNull;
 ///
 /// @param name what the table was called when the query began
 /// @param id the table's identity, which survives renames and is never reused
-/// @param external whether these are the files of a `read_files` call, behind which the catalog has no table
-public record TableReference(SchemaTableName name, TableId id, long version, boolean external, SerializedDefinition serializedDefinition)
+/// @param version for a working snapshot, that of its base
+public record TableReference(SchemaTableName name, TableId id, long version, Source source, SerializedDefinition serializedDefinition)
 {
+    public enum Source
+    {
+        /// The table as its transaction sees it.
+        WORKING_SNAPSHOT,
+        /// A snapshot that the query names, by its version or its time.
+        NAMED_SNAPSHOT,
+        /// The files of a `read_files` call, behind which the catalog has no table.
+        EXTERNAL_FILES,
+    }
+
     public TableReference
     {
         requireNonNull(name, "name is null");
@@ -23,12 +33,17 @@ public record TableReference(SchemaTableName name, TableId id, long version, boo
 
     public static TableReference of(SchemaTableName name, Snapshot snapshot)
     {
-        return new TableReference(name, snapshot.tableId(), snapshot.version(), false, new SerializedDefinition(snapshot.definition()));
+        return of(name, snapshot, Source.WORKING_SNAPSHOT);
     }
 
-    public static TableReference ofExternal(SchemaTableName name, Snapshot files)
+    public static TableReference of(SchemaTableName name, Snapshot snapshot, Source source)
     {
-        return new TableReference(name, files.tableId(), files.version(), true, new SerializedDefinition(files.definition()));
+        return new TableReference(name, snapshot.tableId(), snapshot.version(), source, new SerializedDefinition(snapshot.definition()));
+    }
+
+    public boolean external()
+    {
+        return source == Source.EXTERNAL_FILES;
     }
 
     public TableDefinition definition()
@@ -39,6 +54,6 @@ public record TableReference(SchemaTableName name, TableId id, long version, boo
     @Override
     public String toString()
     {
-        return external ? name.toString() : name + "@" + version;
+        return external() ? name.toString() : name + "@" + version;
     }
 }

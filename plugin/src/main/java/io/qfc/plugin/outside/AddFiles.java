@@ -2,14 +2,13 @@ package io.qfc.plugin.outside;
 
 import com.google.common.collect.ImmutableMap;
 import com.google.inject.Inject;
-import io.qfc.metastore.catalog.Catalog;
 import io.qfc.metastore.definition.DefinitionBuilder;
 import io.qfc.metastore.definition.TableDefinition;
 import io.qfc.metastore.manifest.FileBatch;
 import io.qfc.metastore.manifest.TableId;
 import io.qfc.metastore.table.Operation;
-import io.qfc.metastore.table.Snapshot;
-import io.qfc.metastore.table.Table;
+import io.qfc.plugin.catalog.QfcTransaction;
+import io.qfc.plugin.catalog.TableTransaction;
 import io.qfc.plugin.config.TableProperties;
 import io.qfc.plugin.error.Failures;
 import io.qfc.plugin.handle.QfcTableHandle;
@@ -27,7 +26,6 @@ import java.io.IOException;
 import java.util.Collection;
 import java.util.List;
 import java.util.Map;
-import java.util.UUID;
 import java.util.function.Function;
 
 import static io.trino.spi.StandardErrorCode.INVALID_PROCEDURE_ARGUMENT;
@@ -43,7 +41,6 @@ final class AddFiles
     private static final String LOCATION = "location";
 
     private final OutsideFiles files;
-    private final Catalog catalog;
     private final TableProperties properties;
 
     /// @param addsColumns whether the files had columns for the table to take in, which the user may add
@@ -51,10 +48,9 @@ final class AddFiles
             implements ConnectorTableExecuteHandle {}
 
     @Inject
-    AddFiles(OutsideFiles files, Catalog catalog, TableProperties properties)
+    AddFiles(OutsideFiles files, TableProperties properties)
     {
         this.files = requireNonNull(files, "files is null");
-        this.catalog = requireNonNull(catalog, "catalog is null");
         this.properties = requireNonNull(properties, "properties is null");
     }
 
@@ -88,10 +84,10 @@ final class AddFiles
     }
 
     @Override
-    public Map<String, Long> execute(ConnectorSession session, Call call)
+    public Map<String, Long> execute(ConnectorSession session, QfcTransaction transaction, Call call)
     {
         return Failures.call(activity(call.name()), () -> {
-            Table table = catalog.table(call.tableId());
+            TableTransaction table = transaction.table(call.tableId());
             List<OutsideFile> found = files.find(session, call.location());
             // Refuses what it can before copying anything
             TableDefinition expected = addColumns(call, found, table.snapshot().definition());
@@ -104,18 +100,16 @@ final class AddFiles
         });
     }
 
-    private Map<String, Long> append(ConnectorSession session, Table table, List<OutsideFile> found)
+    private Map<String, Long> append(ConnectorSession session, TableTransaction table, List<OutsideFile> found)
             throws IOException
     {
-        Append append = files.copy(session, found, table.directory(), copies -> {
-            Snapshot base = table.snapshot();
-            return new Append(base, copies.values(), OutsideFile.asDataFiles(copies, base.definition()));
-        });
-        table.begin(append.base(), Operation.APPEND, UUID.randomUUID().toString()).add(append.files()).commit();
+        TableDefinition definition = table.snapshot().definition();
+        Append append = files.copy(session, found, table.directory(), copies -> new Append(copies.values(), OutsideFile.asDataFiles(copies, definition)));
+        table.stage(Operation.APPEND, change -> change.add(append.files()));
         return report(append.copies());
     }
 
-    private Map<String, Long> appendWithColumns(ConnectorSession session, Call call, Table table, List<OutsideFile> found)
+    private Map<String, Long> appendWithColumns(ConnectorSession session, Call call, TableTransaction table, List<OutsideFile> found)
             throws IOException
     {
         Map<String, OutsideFile> copies = files.copy(session, found, table.directory(), Function.identity());
@@ -148,5 +142,5 @@ final class AddFiles
         return "add files to table " + table;
     }
 
-    private record Append(Snapshot base, Collection<OutsideFile> copies, FileBatch files) {}
+    private record Append(Collection<OutsideFile> copies, FileBatch files) {}
 }

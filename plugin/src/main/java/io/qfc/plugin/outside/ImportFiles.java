@@ -1,11 +1,11 @@
 package io.qfc.plugin.outside;
 
 import com.google.inject.Inject;
-import io.qfc.metastore.catalog.Catalog;
 import io.qfc.metastore.definition.TableDefinition;
 import io.qfc.metastore.manifest.FileBatch;
-import io.qfc.metastore.manifest.TableId;
-import io.qfc.metastore.store.Warehouse;
+import io.qfc.metastore.manifest.TableDirectory;
+import io.qfc.plugin.catalog.QfcTransaction;
+import io.qfc.plugin.catalog.QfcTransactionManager;
 import io.qfc.plugin.error.Failures;
 import io.qfc.plugin.security.TableAccess;
 import io.trino.spi.TrinoException;
@@ -21,7 +21,6 @@ import java.lang.invoke.MethodHandles;
 import java.util.List;
 import java.util.stream.Stream;
 
-import static io.qfc.plugin.catalog.Names.toNewName;
 import static io.trino.spi.StandardErrorCode.INVALID_PROCEDURE_ARGUMENT;
 import static io.trino.spi.type.VarcharType.VARCHAR;
 import static java.lang.invoke.MethodType.methodType;
@@ -31,13 +30,13 @@ import static java.util.Objects.requireNonNull;
 final class ImportFiles
 {
     private final OutsideFiles files;
-    private final Catalog catalog;
+    private final QfcTransactionManager transactions;
 
     @Inject
-    ImportFiles(OutsideFiles files, Catalog catalog)
+    ImportFiles(OutsideFiles files, QfcTransactionManager transactions)
     {
         this.files = requireNonNull(files, "files is null");
-        this.catalog = requireNonNull(catalog, "catalog is null");
+        this.transactions = requireNonNull(transactions, "transactions is null");
     }
 
     Procedure procedure()
@@ -60,22 +59,18 @@ final class ImportFiles
         SchemaTableName name = new SchemaTableName(schemaName, tableName);
         new TableAccess(accessControl, name).checkCanCreate();
         try (var _ = new ThreadContextClassLoader(getClass().getClassLoader())) {
-            Failures.run("import files into table " + name, () -> {
-                catalog.checkAvailable(toNewName(name));
-                List<OutsideFile> found = files.find(session, location);
-                TableDefinition definition = ColumnMatching.define(found);
-                found.forEach(file -> ColumnMatching.match(file, definition));
-                TableId tableId = catalog.newTableId();
-                FileBatch copies;
-                try {
-                    copies = files.copy(session, found, catalog.directory(tableId), named -> OutsideFile.asDataFiles(named, definition));
-                }
-                catch (IOException | RuntimeException e) {
-                    Warehouse.bestEffort(() -> catalog.abandon(tableId));
-                    throw e;
-                }
-                catalog.createTable(toNewName(name), tableId, definition, copies);
-            });
+            transactions.run(transaction -> Failures.run("import files into table " + name, () -> importFiles(session, transaction, name, location)));
         }
+    }
+
+    private void importFiles(ConnectorSession session, QfcTransaction transaction, SchemaTableName name, @Nullable String location)
+            throws IOException
+    {
+        TableDirectory directory = transaction.beginCreateTable(name);
+        List<OutsideFile> found = files.find(session, location);
+        TableDefinition definition = ColumnMatching.define(found);
+        found.forEach(file -> ColumnMatching.match(file, definition));
+        FileBatch copies = files.copy(session, found, directory, named -> OutsideFile.asDataFiles(named, definition));
+        transaction.finishCreateTable(name, directory.id(), definition, copies);
     }
 }

@@ -2,15 +2,14 @@ package io.qfc.plugin.outside;
 
 import com.google.inject.Inject;
 import io.airlift.slice.Slice;
-import io.qfc.metastore.catalog.Catalog;
 import io.qfc.metastore.definition.TableDefinition;
 import io.qfc.metastore.manifest.DataFile;
 import io.qfc.metastore.manifest.TableDirectory;
 import io.qfc.metastore.table.Snapshot;
-import io.qfc.plugin.catalog.CatalogTransaction;
-import io.qfc.plugin.catalog.OutsideTable;
+import io.qfc.plugin.catalog.QfcTransaction;
+import io.qfc.plugin.catalog.QfcTransactionManager;
+import io.qfc.plugin.catalog.TableFiles;
 import io.qfc.plugin.error.Failures;
-import io.qfc.plugin.handle.Plan;
 import io.qfc.plugin.handle.QfcColumnHandle;
 import io.qfc.plugin.handle.QfcTableHandle;
 import io.qfc.plugin.handle.TableReference;
@@ -48,15 +47,15 @@ public final class ReadFiles
     private static final String LOCATION = "LOCATION";
 
     private final OutsideFiles files;
-    private final Catalog catalog;
+    private final QfcTransactionManager transactions;
     private final Definitions definitions;
 
     @Inject
-    ReadFiles(OutsideFiles files, Catalog catalog, Definitions definitions)
+    ReadFiles(OutsideFiles files, QfcTransactionManager transactions, Definitions definitions)
     {
         super("system", "read_files", List.of(ScalarArgumentSpecification.builder().name(LOCATION).type(VARCHAR).build()), GENERIC_TABLE, "The rows of a .qfc file, or of a folder of them");
         this.files = requireNonNull(files, "files is null");
-        this.catalog = requireNonNull(catalog, "catalog is null");
+        this.transactions = requireNonNull(transactions, "transactions is null");
         this.definitions = requireNonNull(definitions, "definitions is null");
     }
 
@@ -66,7 +65,8 @@ public final class ReadFiles
     {
         String location = ((ScalarArgument) requireNonNull(arguments.get(LOCATION))).getValue() instanceof Slice text ? text.toStringUtf8() : null;
         try (var _ = new ThreadContextClassLoader(getClass().getClassLoader())) {
-            OutsideTable table = Failures.call("read files", () -> present(files.find(session, location)));
+            TableDirectory directory = transactions.get(transaction).newExternalDirectory();
+            TableFiles table = Failures.call("read files", () -> present(files.find(session, location), directory));
             List<QfcColumnHandle.Stored> columns = table.snapshot().definition().columns().stream().map(definitions::toHandle).toList();
             return TableFunctionAnalysis.builder()
                     .returnedType(new Descriptor(columns.stream().map(column -> new Descriptor.Field(column.name(), Optional.of(column.type()))).toList()))
@@ -75,10 +75,9 @@ public final class ReadFiles
         }
     }
 
-    private OutsideTable present(List<OutsideFile> found)
+    private static TableFiles present(List<OutsideFile> found, TableDirectory directory)
     {
         TableDefinition definition = ColumnMatching.define(found);
-        TableDirectory directory = catalog.directory(catalog.newTableId());
         Map<String, String> locations = new HashMap<>();
         List<DataFile> dataFiles = new ArrayList<>();
         for (OutsideFile file : found) {
@@ -89,18 +88,17 @@ public final class ReadFiles
                 dataFiles.addAll(file.asDataFile(name, definition).files());
             }
         }
-        return new OutsideTable(Snapshot.detached(directory.id(), definition, dataFiles), locations);
+        return new TableFiles(Snapshot.detached(directory.id(), definition, dataFiles), file -> requireNonNull(locations.get(file.name())));
     }
 
     /// The planner always replaces the call with a scan, so this never leaves the coordinator.
-    public record Call(OutsideTable table, List<QfcColumnHandle.Stored> columns)
+    public record Call(TableFiles table, List<QfcColumnHandle.Stored> columns)
             implements ConnectorTableFunctionHandle
     {
-        public TableFunctionApplicationResult<ConnectorTableHandle> toScan(CatalogTransaction transaction)
+        public TableFunctionApplicationResult<ConnectorTableHandle> toScan(QfcTransaction transaction)
         {
-            transaction.hold(table);
-            TableReference files = TableReference.ofExternal(new SchemaTableName("system", "read_files"), table.snapshot());
-            return new TableFunctionApplicationResult<>(new QfcTableHandle(Plan.Scan.of(files)), List.copyOf(columns));
+            TableReference files = transaction.addExternalFiles(new SchemaTableName("system", "read_files"), table);
+            return new TableFunctionApplicationResult<>(QfcTableHandle.of(files), List.copyOf(columns));
         }
     }
 }

@@ -12,33 +12,58 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 
-/// Chooses the files that `optimize` rewrites.
+import static java.util.Objects.requireNonNull;
+
+/// The policy that chooses the files that `optimize` rewrites. It reads nothing but the table's record of them.
 public final class Compaction
 {
-    private Compaction() {}
+    private final TableDefinition table;
+    private final WriteSettings settings;
+    private final long smallFileBytes;
 
-    /// The outdated files, and the small ones that have another to be merged with.
-    public static List<DataFile> choose(Iterator<DataFile> candidates, TableDefinition table, long smallBytes)
+    /// @param smallFileBytes files below this size are merged
+    public Compaction(TableDefinition table, long smallFileBytes)
     {
-        WriteSettings settings = WriteSettings.of(table);
-        Map<Partition, List<DataFile>> byPartition = new LinkedHashMap<>();
-        candidates.forEachRemaining(file -> {
-            if (file.sizeBytes() < smallBytes || isOutdated(file, table, settings)) {
-                Partition partition = file.partitionValues(table).map(values -> new Partition(table.partitioning(), values)).orElseGet(file::partition);
-                byPartition.computeIfAbsent(partition, _ -> new ArrayList<>()).add(file);
-            }
-        });
-        return byPartition.values().stream()
-                .filter(files -> files.size() > 1 || isOutdated(files.getFirst(), table, settings))
-                .flatMap(List::stream)
-                .toList();
+        this.table = requireNonNull(table, "table is null");
+        this.settings = WriteSettings.of(table);
+        this.smallFileBytes = smallFileBytes;
     }
 
-    private static boolean isOutdated(DataFile file, TableDefinition table, WriteSettings settings)
+    /// The outdated files, and the small ones that have another to be merged with.
+    public List<DataFile> choose(Iterator<DataFile> candidates)
+    {
+        Map<Partition, List<DataFile>> byPartition = new LinkedHashMap<>();
+        candidates.forEachRemaining(file -> {
+            if (isSmall(file) || isOutdated(file)) {
+                byPartition.computeIfAbsent(partitionOf(file), _ -> new ArrayList<>()).add(file);
+            }
+        });
+        return byPartition.values().stream().filter(this::gainsFromRewrite).flatMap(List::stream).toList();
+    }
+
+    private boolean isSmall(DataFile file)
+    {
+        return file.sizeBytes() < smallFileBytes;
+    }
+
+    /// Whether the file holds deleted rows, or is not what the table would write now.
+    private boolean isOutdated(DataFile file)
     {
         return file.deletionVector().isPresent()
                 || file.formatVersion() != FileProperties.formatVersion(table).number()
                 || !file.partition().fields().equals(table.partitioning())
                 || !settings.matches(file);
+    }
+
+    /// In the table's present types, so that files from before and after a widening meet.
+    private Partition partitionOf(DataFile file)
+    {
+        return file.partitionValues(table).map(values -> new Partition(table.partitioning(), values)).orElseGet(file::partition);
+    }
+
+    /// A small file that is alone in its partition would only be written again as it is.
+    private boolean gainsFromRewrite(List<DataFile> files)
+    {
+        return files.size() > 1 || isOutdated(files.getFirst());
     }
 }

@@ -3,10 +3,10 @@ package io.qfc.plugin.procedure;
 import com.google.common.collect.ImmutableMap;
 import com.google.inject.Inject;
 import io.airlift.units.Duration;
-import io.qfc.metastore.catalog.Catalog;
 import io.qfc.metastore.manifest.TableId;
 import io.qfc.metastore.table.Cleanup;
 import io.qfc.metastore.table.Retention;
+import io.qfc.plugin.catalog.QfcTransaction;
 import io.qfc.plugin.error.Failures;
 import io.qfc.plugin.handle.QfcTableHandle;
 import io.qfc.plugin.security.TableAccess;
@@ -30,16 +30,14 @@ final class ExpireSnapshots
 {
     private static final String RETAIN_LAST = "retain_last";
 
-    private final Catalog catalog;
     private final Retentions retentions;
 
     public record Call(SchemaTableName name, TableId tableId, Duration threshold, int retainLast)
             implements ConnectorTableExecuteHandle {}
 
     @Inject
-    ExpireSnapshots(Catalog catalog, Retentions retentions)
+    ExpireSnapshots(Retentions retentions)
     {
-        this.catalog = catalog;
         this.retentions = retentions;
     }
 
@@ -70,10 +68,10 @@ final class ExpireSnapshots
     }
 
     @Override
-    public Map<String, Long> execute(ConnectorSession session, Call call)
+    public Map<String, Long> execute(ConnectorSession session, QfcTransaction transaction, Call call)
     {
         Retention retention = retentions.ofSnapshots(session, call.threshold());
-        Cleanup cleanup = Failures.call("expire snapshots of table " + call.name(), () -> catalog.table(call.tableId()).expireSnapshots(retention, call.retainLast()));
+        Cleanup cleanup = Failures.call("expire snapshots of table " + call.name(), () -> transaction.table(call.tableId()).expireSnapshots(retention, call.retainLast()));
         return ImmutableMap.of(
                 "expired_snapshots_count", cleanup.expiredSnapshots(),
                 "deleted_files_count", cleanup.deletedFiles(),

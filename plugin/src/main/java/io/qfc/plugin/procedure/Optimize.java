@@ -8,7 +8,7 @@ import io.airlift.units.DataSize;
 import io.qfc.metastore.manifest.DataFile;
 import io.qfc.metastore.manifest.FileBatch;
 import io.qfc.metastore.table.Operation;
-import io.qfc.metastore.table.Transaction;
+import io.qfc.plugin.catalog.QfcTransaction;
 import io.qfc.plugin.config.ScanSessionProperties;
 import io.qfc.plugin.error.Failures;
 import io.qfc.plugin.function.Domains;
@@ -18,7 +18,7 @@ import io.qfc.plugin.handle.Plan;
 import io.qfc.plugin.handle.QfcTableHandle;
 import io.qfc.plugin.handle.QfcWriteHandle;
 import io.qfc.plugin.security.TableAccess;
-import io.qfc.plugin.write.Writes;
+import io.qfc.plugin.write.Fragments;
 import io.trino.spi.TrinoException;
 import io.trino.spi.connector.BeginTableExecuteResult;
 import io.trino.spi.connector.ConnectorAccessControl;
@@ -47,12 +47,12 @@ public final class Optimize
     private static final String FILE_SIZE_THRESHOLD = "file_size_threshold";
     private static final DataSize DEFAULT_THRESHOLD = DataSize.of(100, MEGABYTE);
 
-    private final Writes writes;
+    private final Fragments transport;
 
     @Inject
-    public Optimize(Writes writes)
+    public Optimize(Fragments transport)
     {
-        this.writes = requireNonNull(writes, "writes is null");
+        this.transport = requireNonNull(transport, "transport is null");
     }
 
     @Override
@@ -99,15 +99,14 @@ public final class Optimize
     }
 
     /// @param scanned the files that the split source handed out
-    public Map<String, Long> finish(OptimizeHandle call, Collection<Slice> fragments, List<Object> scanned)
+    public Map<String, Long> finish(QfcTransaction transaction, OptimizeHandle call, Collection<Slice> fragments, List<Object> scanned)
     {
         List<DataFile> removed = Lists.transform(scanned, DataFile.class::cast);
-        FileBatch added = writes.writtenFiles(call.write(), fragments);
-        Failures.run("optimize table " + call.write().name(), () -> {
-            Transaction transaction = writes.begin(call.write(), Operation.OPTIMIZE).add(added);
-            removed.forEach(file -> transaction.remove(file.name()));
-            transaction.commit();
-        });
+        FileBatch added = transport.receiveFiles(call.write(), fragments);
+        Failures.run("optimize table " + call.write().name(), () -> transaction.stage(call.write(), Operation.OPTIMIZE, change -> {
+            change.add(added);
+            removed.forEach(file -> change.remove(file.name()));
+        }));
         return ImmutableMap.of(
                 "rewritten_data_files_count", (long) removed.size(),
                 "removed_delete_files_count", removed.stream().filter(file -> file.deletionVector().isPresent()).count(),

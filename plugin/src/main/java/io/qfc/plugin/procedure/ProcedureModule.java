@@ -5,7 +5,7 @@ import com.google.inject.Module;
 import com.google.inject.TypeLiteral;
 import com.google.inject.multibindings.Multibinder;
 import com.google.inject.multibindings.ProvidesIntoSet;
-import io.qfc.metastore.catalog.Catalog;
+import io.qfc.plugin.catalog.QfcTransactionManager;
 import io.trino.plugin.base.session.SessionPropertiesProvider;
 import io.trino.spi.procedure.Procedure;
 
@@ -24,6 +24,7 @@ public final class ProcedureModule
         newSetBinder(binder, SessionPropertiesProvider.class).addBinding().to(Retentions.class);
 
         binder.bind(TableProcedures.class).in(SINGLETON);
+        binder.bind(FileRewriter.class).in(SINGLETON);
         binder.bind(Optimize.class).in(SINGLETON);
         tableProcedureBinder(binder).addBinding().to(Optimize.class);
         tableProcedureBinder(binder).addBinding().to(ExpireSnapshots.class).in(SINGLETON);
@@ -32,9 +33,9 @@ public final class ProcedureModule
     }
 
     @ProvidesIntoSet
-    static Procedure removeOrphanTables(Catalog catalog, Retentions retentions)
+    static Procedure removeOrphanTables(QfcTransactionManager transactions, Retentions retentions)
     {
-        return new RemoveOrphanTables(catalog, retentions).procedure();
+        return new RemoveOrphanTables(transactions, retentions).procedure();
     }
 
     public static Multibinder<TableProcedure<?>> tableProcedureBinder(Binder binder)

@@ -3,10 +3,10 @@ package io.qfc.plugin.procedure;
 import com.google.common.collect.ImmutableMap;
 import com.google.inject.Inject;
 import io.airlift.units.Duration;
-import io.qfc.metastore.catalog.Catalog;
 import io.qfc.metastore.manifest.TableId;
 import io.qfc.metastore.table.Cleanup;
 import io.qfc.metastore.table.Retention;
+import io.qfc.plugin.catalog.QfcTransaction;
 import io.qfc.plugin.error.Failures;
 import io.qfc.plugin.handle.QfcTableHandle;
 import io.qfc.plugin.security.TableAccess;
@@ -24,16 +24,14 @@ import static io.trino.spi.connector.TableProcedureExecutionMode.coordinatorOnly
 final class RemoveOrphanFiles
         implements TableProcedure.Local<RemoveOrphanFiles.Call>
 {
-    private final Catalog catalog;
     private final Retentions retentions;
 
     public record Call(SchemaTableName name, TableId tableId, Duration threshold)
             implements ConnectorTableExecuteHandle {}
 
     @Inject
-    RemoveOrphanFiles(Catalog catalog, Retentions retentions)
+    RemoveOrphanFiles(Retentions retentions)
     {
-        this.catalog = catalog;
         this.retentions = retentions;
     }
 
@@ -57,10 +55,10 @@ final class RemoveOrphanFiles
     }
 
     @Override
-    public Map<String, Long> execute(ConnectorSession session, Call call)
+    public Map<String, Long> execute(ConnectorSession session, QfcTransaction transaction, Call call)
     {
         Retention retention = retentions.ofOrphans(session, call.threshold());
-        Cleanup cleanup = Failures.call("remove orphan files of table " + call.name(), () -> catalog.table(call.tableId()).removeOrphanFiles(retention));
+        Cleanup cleanup = Failures.call("remove orphan files of table " + call.name(), () -> transaction.table(call.tableId()).removeOrphanFiles(retention));
         return ImmutableMap.of(
                 "active_files_count", cleanup.retainedFiles(),
                 "deleted_files_count", cleanup.deletedFiles(),

@@ -2,9 +2,9 @@ package io.qfc.plugin.procedure;
 
 import io.airlift.log.Logger;
 import io.airlift.units.Duration;
-import io.qfc.metastore.catalog.Catalog;
 import io.qfc.metastore.table.Cleanup;
 import io.qfc.metastore.table.Retention;
+import io.qfc.plugin.catalog.QfcTransactionManager;
 import io.qfc.plugin.error.Failures;
 import io.trino.spi.TrinoException;
 import io.trino.spi.classloader.ThreadContextClassLoader;
@@ -27,12 +27,12 @@ final class RemoveOrphanTables
 {
     private static final Logger log = Logger.get(RemoveOrphanTables.class);
 
-    private final Catalog catalog;
+    private final QfcTransactionManager transactions;
     private final Retentions retentions;
 
-    RemoveOrphanTables(Catalog catalog, Retentions retentions)
+    RemoveOrphanTables(QfcTransactionManager transactions, Retentions retentions)
     {
-        this.catalog = catalog;
+        this.transactions = transactions;
         this.retentions = retentions;
     }
 
@@ -59,7 +59,7 @@ final class RemoveOrphanTables
     {
         Retention retention = retentions.ofOrphans(session, parse(threshold));
         try (var _ = new ThreadContextClassLoader(getClass().getClassLoader())) {
-            Cleanup cleanup = Failures.call("remove orphan tables", () -> catalog.removeOrphanTables(retention));
+            Cleanup cleanup = Failures.call("remove orphan tables", () -> transactions.call(transaction -> transaction.removeOrphanTables(retention)));
             log.info("Deleted %s files of orphan tables, with %s bytes", cleanup.deletedFiles(), cleanup.deletedBytes());
         }
     }

@@ -1,10 +1,9 @@
 package io.qfc.plugin.procedure;
 
 import com.google.common.collect.ImmutableMap;
-import com.google.inject.Inject;
-import io.qfc.metastore.catalog.Catalog;
 import io.qfc.metastore.manifest.TableId;
 import io.qfc.metastore.table.Snapshot;
+import io.qfc.plugin.catalog.QfcTransaction;
 import io.qfc.plugin.error.Failures;
 import io.qfc.plugin.handle.QfcTableHandle;
 import io.qfc.plugin.security.TableAccess;
@@ -28,16 +27,8 @@ final class RollbackToSnapshot
 {
     private static final String SNAPSHOT_ID = "snapshot_id";
 
-    private final Catalog catalog;
-
     public record Call(SchemaTableName name, TableId tableId, long version)
             implements ConnectorTableExecuteHandle {}
-
-    @Inject
-    RollbackToSnapshot(Catalog catalog)
-    {
-        this.catalog = catalog;
-    }
 
     @Override
     public TableProcedureMetadata metadata()
@@ -62,9 +53,9 @@ final class RollbackToSnapshot
     }
 
     @Override
-    public Map<String, Long> execute(ConnectorSession session, Call call)
+    public Map<String, Long> execute(ConnectorSession session, QfcTransaction transaction, Call call)
     {
-        Snapshot snapshot = Failures.call("roll back table " + call.name(), () -> catalog.table(call.tableId()).rollback(call.version()));
+        Snapshot snapshot = Failures.call("roll back table " + call.name(), () -> transaction.table(call.tableId()).restoreSnapshot(call.version()));
         return ImmutableMap.of("snapshot_id", snapshot.version(), "total_records", snapshot.rowCount());
     }
 }

@@ -1,5 +1,6 @@
 package io.qfc.plugin.procedure;
 
+import io.qfc.plugin.catalog.QfcTransaction;
 import io.qfc.plugin.handle.QfcTableHandle;
 import io.trino.spi.connector.ConnectorAccessControl;
 import io.trino.spi.connector.ConnectorSession;
@@ -26,6 +27,6 @@ public interface TableProcedure<H extends ConnectorTableExecuteHandle>
             extends TableProcedure<H>
     {
         /// @return figures for the user, by name
-        Map<String, Long> execute(ConnectorSession session, H call);
+        Map<String, Long> execute(ConnectorSession session, QfcTransaction transaction, H call);
     }
 }

@@ -2,6 +2,7 @@ package io.qfc.plugin.procedure;
 
 import com.google.common.collect.Maps;
 import com.google.inject.Inject;
+import io.qfc.plugin.catalog.QfcTransaction;
 import io.qfc.plugin.handle.QfcTableHandle;
 import io.trino.spi.connector.ConnectorAccessControl;
 import io.trino.spi.connector.ConnectorSession;
@@ -36,14 +37,18 @@ public final class TableProcedures
         return requireNonNull(procedures.get(name), name).plan(session, accessControl, table, arguments);
     }
 
-    public Map<String, Long> execute(ConnectorSession session, ConnectorTableExecuteHandle call)
+    public Map<String, Long> execute(ConnectorSession session, QfcTransaction transaction, ConnectorTableExecuteHandle call)
     {
         TableProcedure<?> procedure = procedures.values().stream().filter(candidate -> candidate.handleType().isInstance(call)).collect(onlyElement());
-        return execute(session, (TableProcedure.Local<?>) procedure, call);
+        return execute(session, transaction, (TableProcedure.Local<?>) procedure, call);
     }
 
-    private static <H extends ConnectorTableExecuteHandle> Map<String, Long> execute(ConnectorSession session, TableProcedure.Local<H> procedure, ConnectorTableExecuteHandle call)
+    private static <H extends ConnectorTableExecuteHandle> Map<String, Long> execute(
+            ConnectorSession session,
+            QfcTransaction transaction,
+            TableProcedure.Local<H> procedure,
+            ConnectorTableExecuteHandle call)
     {
-        return procedure.execute(session, procedure.handleType().cast(call));
+        return procedure.execute(session, transaction, procedure.handleType().cast(call));
     }
 }

@@ -12,6 +12,7 @@ import io.qfc.plugin.handle.Plan;
 import io.qfc.plugin.handle.QfcColumnHandle;
 import io.qfc.plugin.handle.QfcTableHandle;
 import io.qfc.plugin.handle.Stacking;
+import io.qfc.plugin.read.ReadOptions;
 import io.qfc.plugin.read.TableScans;
 import io.qfc.plugin.split.aggregate.AggregationPlanner;
 import io.qfc.plugin.type.TypeMapping;
@@ -64,7 +65,7 @@ public final class AggregationPushdown
         }
 
         Plan.Aggregate aggregate = new Plan.Aggregate(plan.scan(), keys, calls);
-        OptionalLong memory = planner.memoryIfWorthwhile(scans.start(session, plan.scan(), files), aggregate);
+        OptionalLong memory = planner.memoryIfWorthwhile(session, scans.start(ReadOptions.of(session), plan.scan(), files), aggregate);
         if (memory.isEmpty() || !statement.admitAggregation(memory.orElseThrow(), AggregationSessionProperties.maxMemory(session).toBytes())) {
             return Optional.empty();
         }

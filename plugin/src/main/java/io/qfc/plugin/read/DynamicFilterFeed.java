@@ -5,6 +5,7 @@ import io.qfc.format.scan.Enforcement;
 import io.qfc.format.scan.RangeScan;
 import io.qfc.plugin.config.ScanSessionProperties;
 import io.trino.spi.connector.ColumnHandle;
+import io.trino.spi.connector.ConnectorSession;
 import io.trino.spi.connector.DynamicFilter;
 import io.trino.spi.predicate.Domain;
 
@@ -20,12 +21,12 @@ public final class DynamicFilterFeed
     private final Map<ColumnHandle, Domain> applied = new HashMap<>();
     private boolean complete;
 
-    public DynamicFilterFeed(TableScan tableScan, DynamicFilter filter)
+    public DynamicFilterFeed(ConnectorSession session, TableScan tableScan, DynamicFilter filter)
     {
         this.tableScan = tableScan;
         this.filter = filter;
-        this.enforcement = ScanSessionProperties.isDynamicRowFilteringEnabled(tableScan.session()) ? Enforcement.WHILE_SELECTIVE : Enforcement.PRUNE_ONLY;
-        this.complete = !ScanSessionProperties.isDynamicFilterPushdownEnabled(tableScan.session());
+        this.enforcement = ScanSessionProperties.isDynamicRowFilteringEnabled(session) ? Enforcement.WHILE_SELECTIVE : Enforcement.PRUNE_ONLY;
+        this.complete = !ScanSessionProperties.isDynamicFilterPushdownEnabled(session);
     }
 
     /// Gives `scan`, which is the same on every call, the domains that are new.

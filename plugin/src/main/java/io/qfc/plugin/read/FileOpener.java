@@ -8,7 +8,6 @@ import io.qfc.format.layout.LayoutRegistry;
 import io.qfc.format.segment.ByteSource;
 import io.qfc.format.segment.SegmentCache;
 import io.qfc.metastore.manifest.TableDirectory;
-import io.qfc.plugin.config.ScanSessionProperties;
 import io.qfc.plugin.handle.SplitFile;
 import io.qfc.plugin.storage.ByteSources;
 import io.qfc.plugin.storage.MeteredSource;
@@ -28,12 +27,14 @@ import static java.util.Objects.requireNonNullElse;
 final class FileOpener
 {
     private final TableDirectory directory;
+    private final ReadOptions options;
     private final ByteSources sources;
     private final FileCache cache;
     private final ConcurrentMap<String, OpenFile.Shared> inUse = new MapMaker().weakValues().makeMap();
 
-    FileOpener(TableDirectory directory, ByteSources sources, FileCache cache)
+    FileOpener(TableDirectory directory, ReadOptions options, ByteSources sources, FileCache cache)
     {
+        this.options = options;
         this.directory = directory;
         this.sources = sources;
         this.cache = cache;
@@ -43,13 +44,13 @@ final class FileOpener
     {
         // An external file may change, so no later query could use its footer or its segments.
         boolean cacheable = !scan.plan().table().external();
-        MeteredSource source = sources.open(scan.session().getIdentity(), file.location(), file.sizeBytes(), directory::checkNotRemoved);
+        MeteredSource source = sources.open(options.identity(), file.location(), file.sizeBytes(), directory::checkNotRemoved);
         try {
             OpenFile.Shared shared = inUse.get(file.location());
             if (shared == null) {
                 shared = share(scan, file, cacheable ? cache.footer(file, () -> readFooter(file, source)) : readFooter(file, source));
             }
-            SegmentCache segments = cacheable && ScanSessionProperties.isSegmentCacheEnabled(scan.session()) ? cache.segmentsOf(file) : SegmentCache.NONE;
+            SegmentCache segments = cacheable && options.usesSegmentCache() ? cache.segmentsOf(file) : SegmentCache.NONE;
             return new OpenFile(scan, file, shared, source, segments);
         }
         catch (RuntimeException e) {
@@ -73,7 +74,7 @@ final class FileOpener
 
     private OpenFile.Shared share(TableScan scan, SplitFile file, QfcFile footer)
     {
-        LayoutRegistry layouts = ScanSessionProperties.isBloomFiltersEnabled(scan.session()) ? LayoutRegistry.standard() : LayoutRegistry.standard().ignoringBloomFilters();
+        LayoutRegistry layouts = options.usesBloomFilters() ? LayoutRegistry.standard() : LayoutRegistry.standard().ignoringBloomFilters();
         OpenFile.Shared shared = new OpenFile.Shared(
                 footer,
                 footer.newScan(layouts, EncodingRegistry.standard()),

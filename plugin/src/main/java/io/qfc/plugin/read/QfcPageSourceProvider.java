@@ -68,19 +68,25 @@ public final class QfcPageSourceProvider
         return Failures.call("read table " + plan.scan().table().name(), () -> {
             SharedState state = sharedState(session, plan);
             return switch (((QfcSplit) split).work()) {
-                case SplitWork.FileRange range -> scanRange(state.scan(), plan, range, columns, dynamicFilter, memory);
+                case SplitWork.FileRange range -> scanRange(state.scan(), plan, range, columns, new DynamicFilterFeed(session, state.scan(), dynamicFilter), memory);
                 case SplitWork.TopNRanges ranges -> new TopNPageSource(state.scan(), (Plan.TopN) plan, state.topNThreshold().get(), ranges, columns, memory);
-                case SplitWork.Groups groups -> AggregationPageSource.create(state.scan(), plan, groups, columns, dynamicFilter, pool, memory);
+                case SplitWork.Groups groups -> AggregationPageSource.create(session, state.scan(), plan, groups, columns, dynamicFilter, pool, memory);
             };
         });
     }
 
-    private static ConnectorPageSource scanRange(TableScan scan, Plan plan, SplitWork.FileRange range, List<QfcColumnHandle> columns, DynamicFilter dynamicFilter, MemoryContext memory)
+    private static ConnectorPageSource scanRange(
+            TableScan scan,
+            Plan plan,
+            SplitWork.FileRange range,
+            List<QfcColumnHandle> columns,
+            DynamicFilterFeed dynamicFilters,
+            MemoryContext memory)
     {
         long limit = plan instanceof Plan.Limit pushed ? pushed.count() : Long.MAX_VALUE;
         OpenFile file = scan.open(range.file());
         try {
-            return new QfcPageSource(scan.activity(), file, range.rows(), limit, columns, new DynamicFilterFeed(scan, dynamicFilter), memory);
+            return new QfcPageSource(scan.activity(), file, range.rows(), limit, columns, dynamicFilters, memory);
         }
         catch (RuntimeException e) {
             throw closeAllSuppress(e, file);
@@ -89,8 +95,8 @@ public final class QfcPageSourceProvider
 
     private synchronized SharedState sharedState(ConnectorSession session, Plan plan)
     {
-        if (shared == null || !shared.plan().equals(plan) || !shared.scan().session().getQueryId().equals(session.getQueryId())) {
-            shared = new SharedState(plan, scans.start(session, plan.scan()), Suppliers.memoize(() -> newThreshold((Plan.TopN) plan)));
+        if (shared == null || !shared.plan().equals(plan) || !shared.queryId().equals(session.getQueryId())) {
+            shared = new SharedState(session.getQueryId(), plan, scans.start(ReadOptions.of(session), plan.scan()), Suppliers.memoize(() -> newThreshold((Plan.TopN) plan)));
         }
         return shared;
     }
@@ -105,5 +111,5 @@ public final class QfcPageSourceProvider
     ///
     /// @param topNThreshold lets one split leave a row out in favour of another split's. That row is never missed, since
     /// the engine takes or drops the output of a task as a whole.
-    private record SharedState(Plan plan, TableScan scan, Supplier<SharedTopNThreshold> topNThreshold) {}
+    private record SharedState(String queryId, Plan plan, TableScan scan, Supplier<SharedTopNThreshold> topNThreshold) {}
 }

@@ -5,31 +5,23 @@ import io.qfc.metastore.definition.TableDefinition;
 import io.qfc.plugin.expression.ExpressionCompiler;
 import io.qfc.plugin.handle.Plan;
 import io.qfc.plugin.handle.SplitFile;
-import io.trino.spi.connector.ConnectorSession;
 
 /// A scan's plan, made ready to run on one node, where all its splits share it. Thread-safe.
 public final class TableScan
 {
-    private final ConnectorSession session;
     private final Plan.Scan plan;
     private final FileOpener opener;
     private final ExpressionCompiler compiler;
     private final RowPredicate filter;
     private final DynamicFilterCompiler dynamicFilters;
 
-    TableScan(ConnectorSession session, Plan.Scan plan, FileOpener opener)
+    TableScan(Plan.Scan plan, FileOpener opener)
     {
-        this.session = session;
         this.plan = plan;
         this.opener = opener;
         this.compiler = new ExpressionCompiler(plan.table().definition());
         this.filter = compiler.compile(plan.filter());
         this.dynamicFilters = new DynamicFilterCompiler(compiler);
-    }
-
-    public ConnectorSession session()
-    {
-        return session;
     }
 
     public Plan.Scan plan()

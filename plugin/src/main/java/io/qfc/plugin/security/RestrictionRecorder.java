@@ -1,7 +1,6 @@
 package io.qfc.plugin.security;
 
-import io.qfc.plugin.catalog.StatementContext;
-import io.qfc.plugin.catalog.Transactions;
+import io.qfc.plugin.catalog.QfcTransactionManager;
 import io.trino.plugin.base.security.ForwardingConnectorAccessControl;
 import io.trino.spi.connector.ColumnSchema;
 import io.trino.spi.connector.ConnectorAccessControl;
@@ -20,9 +19,9 @@ public final class RestrictionRecorder
         extends ForwardingConnectorAccessControl
 {
     private final ConnectorAccessControl delegate;
-    private final Transactions transactions;
+    private final QfcTransactionManager transactions;
 
-    public RestrictionRecorder(ConnectorAccessControl delegate, Transactions transactions)
+    public RestrictionRecorder(ConnectorAccessControl delegate, QfcTransactionManager transactions)
     {
         this.delegate = requireNonNull(delegate, "delegate is null");
         this.transactions = requireNonNull(transactions, "transactions is null");
@@ -57,6 +56,6 @@ public final class RestrictionRecorder
     /// The whole statement is marked, because a filter on a view hides rows of tables that have no rule themselves.
     private void markRestricted(ConnectorSecurityContext context)
     {
-        transactions.findStatement(context.getTransactionHandle(), context.getQueryId().toString()).ifPresent(StatementContext::markRestricted);
+        transactions.find(context.getTransactionHandle()).ifPresent(transaction -> transaction.statement(context.getQueryId().toString()).markRestricted());
     }
 }

@@ -9,7 +9,6 @@ import io.qfc.format.layout.RowRange;
 import io.qfc.format.scan.FieldReaders;
 import io.qfc.metastore.manifest.DataFile;
 import io.qfc.plugin.config.FileProperties;
-import io.qfc.plugin.config.ScanSessionProperties;
 import io.qfc.plugin.handle.SplitFile;
 import io.qfc.plugin.handle.SplitWork;
 import io.qfc.plugin.read.OpenFile;
@@ -32,11 +31,11 @@ final class FileSplitter
     private final long maxSplitBytes;
 
     /// @param balancedRows the size of split that would spread the table evenly over the cluster
-    FileSplitter(SnapshotScan scan, long balancedRows)
+    FileSplitter(SnapshotScan scan, long balancedRows, long maxSplitBytes)
     {
         this.scan = scan;
         this.balancedRows = Math.max(MIN_SPLIT_ROWS, balancedRows);
-        this.maxSplitBytes = Math.max(1, ScanSessionProperties.maxSplitSize(scan.tableScan().session()).toBytes());
+        this.maxSplitBytes = Math.max(1, maxSplitBytes);
     }
 
     /// Whether the file may be worth several splits. Only then is its footer read.

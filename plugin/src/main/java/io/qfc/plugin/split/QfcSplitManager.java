@@ -2,9 +2,8 @@ package io.qfc.plugin.split;
 
 import com.google.inject.Inject;
 import io.qfc.metastore.manifest.DataFile;
-import io.qfc.plugin.catalog.Snapshots;
-import io.qfc.plugin.catalog.StatementContext;
-import io.qfc.plugin.catalog.Transactions;
+import io.qfc.plugin.catalog.QfcTransaction;
+import io.qfc.plugin.catalog.QfcTransactionManager;
 import io.qfc.plugin.config.ScanSessionProperties;
 import io.qfc.plugin.error.Failures;
 import io.qfc.plugin.handle.FileSelection;
@@ -13,6 +12,7 @@ import io.qfc.plugin.handle.QfcTableHandle;
 import io.qfc.plugin.handle.ScanFilter;
 import io.qfc.plugin.handle.SplitWork;
 import io.qfc.plugin.procedure.Compaction;
+import io.qfc.plugin.read.ReadOptions;
 import io.qfc.plugin.read.SnapshotScan;
 import io.qfc.plugin.read.TableScans;
 import io.qfc.plugin.split.aggregate.AggregationPlanner;
@@ -29,6 +29,7 @@ import jakarta.annotation.PreDestroy;
 import java.util.Iterator;
 import java.util.List;
 import java.util.Optional;
+import java.util.OptionalLong;
 import java.util.Set;
 import java.util.concurrent.Executor;
 import java.util.concurrent.ExecutorService;
@@ -47,18 +48,16 @@ public final class QfcSplitManager
     /// An aggregation over so few files is planned in less time than it takes to hand the work to another thread.
     private static final int MAX_FILES_PLANNED_IN_PLACE = 100;
 
-    private final Snapshots snapshots;
     private final TableScans scans;
-    private final Transactions transactions;
+    private final QfcTransactionManager transactions;
     private final NodeManager nodes;
     private final AggregationPlanner aggregations;
     /// Each split source has a bounded number of tasks here at a time.
     private final ExecutorService executor = Executors.newCachedThreadPool(daemonThreadsNamed("qfc-splits-%s"));
 
     @Inject
-    public QfcSplitManager(Snapshots snapshots, TableScans scans, Transactions transactions, NodeManager nodes, AggregationPlanner aggregations)
+    public QfcSplitManager(TableScans scans, QfcTransactionManager transactions, NodeManager nodes, AggregationPlanner aggregations)
     {
-        this.snapshots = requireNonNull(snapshots, "snapshots is null");
         this.scans = requireNonNull(scans, "scans is null");
         this.transactions = requireNonNull(transactions, "transactions is null");
         this.nodes = requireNonNull(nodes, "nodes is null");
@@ -67,7 +66,7 @@ public final class QfcSplitManager
 
     @Override
     public ConnectorSplitSource getSplits(
-            ConnectorTransactionHandle transaction,
+            ConnectorTransactionHandle transactionHandle,
             ConnectorSession session,
             ConnectorTableHandle table,
             Set<ColumnHandle> dynamicFilterColumns,
@@ -75,35 +74,35 @@ public final class QfcSplitManager
     {
         Plan plan = ((QfcTableHandle) table).plan();
         return Failures.call("read table " + plan.scan().table().name(), () -> {
-            SnapshotScan scan = scans.start(session, plan.scan(), snapshots.files(plan.scan().table()));
+            QfcTransaction transaction = transactions.get(transactionHandle);
+            SnapshotScan scan = scans.start(ReadOptions.of(session), plan.scan(), transaction.files(plan.scan().table()));
             SplitPlacement placement = new SplitPlacement(nodes.getWorkerNodes());
             if (plan.rowSource() instanceof Plan.Aggregate aggregate) {
-                return aggregationSplits(scan, aggregate, placement);
+                return aggregationSplits(session, scan, aggregate, placement);
             }
-            Optional<List<DataFile>> incrementalFiles = transactions.findStatement(transaction, session.getQueryId()).flatMap(StatementContext::incrementalFiles);
-            return rowSplits(scan, plan, incrementalFiles, placement);
+            return rowSplits(session, scan, plan, transaction.statement(session.getQueryId()).incrementalFiles(), placement);
         });
     }
 
-    private ConnectorSplitSource aggregationSplits(SnapshotScan scan, Plan.Aggregate aggregate, SplitPlacement placement)
+    private ConnectorSplitSource aggregationSplits(ConnectorSession session, SnapshotScan scan, Plan.Aggregate aggregate, SplitPlacement placement)
     {
         SplitGenerator generator = (queue, _, dynamicFilter) -> {
-            for (SplitWork.Groups split : aggregations.splits(scan, aggregate, dynamicFilter)) {
+            for (SplitWork.Groups split : aggregations.splits(session, scan, aggregate, dynamicFilter)) {
                 queue.add(split);
                 queue.countTakenFiles(split.files().size());
             }
             queue.endListing();
         };
         Executor planner = scan.snapshot().totals().fileCount() <= MAX_FILES_PLANNED_IN_PLACE ? directExecutor() : executor;
-        return new QfcSplitSource(scan, generator, placement, planner, usesDynamicFilters(scan), Optional.empty());
+        return new QfcSplitSource(scan, generator, placement, planner, dynamicFilterWaitMillis(session), Optional.empty());
     }
 
-    private ConnectorSplitSource rowSplits(SnapshotScan scan, Plan plan, Optional<List<DataFile>> incrementalFiles, SplitPlacement placement)
+    private ConnectorSplitSource rowSplits(ConnectorSession session, SnapshotScan scan, Plan plan, Optional<List<DataFile>> incrementalFiles, SplitPlacement placement)
     {
         Optional<List<DataFile>> rewrittenFiles = switch (plan.scan().files()) {
             case FileSelection.Matching _ -> Optional.empty();
             case FileSelection.Compaction(ScanFilter filter, long smallFileBytes) ->
-                    Optional.of(Compaction.choose(scan.matchingFiles(filter), scan.snapshot().definition(), smallFileBytes));
+                    Optional.of(new Compaction(scan.snapshot().definition(), smallFileBytes).choose(scan.matchingFiles(filter)));
         };
         Iterator<DataFile> files = rewrittenFiles.or(() -> incrementalFiles)
                 .map(chosen -> scan.withMatchingPaths(chosen.iterator()))
@@ -111,7 +110,7 @@ public final class QfcSplitManager
 
         // The SPI does not tell how many cores a worker has, so this assumes as many as the coordinator's.
         long wantedSplits = (long) SPLITS_PER_CORE * Runtime.getRuntime().availableProcessors() * placement.nodeCount();
-        FileSplitter splitter = new FileSplitter(scan, scan.snapshot().rowCount() / wantedSplits);
+        FileSplitter splitter = new FileSplitter(scan, scan.snapshot().rowCount() / wantedSplits, ScanSessionProperties.maxSplitSize(session).toBytes());
         SplitGenerator generator = switch (plan) {
             case Plan.TopN topN -> new TopNSplitGenerator(scan, topN, files, splitter, executor);
             case Plan.Limit limit -> new RangeSplitGenerator(scan.tableScan(), files, limit.count(), splitter, executor);
@@ -119,12 +118,16 @@ public final class QfcSplitManager
             case Plan.Aggregate _ -> throw new IllegalArgumentException("An aggregation has splits of groups");
         };
         // The engine passes no dynamic filter through a top-N, so none is awaited.
-        return new QfcSplitSource(scan, generator, placement, executor, !(plan instanceof Plan.TopN) && usesDynamicFilters(scan), rewrittenFiles);
+        OptionalLong waitMillis = plan instanceof Plan.TopN ? OptionalLong.empty() : dynamicFilterWaitMillis(session);
+        return new QfcSplitSource(scan, generator, placement, executor, waitMillis, rewrittenFiles);
     }
 
-    private static boolean usesDynamicFilters(SnapshotScan scan)
+    private static OptionalLong dynamicFilterWaitMillis(ConnectorSession session)
     {
-        return ScanSessionProperties.isDynamicFilterPushdownEnabled(scan.tableScan().session());
+        if (!ScanSessionProperties.isDynamicFilterPushdownEnabled(session)) {
+            return OptionalLong.empty();
+        }
+        return OptionalLong.of(ScanSessionProperties.dynamicFilteringWaitTimeout(session).toMillis());
     }
 
     @PreDestroy

@@ -4,7 +4,6 @@ import com.google.common.util.concurrent.Futures;
 import io.airlift.concurrent.MoreFutures;
 import io.qfc.format.expression.RowPredicate;
 import io.qfc.metastore.manifest.DataFile;
-import io.qfc.plugin.config.ScanSessionProperties;
 import io.qfc.plugin.error.Failures;
 import io.qfc.plugin.read.SnapshotScan;
 import io.qfc.plugin.read.TableScan;
@@ -27,25 +26,26 @@ final class QfcSplitSource
     private final SplitGenerator generator;
     private final SplitPlacement placement;
     private final Executor executor;
-    private final boolean usesDynamicFilters;
+    private final OptionalLong dynamicFilterWaitMillis;
     private final Optional<List<DataFile>> rewrittenFiles;
     private final SplitQueue queue;
     private volatile boolean finished;
 
+    /// @param dynamicFilterWaitMillis empty if the scan does not use dynamic filters
     /// @param rewrittenFiles the files that the scan reads in order to replace them, if that is what it does
     QfcSplitSource(
             SnapshotScan scan,
             SplitGenerator generator,
             SplitPlacement placement,
             Executor executor,
-            boolean usesDynamicFilters,
+            OptionalLong dynamicFilterWaitMillis,
             Optional<List<DataFile>> rewrittenFiles)
     {
         this.scan = scan;
         this.generator = generator;
         this.placement = placement;
         this.executor = executor;
-        this.usesDynamicFilters = usesDynamicFilters;
+        this.dynamicFilterWaitMillis = dynamicFilterWaitMillis;
         this.rewrittenFiles = rewrittenFiles;
         this.queue = new SplitQueue(scan.snapshot().totals().fileCount());
     }
@@ -64,7 +64,7 @@ final class QfcSplitSource
     {
         TableScan tableScan = scan.tableScan();
         try {
-            RowPredicate dynamicFilter = usesDynamicFilters ? tableScan.dynamicFilters().compile(dynamicFilters.currentPredicate()) : RowPredicate.TRUE;
+            RowPredicate dynamicFilter = dynamicFilterWaitMillis.isPresent() ? tableScan.dynamicFilters().compile(dynamicFilters.currentPredicate()) : RowPredicate.TRUE;
             generator.generate(queue, maxSize, dynamicFilter);
             return take(maxSize);
         }
@@ -96,7 +96,7 @@ final class QfcSplitSource
     @Override
     public long getRequestedDynamicFilterWaitTimeoutMillis()
     {
-        return usesDynamicFilters ? ScanSessionProperties.dynamicFilteringWaitTimeout(scan.tableScan().session()).toMillis() : 0;
+        return dynamicFilterWaitMillis.orElse(0);
     }
 
     @Override

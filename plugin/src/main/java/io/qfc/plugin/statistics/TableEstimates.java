@@ -8,10 +8,12 @@ import io.qfc.format.expression.RowPredicate;
 import io.qfc.format.expression.ValueSet;
 import io.qfc.format.schema.DataType;
 import io.qfc.format.schema.PhysicalType;
+import io.qfc.plugin.catalog.StatementContext;
 import io.qfc.plugin.catalog.TableFiles;
 import io.qfc.plugin.config.ScanSessionProperties;
 import io.qfc.plugin.handle.Plan;
 import io.qfc.plugin.handle.QfcColumnHandle;
+import io.qfc.plugin.read.ReadOptions;
 import io.qfc.plugin.read.SnapshotScan;
 import io.qfc.plugin.read.TableScan;
 import io.qfc.plugin.read.TableScans;
@@ -26,17 +28,15 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.concurrent.ConcurrentHashMap;
 
 import static java.util.Objects.requireNonNull;
 
-/// The statistics of the rows that a scan returns, for one transaction. Since the scan enforces
+/// The statistics of the rows that a scan returns. Since the scan enforces
 /// filters, the planner no longer sees them, and these statistics must account for them.
 public final class TableEstimates
 {
     private final TableScans scans;
     private final Definitions definitions;
-    private final Map<Plan.Scan, TableStatistics> known = new ConcurrentHashMap<>();
 
     @Inject
     public TableEstimates(TableScans scans, Definitions definitions)
@@ -45,17 +45,17 @@ public final class TableEstimates
         this.definitions = requireNonNull(definitions, "definitions is null");
     }
 
-    public TableStatistics get(ConnectorSession session, Plan plan, TableFiles files)
+    public TableStatistics get(ConnectorSession session, StatementContext statement, Plan plan, TableFiles files)
     {
         if (!ScanSessionProperties.isStatisticsEnabled(session)) {
             return TableStatistics.empty();
         }
         return switch (plan) {
-            case Plan.Scan scan -> known.computeIfAbsent(scan, _ -> estimate(scans.start(session, scan, files)));
-            case Plan.Aggregate aggregate -> GroupEstimates.of(aggregate, get(session, aggregate.source(), files));
+            case Plan.Scan scan -> statement.cachedStatistics(scan, () -> estimate(scans.start(ReadOptions.of(session), scan, files)));
+            case Plan.Aggregate aggregate -> GroupEstimates.of(aggregate, get(session, statement, aggregate.source(), files));
             // These two need not leave any row out. The engine keeps its own limit above them, and estimates that.
-            case Plan.TopN topN -> get(session, topN.source(), files);
-            case Plan.Limit limit -> get(session, limit.source(), files);
+            case Plan.TopN topN -> get(session, statement, topN.source(), files);
+            case Plan.Limit limit -> get(session, statement, limit.source(), files);
         };
     }
 

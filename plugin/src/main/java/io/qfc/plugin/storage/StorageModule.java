@@ -24,6 +24,7 @@ import java.time.InstantSource;
 import java.util.Optional;
 import java.util.function.UnaryOperator;
 
+import static com.google.inject.Scopes.SINGLETON;
 import static com.google.inject.multibindings.OptionalBinder.newOptionalBinder;
 
 public final class StorageModule
@@ -37,6 +38,7 @@ public final class StorageModule
     @Override
     public void configure(Binder binder)
     {
+        binder.bind(TableDirectories.class).in(SINGLETON);
         newOptionalBinder(binder, STORE_DECORATOR).setDefault().toInstance(UnaryOperator.identity());
         newOptionalBinder(binder, SOURCE_DECORATOR).setDefault().toInstance(UnaryOperator.identity());
         newOptionalBinder(binder, CacheKeyProvider.class).setBinding().toInstance(file -> cacheKey(file.location()));

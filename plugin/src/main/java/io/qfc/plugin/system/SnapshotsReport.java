@@ -1,6 +1,6 @@
 package io.qfc.plugin.system;
 
-import io.qfc.metastore.table.Table;
+import io.qfc.plugin.catalog.TableTransaction;
 import io.trino.spi.connector.ColumnMetadata;
 import io.trino.spi.connector.ConnectorSession;
 import io.trino.spi.type.MapType;
@@ -19,10 +19,10 @@ import static io.trino.spi.type.VarcharType.VARCHAR;
 final class SnapshotsReport
         implements Report
 {
-    private final Table table;
+    private final TableTransaction table;
     private final MapType summaryType;
 
-    SnapshotsReport(Table table, TypeOperators typeOperators)
+    SnapshotsReport(TableTransaction table, TypeOperators typeOperators)
     {
         this.table = table;
         this.summaryType = new MapType(VARCHAR, VARCHAR, typeOperators);

@@ -1,16 +1,14 @@
 package io.qfc.plugin.system;
 
-import com.google.inject.Inject;
-import io.qfc.metastore.catalog.Catalog;
 import io.qfc.metastore.catalog.Relation;
 import io.qfc.metastore.table.Snapshot;
-import io.qfc.metastore.table.Table;
-import io.qfc.plugin.catalog.CatalogTransaction;
 import io.qfc.plugin.catalog.DerivedName;
-import io.qfc.plugin.catalog.TableFiles;
+import io.qfc.plugin.catalog.QfcTransaction;
+import io.qfc.plugin.catalog.TableTransaction;
 import io.qfc.plugin.config.TableProperties;
 import io.qfc.plugin.handle.Plan;
 import io.qfc.plugin.handle.TableReference;
+import io.qfc.plugin.read.ReadOptions;
 import io.qfc.plugin.read.TableScans;
 import io.qfc.plugin.type.TypeMapping;
 import io.trino.spi.connector.ColumnSchema;
@@ -28,33 +26,32 @@ import static java.util.Objects.requireNonNull;
 /// Finds the system table that a name stands for. It describes the snapshot that the transaction sees.
 public final class SystemTables
 {
-    private final Catalog catalog;
+    private final QfcTransaction transaction;
     private final TypeMapping types;
     private final TypeOperators typeOperators;
     private final TableProperties properties;
     private final TableScans scans;
 
-    @Inject
-    public SystemTables(Catalog catalog, TypeMapping types, TypeManager typeManager, TableProperties properties, TableScans scans)
+    public SystemTables(QfcTransaction transaction, TypeMapping types, TypeManager typeManager, TableProperties properties, TableScans scans)
     {
-        this.catalog = requireNonNull(catalog, "catalog is null");
+        this.transaction = requireNonNull(transaction, "transaction is null");
         this.types = requireNonNull(types, "types is null");
         this.typeOperators = typeManager.getTypeOperators();
         this.properties = requireNonNull(properties, "properties is null");
         this.scans = requireNonNull(scans, "scans is null");
     }
 
-    public Optional<SystemTable> find(CatalogTransaction transaction, ConnectorSession session, SchemaTableName name)
+    public Optional<SystemTable> find(ConnectorSession session, SchemaTableName name)
     {
         return DerivedName.parse(name).flatMap(derived -> transaction.findRelation(derived.owner())
                 .flatMap(Relation::tableId)
-                .map(transaction::snapshot)
+                .map(tableId -> transaction.table(tableId).snapshot())
                 .flatMap(snapshot -> report(session, derived, snapshot).map(report -> new ReportTable(name, derived.owner(), valueColumns(snapshot, report), report))));
     }
 
     private Optional<Report> report(ConnectorSession session, DerivedName name, Snapshot snapshot)
     {
-        Table table = catalog.table(snapshot.tableId());
+        TableTransaction table = transaction.table(snapshot.tableId());
         return Optional.ofNullable(switch (name.kind()) {
             case SNAPSHOTS -> new SnapshotsReport(table, typeOperators);
             case FILES -> new FilesReport(table.directory(), snapshot, new PartitionColumn(snapshot.definition(), types));
@@ -62,7 +59,7 @@ public final class SystemTables
             case PROPERTIES -> new PropertiesReport(snapshot.definition(), properties);
             case COLUMNS -> {
                 Plan.Scan whole = Plan.Scan.of(TableReference.of(name.owner(), snapshot));
-                yield new ColumnsReport(scans.start(session, whole, TableFiles.of(snapshot, catalog.directory(snapshot.tableId()))), types, typeOperators);
+                yield new ColumnsReport(scans.start(ReadOptions.of(session), whole, table.files()), types, typeOperators);
             }
             case MATERIALIZED_VIEW_STORAGE -> null;
         });

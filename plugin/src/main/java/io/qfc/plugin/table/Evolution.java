@@ -1,16 +1,15 @@
 package io.qfc.plugin.table;
 
 import com.google.common.collect.ImmutableList;
-import com.google.inject.Inject;
 import io.qfc.format.array.Scalar;
 import io.qfc.format.schema.DataType;
 import io.qfc.format.schema.Field;
 import io.qfc.format.schema.Member;
-import io.qfc.metastore.catalog.Catalog;
 import io.qfc.metastore.definition.Column;
 import io.qfc.metastore.definition.DefinitionBuilder;
 import io.qfc.metastore.error.MetastoreException;
 import io.qfc.plugin.catalog.DerivedName;
+import io.qfc.plugin.catalog.QfcTransaction;
 import io.qfc.plugin.config.TableProperties;
 import io.qfc.plugin.config.WriteSettings;
 import io.qfc.plugin.handle.QfcColumnHandle;
@@ -37,14 +36,13 @@ import static java.util.Objects.requireNonNull;
 /// ALTER TABLE and COMMENT ON. Each change is one commit on the table's latest definition, and rewrites no data.
 public final class Evolution
 {
-    private final Catalog catalog;
+    private final QfcTransaction transaction;
     private final TableProperties properties;
     private final Literals literals;
 
-    @Inject
-    public Evolution(Catalog catalog, TableProperties properties, Literals literals)
+    public Evolution(QfcTransaction transaction, TableProperties properties, Literals literals)
     {
-        this.catalog = requireNonNull(catalog, "catalog is null");
+        this.transaction = requireNonNull(transaction, "transaction is null");
         this.properties = requireNonNull(properties, "properties is null");
         this.literals = requireNonNull(literals, "literals is null");
     }
@@ -183,7 +181,7 @@ public final class Evolution
 
     private void commit(QfcTableHandle table, Consumer<DefinitionBuilder> edit)
     {
-        catalog.table(table.tableId()).alter(definition -> {
+        transaction.table(table.tableId()).alter(definition -> {
             DefinitionBuilder builder = definition.toBuilder();
             edit.accept(builder);
             return WriteSettings.markIfChanged(definition, properties.build(builder), System.currentTimeMillis());

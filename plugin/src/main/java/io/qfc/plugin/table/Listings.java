@@ -1,12 +1,11 @@
 package io.qfc.plugin.table;
 
-import com.google.inject.Inject;
 import io.airlift.log.Logger;
-import io.qfc.metastore.catalog.Catalog;
 import io.qfc.metastore.catalog.Relation;
 import io.qfc.metastore.catalog.RelationName;
 import io.qfc.metastore.definition.TableDefinition;
 import io.qfc.metastore.error.MetastoreException;
+import io.qfc.plugin.catalog.QfcTransaction;
 import io.qfc.plugin.catalog.ViewDocument;
 import io.trino.spi.connector.RelationColumnsMetadata;
 import io.trino.spi.connector.RelationCommentMetadata;
@@ -30,19 +29,18 @@ public final class Listings
 {
     private static final Logger log = Logger.get(Listings.class);
 
-    private final Catalog catalog;
+    private final QfcTransaction transaction;
     private final Definitions definitions;
 
-    @Inject
-    public Listings(Catalog catalog, Definitions definitions)
+    public Listings(QfcTransaction transaction, Definitions definitions)
     {
-        this.catalog = requireNonNull(catalog, "catalog is null");
+        this.transaction = requireNonNull(transaction, "transaction is null");
         this.definitions = requireNonNull(definitions, "definitions is null");
     }
 
     public Map<SchemaTableName, RelationType> relationTypes(Optional<String> schema)
     {
-        return catalog.relations(schema).stream().collect(toImmutableMap(relation -> toTrinoName(relation.name()), relation -> switch (relation.kind()) {
+        return transaction.listRelations(schema).stream().collect(toImmutableMap(relation -> toTrinoName(relation.name()), relation -> switch (relation.kind()) {
             case TABLE -> RelationType.TABLE;
             case VIEW -> RelationType.VIEW;
             case MATERIALIZED_VIEW -> RelationType.MATERIALIZED_VIEW;
@@ -77,7 +75,7 @@ public final class Listings
 
     private List<Relation> relations(Optional<String> schema, UnaryOperator<Set<SchemaTableName>> filter)
     {
-        List<Relation> relations = catalog.relations(schema);
+        List<Relation> relations = transaction.listRelations(schema);
         Set<SchemaTableName> wanted = filter.apply(relations.stream().map(relation -> toTrinoName(relation.name())).collect(toImmutableSet()));
         return relations.stream().filter(relation -> wanted.contains(toTrinoName(relation.name()))).toList();
     }
@@ -85,7 +83,7 @@ public final class Listings
     private Map<RelationName, TableDefinition> tableDefinitions(List<Relation> relations)
     {
         List<Relation> tables = relations.stream().filter(relation -> relation.kind() == Relation.Kind.TABLE).toList();
-        return catalog.definitions(tables, (name, failure) -> {
+        return transaction.listDefinitions(tables, (name, failure) -> {
             if (!(failure instanceof MetastoreException.NotFound)) {
                 log.warn("Table %s is listed without its details: %s", name, failure.getMessage());
             }

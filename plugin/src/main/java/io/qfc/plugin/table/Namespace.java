@@ -1,16 +1,16 @@
 package io.qfc.plugin.table;
 
-import com.google.inject.Inject;
-import io.qfc.metastore.catalog.Catalog;
 import io.qfc.metastore.catalog.Relation;
 import io.qfc.metastore.error.MetastoreException;
 import io.qfc.metastore.manifest.TableId;
-import io.qfc.metastore.table.Snapshot;
-import io.qfc.plugin.catalog.CatalogTransaction;
 import io.qfc.plugin.catalog.DerivedName;
+import io.qfc.plugin.catalog.QfcTransaction;
+import io.qfc.plugin.catalog.TableTransaction;
+import io.qfc.plugin.catalog.TimeTravel;
 import io.qfc.plugin.error.Failures;
 import io.qfc.plugin.handle.DamagedTableHandle;
 import io.qfc.plugin.handle.QfcTableHandle;
+import io.qfc.plugin.handle.TableReference;
 import io.trino.spi.TrinoException;
 import io.trino.spi.connector.ConnectorSession;
 import io.trino.spi.connector.ConnectorTableHandle;
@@ -30,41 +30,39 @@ import static java.util.Objects.requireNonNull;
 /// The names of schemas, tables and views.
 public final class Namespace
 {
-    private final Catalog catalog;
+    private final QfcTransaction transaction;
 
-    @Inject
-    public Namespace(Catalog catalog)
+    public Namespace(QfcTransaction transaction)
     {
-        this.catalog = requireNonNull(catalog, "catalog is null");
+        this.transaction = requireNonNull(transaction, "transaction is null");
     }
 
     public List<String> schemas()
     {
-        return catalog.schemas();
+        return transaction.listSchemas();
     }
 
     public boolean schemaExists(String schema)
     {
-        return catalog.schemaProperties(schema).isPresent();
+        return transaction.schemaExists(schema);
     }
 
     public void createSchema(String schema)
     {
-        catalog.createSchema(schema, Map.of());
+        transaction.changeCatalog(catalog -> catalog.createSchema(schema, Map.of()));
     }
 
     public void dropSchema(String schema, boolean cascade)
     {
-        catalog.dropSchema(schema, cascade);
+        transaction.changeCatalog(catalog -> catalog.dropSchema(schema, cascade));
     }
 
     public void renameSchema(String from, String to)
     {
-        catalog.renameSchema(from, to);
+        transaction.changeCatalog(catalog -> catalog.renameSchema(from, to));
     }
 
     public Optional<ConnectorTableHandle> findTable(
-            CatalogTransaction transaction,
             ConnectorSession session,
             SchemaTableName name,
             Optional<ConnectorTableVersion> startVersion,
@@ -74,7 +72,7 @@ public final class Namespace
             throw new TrinoException(NOT_SUPPORTED, "Reading a range of versions is not supported");
         }
         try {
-            return transaction.findTable(name).map(tableId -> open(transaction, session, name, tableId, endVersion));
+            return transaction.findTable(name).map(tableId -> open(session, name, tableId, endVersion));
         }
         catch (MetastoreException e) {
             if (e instanceof MetastoreException.NotFound missing && missing.subject() == MetastoreException.Subject.RELATION) {
@@ -88,29 +86,29 @@ public final class Namespace
         }
     }
 
-    private static QfcTableHandle open(CatalogTransaction transaction, ConnectorSession session, SchemaTableName name, TableId tableId, Optional<ConnectorTableVersion> version)
+    private QfcTableHandle open(ConnectorSession session, SchemaTableName name, TableId tableId, Optional<ConnectorTableVersion> version)
     {
+        TableTransaction table = transaction.table(tableId);
         if (version.isPresent()) {
-            return QfcTableHandle.of(name, transaction.snapshot(session, tableId, version.orElseThrow()));
+            return QfcTableHandle.of(TableReference.of(name, TimeTravel.find(session, table, version.orElseThrow()), TableReference.Source.NAMED_SNAPSHOT));
         }
-        Snapshot latest = transaction.snapshot(tableId);
-        transaction.statement(session.getQueryId()).addLatestSnapshot(latest);
-        return QfcTableHandle.of(name, latest);
+        return QfcTableHandle.of(TableReference.of(name, table.snapshot()));
     }
 
-    public QfcTableHandle storageOf(CatalogTransaction transaction, SchemaTableName materializedView)
+    public QfcTableHandle storageOf(SchemaTableName materializedView)
     {
         SchemaTableName name = DerivedName.storageOf(materializedView);
-        return QfcTableHandle.of(name, transaction.snapshot(transaction.findTable(name).orElseThrow(() -> new MaterializedViewNotFoundException(materializedView))));
+        TableId storage = transaction.findTable(name).orElseThrow(() -> new MaterializedViewNotFoundException(materializedView));
+        return QfcTableHandle.of(TableReference.of(name, transaction.table(storage).snapshot()));
     }
 
     public void drop(SchemaTableName name, Relation.Kind kind)
     {
-        catalog.drop(toRelationName(name), kind);
+        transaction.changeCatalog(catalog -> catalog.drop(toRelationName(name), kind));
     }
 
     public void rename(SchemaTableName from, SchemaTableName to, Relation.Kind kind)
     {
-        catalog.rename(toRelationName(from), toNewName(to), kind);
+        transaction.changeCatalog(catalog -> catalog.rename(toRelationName(from), toNewName(to), kind));
     }
 }

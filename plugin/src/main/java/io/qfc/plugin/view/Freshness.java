@@ -1,14 +1,12 @@
 package io.qfc.plugin.view;
 
 import com.google.common.collect.Comparators;
-import com.google.inject.Inject;
-import io.qfc.metastore.catalog.Catalog;
 import io.qfc.metastore.catalog.Relation;
 import io.qfc.metastore.error.MetastoreException;
 import io.qfc.metastore.manifest.TableId;
 import io.qfc.metastore.table.Snapshot;
-import io.qfc.plugin.catalog.CatalogTransaction;
 import io.qfc.plugin.catalog.DerivedName;
+import io.qfc.plugin.catalog.QfcTransaction;
 import io.qfc.plugin.catalog.ViewDocument;
 import io.qfc.plugin.view.RefreshRecord.SourceTable;
 import io.qfc.plugin.view.RefreshRecord.SourceView;
@@ -36,18 +34,17 @@ import static java.util.Objects.requireNonNull;
 /// run now in the session that asks, would give the stored rows.
 public final class Freshness
 {
-    private final Catalog catalog;
+    private final QfcTransaction transaction;
 
-    @Inject
-    public Freshness(Catalog catalog)
+    public Freshness(QfcTransaction transaction)
     {
-        this.catalog = requireNonNull(catalog, "catalog is null");
+        this.transaction = requireNonNull(transaction, "transaction is null");
     }
 
-    public MaterializedViewFreshness of(CatalogTransaction transaction, ConnectorSession session, SchemaTableName name, boolean considerGracePeriod)
+    public MaterializedViewFreshness of(ConnectorSession session, SchemaTableName name, boolean considerGracePeriod)
     {
         Relation view = transaction.findRelation(name, Relation.Kind.MATERIALIZED_VIEW).orElse(null);
-        RefreshRecord refresh = view == null ? null : RefreshRecord.of(transaction.snapshot(view.tableId().orElseThrow())).orElse(null);
+        RefreshRecord refresh = view == null ? null : RefreshRecord.of(transaction.table(view.tableId().orElseThrow()).snapshot()).orElse(null);
         if (view == null || refresh == null) {
             return new MaterializedViewFreshness(STALE, Optional.empty());
         }
@@ -56,7 +53,7 @@ public final class Freshness
             return new MaterializedViewFreshness(FRESH_WITHIN_GRACE_PERIOD, Optional.empty());
         }
         try {
-            return compareSources(transaction, session, view, refresh);
+            return compareSources(session, view, refresh);
         }
         catch (MetastoreException.NotFound | MetastoreException.Unreadable _) {
             // A source has been dropped or damaged, or the snapshot that would date its change has expired
@@ -64,7 +61,7 @@ public final class Freshness
         }
     }
 
-    private MaterializedViewFreshness compareSources(CatalogTransaction transaction, ConnectorSession session, Relation view, RefreshRecord refresh)
+    private MaterializedViewFreshness compareSources(ConnectorSession session, Relation view, RefreshRecord refresh)
     {
         Instant refreshed = Instant.ofEpochMilli(refresh.startMillis());
 
@@ -83,7 +80,7 @@ public final class Freshness
             if (tableId == null || !tableId.value().equals(read.tableId())) {
                 return staleSince(refreshed);
             }
-            tables.put(read, transaction.snapshot(tableId));
+            tables.put(read, transaction.table(tableId).snapshot());
         }
 
         // This is worked out again, and not taken from the record, because an older server may have overlooked some of it
@@ -97,7 +94,7 @@ public final class Freshness
         tables.forEach((read, latest) -> {
             if (read.followsLatest()) {
                 tableChange(read, latest, dependencies, refreshed)
-                        .or(() -> sourceViewChange(transaction, session, read, views, refreshed))
+                        .or(() -> sourceViewChange(session, read, views, refreshed))
                         .ifPresent(changes::add);
             }
         });
@@ -113,7 +110,7 @@ public final class Freshness
     /// Empty if the table reads as it did. Otherwise a time up to which it still did.
     private Optional<Instant> tableChange(SourceTable read, Snapshot latest, QueryDependencies dependencies, Instant refreshed)
     {
-        SourceTable now = SourceTable.of(read.tableName(), latest, catalog.directory(latest.tableId()), false);
+        SourceTable now = SourceTable.of(read.tableName(), latest, transaction.table(latest.tableId()).directory(), false);
         if (dependencies.paths() && !now.paths().equals(read.paths())) {
             // The warehouse may have been moved, which leaves no commit to date the change by
             return Optional.of(refreshed);
@@ -121,18 +118,18 @@ public final class Freshness
         if (now.hasSameColumns(read) && now.dataVersion() == read.dataVersion()) {
             return Optional.empty();
         }
-        Snapshot next = latest.commit().parentVersion() == read.version() ? latest : catalog.table(latest.tableId()).snapshot(read.version() + 1);
-        return Optional.of(catalog.table(next.tableId()).timeOf(next.commit()));
+        Snapshot next = latest.commit().parentVersion() == read.version() ? latest : transaction.table(latest.tableId()).snapshot(read.version() + 1);
+        return Optional.of(transaction.table(next.tableId()).timeOf(next.commit()));
     }
 
     /// A refresh that read the stored rows of another materialized view holds only while queries still get those rows.
     /// Once that view is stale and past its grace period they get the rows of its query, although nothing stored has changed.
-    private Optional<Instant> sourceViewChange(CatalogTransaction transaction, ConnectorSession session, SourceTable read, List<Relation> views, Instant refreshed)
+    private Optional<Instant> sourceViewChange(ConnectorSession session, SourceTable read, List<Relation> views, Instant refreshed)
     {
         for (Relation source : views) {
             SchemaTableName name = toTrinoName(source.name());
             if (DerivedName.storageOf(name).equals(read.tableName())) {
-                MaterializedViewFreshness freshness = of(transaction, session, name, true);
+                MaterializedViewFreshness freshness = of(session, name, true);
                 if (readsStoredRows(session, source, freshness)) {
                     return Optional.empty();
                 }

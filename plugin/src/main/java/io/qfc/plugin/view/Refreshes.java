@@ -1,24 +1,23 @@
 package io.qfc.plugin.view;
 
 import com.google.common.collect.Lists;
-import com.google.inject.Inject;
 import io.airlift.slice.Slice;
-import io.qfc.metastore.catalog.Catalog;
 import io.qfc.metastore.error.MetastoreException;
 import io.qfc.metastore.manifest.DataFile;
 import io.qfc.metastore.manifest.FileBatch;
 import io.qfc.metastore.table.Operation;
-import io.qfc.metastore.table.Transaction;
+import io.qfc.metastore.table.Snapshot;
 import io.qfc.plugin.catalog.DerivedName;
-import io.qfc.plugin.catalog.Snapshots;
+import io.qfc.plugin.catalog.QfcTransaction;
 import io.qfc.plugin.catalog.StatementContext;
 import io.qfc.plugin.error.Failures;
 import io.qfc.plugin.handle.QfcTableHandle;
 import io.qfc.plugin.handle.QfcWriteHandle;
 import io.qfc.plugin.handle.RefreshHandle;
+import io.qfc.plugin.handle.TableReference;
 import io.qfc.plugin.view.RefreshRecord.SourceTable;
 import io.qfc.plugin.view.RefreshRecord.SourceView;
-import io.qfc.plugin.write.Writes;
+import io.qfc.plugin.write.Fragments;
 import io.trino.spi.RefreshType;
 import io.trino.spi.TrinoException;
 import io.trino.spi.connector.ConnectorSession;
@@ -35,16 +34,13 @@ import static java.util.Objects.requireNonNull;
 /// one table that has only been added to, appends what the new files yield. Either is one commit.
 public final class Refreshes
 {
-    private final Catalog catalog;
-    private final Snapshots snapshots;
-    private final Writes writes;
+    private final QfcTransaction transaction;
+    private final Fragments transport;
 
-    @Inject
-    public Refreshes(Catalog catalog, Snapshots snapshots, Writes writes)
+    public Refreshes(QfcTransaction transaction, Fragments transport)
     {
-        this.catalog = requireNonNull(catalog, "catalog is null");
-        this.snapshots = requireNonNull(snapshots, "snapshots is null");
-        this.writes = requireNonNull(writes, "writes is null");
+        this.transaction = requireNonNull(transaction, "transaction is null");
+        this.transport = requireNonNull(transport, "transport is null");
     }
 
     public RefreshHandle begin(
@@ -66,7 +62,7 @@ public final class Refreshes
     /// Empty unless the stored rows are just what this session's query would make of the source's other files.
     private Optional<List<DataFile>> filesSinceLastRefresh(StatementContext statement, ConnectorSession session, QfcTableHandle storage, QfcTableHandle source)
     {
-        RefreshRecord last = RefreshRecord.of(snapshots.get(storage)).orElse(null);
+        RefreshRecord last = RefreshRecord.of(snapshotOf(storage)).orElse(null);
         if (last == null || !last.complete() || last.tables().size() != 1) {
             return Optional.empty();
         }
@@ -81,7 +77,7 @@ public final class Refreshes
             return Optional.empty();
         }
         try {
-            return snapshots.get(source).appendedSince(snapshots.get(source.tableId(), before.version()));
+            return snapshotOf(source).appendedSince(transaction.table(source.tableId()).snapshot(before.version()));
         }
         catch (MetastoreException.NotFound _) {
             // The snapshot that was read has expired
@@ -105,20 +101,24 @@ public final class Refreshes
         }
         QfcWriteHandle write = refresh.write();
         RefreshRecord record = describe(statement, session, storage, sources, complete);
-        FileBatch added = writes.writtenFiles(write, fragments);
-        Failures.run("refresh " + storage.name(), () -> {
-            // Two refreshes must not both append the same rows
-            Transaction commit = refresh.incremental()
-                    ? writes.begin(write, Operation.APPEND).requireUnchangedRows()
-                    : writes.begin(write, Operation.OVERWRITE).removeAll();
-            commit.add(added).putSummary(RefreshRecord.SUMMARY_KEY, record.toJson()).commit();
-        });
+        FileBatch added = transport.receiveFiles(write, fragments);
+        Operation operation = refresh.incremental() ? Operation.APPEND : Operation.OVERWRITE;
+        Failures.run("refresh " + storage.name(), () -> transaction.stage(write, operation, change -> {
+            if (refresh.incremental()) {
+                // Two refreshes must not both append the same rows.
+                change.requireUnchangedRows();
+            }
+            else {
+                change.removeAll();
+            }
+            change.add(added).putSummary(RefreshRecord.SUMMARY_KEY, record.toJson());
+        }));
     }
 
     private RefreshRecord describe(StatementContext statement, ConnectorSession session, QfcTableHandle storage, List<QfcTableHandle> sources, boolean complete)
     {
         List<SourceTable> tables = sources.stream()
-                .map(source -> describeSource(statement, source))
+                .map(this::describeSource)
                 .distinct()
                 .toList();
         List<SourceView> views = statement.views().stream()
@@ -131,9 +131,14 @@ public final class Refreshes
         return new RefreshRecord(session.getStart().toEpochMilli(), tracked, tables, views, RefreshRecord.timeZoneOf(session), RefreshRecord.localeOf(session));
     }
 
-    private SourceTable describeSource(StatementContext statement, QfcTableHandle source)
+    private SourceTable describeSource(QfcTableHandle source)
     {
-        boolean pinned = !statement.readsAsLatest(source.tableId(), source.version());
-        return SourceTable.of(source.name(), snapshots.get(source), catalog.directory(source.tableId()), pinned);
+        boolean pinned = source.table().source() == TableReference.Source.NAMED_SNAPSHOT;
+        return SourceTable.of(source.name(), snapshotOf(source), transaction.table(source.tableId()).directory(), pinned);
+    }
+
+    private Snapshot snapshotOf(QfcTableHandle table)
+    {
+        return transaction.files(table.table()).snapshot();
     }
 }

@@ -1,14 +1,12 @@
 package io.qfc.plugin.view;
 
-import com.google.inject.Inject;
-import io.qfc.metastore.catalog.Catalog;
 import io.qfc.metastore.catalog.Relation;
 import io.qfc.metastore.catalog.Relation.Kind;
 import io.qfc.metastore.catalog.RelationName;
 import io.qfc.metastore.definition.TableDefinition;
 import io.qfc.metastore.error.MetastoreException;
-import io.qfc.plugin.catalog.CatalogTransaction;
 import io.qfc.plugin.catalog.DerivedName;
+import io.qfc.plugin.catalog.QfcTransaction;
 import io.qfc.plugin.catalog.StatementContext;
 import io.qfc.plugin.catalog.ViewDocument;
 import io.qfc.plugin.table.Definitions;
@@ -37,22 +35,21 @@ import static java.util.Objects.requireNonNull;
 public final class Views
 {
     private final String catalogName;
-    private final Catalog catalog;
+    private final QfcTransaction transaction;
     private final TypeManager typeManager;
     private final Definitions definitions;
 
-    @Inject
-    public Views(CatalogName catalogName, Catalog catalog, TypeManager typeManager, Definitions definitions)
+    public Views(CatalogName catalogName, QfcTransaction transaction, TypeManager typeManager, Definitions definitions)
     {
         this.catalogName = catalogName.toString();
-        this.catalog = requireNonNull(catalog, "catalog is null");
+        this.transaction = requireNonNull(transaction, "transaction is null");
         this.typeManager = requireNonNull(typeManager, "typeManager is null");
         this.definitions = requireNonNull(definitions, "definitions is null");
     }
 
     public void createView(SchemaTableName name, ConnectorViewDefinition view, boolean replace)
     {
-        catalog.createView(toNewName(name), ViewDocument.of(view).toJson(), replace);
+        transaction.changeCatalog(catalog -> catalog.createView(toNewName(name), ViewDocument.of(view).toJson(), replace));
     }
 
     /// @param properties those of the storage table
@@ -61,7 +58,7 @@ public final class Views
         List<ColumnMetadata> columns = view.getColumns().stream().map(column -> new ColumnMetadata(column.getName(), typeManager.getType(column.getType()))).toList();
         TableDefinition storage = definitions.define(new ConnectorTableMetadata(name, columns, properties));
         try {
-            catalog.createMaterializedView(toNewName(name), ViewDocument.of(view).toJson(), storage, replace);
+            transaction.changeCatalog(catalog -> catalog.createMaterializedView(toNewName(name), ViewDocument.of(view).toJson(), storage, replace));
         }
         catch (MetastoreException.AlreadyExists e) {
             if (!ignoreExisting) {
@@ -70,14 +67,14 @@ public final class Views
         }
     }
 
-    public Optional<ConnectorViewDefinition> findView(CatalogTransaction transaction, StatementContext statement, SchemaTableName name)
+    public Optional<ConnectorViewDefinition> findView(StatementContext statement, SchemaTableName name)
     {
-        return find(transaction, statement, name, Kind.VIEW).map(view -> ViewDocument.of(view).toView());
+        return find(statement, name, Kind.VIEW).map(view -> ViewDocument.of(view).toView());
     }
 
-    public Optional<ConnectorMaterializedViewDefinition> findMaterializedView(CatalogTransaction transaction, StatementContext statement, SchemaTableName name)
+    public Optional<ConnectorMaterializedViewDefinition> findMaterializedView(StatementContext statement, SchemaTableName name)
     {
-        return find(transaction, statement, name, Kind.MATERIALIZED_VIEW).map(this::toMaterializedView);
+        return find(statement, name, Kind.MATERIALIZED_VIEW).map(this::toMaterializedView);
     }
 
     public List<SchemaTableName> names(Optional<String> schema, Kind kind)
@@ -98,11 +95,11 @@ public final class Views
     public void edit(SchemaTableName name, Kind kind, UnaryOperator<ViewDocument> edit)
     {
         RelationName view = toRelationName(name);
-        catalog.editDocument(view, kind, json -> edit.apply(ViewDocument.fromJson(view, json)).toJson());
+        transaction.changeCatalog(catalog -> catalog.editDocument(view, kind, json -> edit.apply(ViewDocument.fromJson(view, json)).toJson()));
     }
 
     /// The engine does not say which views a refresh goes through, so each that a statement looks up is remembered.
-    private static Optional<Relation> find(CatalogTransaction transaction, StatementContext statement, SchemaTableName name, Kind kind)
+    private Optional<Relation> find(StatementContext statement, SchemaTableName name, Kind kind)
     {
         Optional<Relation> view = transaction.findRelation(name, kind);
         view.ifPresent(statement::addView);
@@ -111,7 +108,7 @@ public final class Views
 
     private Stream<Relation> relations(Optional<String> schema, Kind kind)
     {
-        return catalog.relations(schema).stream().filter(relation -> relation.kind() == kind);
+        return transaction.listRelations(schema).stream().filter(relation -> relation.kind() == kind);
     }
 
     private ConnectorMaterializedViewDefinition toMaterializedView(Relation view)

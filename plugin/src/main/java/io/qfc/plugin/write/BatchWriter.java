@@ -6,7 +6,7 @@ import io.qfc.metastore.manifest.FileBatch;
 import java.io.IOException;
 
 /// Takes the rows of one writer task and makes data files of them. Writers wrap one another. Used by one thread at a time.
-interface BatchWriter
+public interface BatchWriter
 {
     /// The batch has the table's columns, in order. The writer may keep its arrays.
     void write(RecordBatch batch)

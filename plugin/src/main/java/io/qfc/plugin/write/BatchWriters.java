@@ -7,7 +7,6 @@ import io.qfc.format.compute.sort.OpaqueOrders;
 import io.qfc.format.compute.sort.RowOrder;
 import io.qfc.format.compute.sort.SortKey;
 import io.qfc.format.file.WriterOptions;
-import io.qfc.metastore.catalog.Catalog;
 import io.qfc.metastore.definition.FileSchema;
 import io.qfc.metastore.definition.TableDefinition;
 import io.qfc.metastore.manifest.Partition;
@@ -17,6 +16,7 @@ import io.qfc.plugin.arrange.Partitioner;
 import io.qfc.plugin.config.FileProperties;
 import io.qfc.plugin.config.WriteSettings;
 import io.qfc.plugin.storage.LocationSlips;
+import io.qfc.plugin.storage.TableDirectories;
 import io.qfc.plugin.type.EngineOrders;
 import io.trino.spi.connector.ConnectorSession;
 
@@ -30,14 +30,14 @@ import static java.util.Objects.requireNonNull;
 /// Puts together the writer that a table's definition calls for.
 public final class BatchWriters
 {
-    private final Catalog catalog;
+    private final TableDirectories directories;
     private final ArrangeConfig config;
     private final EngineOrders orders;
 
     @Inject
-    public BatchWriters(Catalog catalog, ArrangeConfig config, EngineOrders orders)
+    public BatchWriters(TableDirectories directories, ArrangeConfig config, EngineOrders orders)
     {
-        this.catalog = requireNonNull(catalog, "catalog is null");
+        this.directories = requireNonNull(directories, "directories is null");
         this.config = requireNonNull(config, "config is null");
         this.orders = requireNonNull(orders, "orders is null");
         LocationSlips.warn("qfc.sort-spill-directory", config.getSortSpillDirectory().toString());
@@ -45,10 +45,15 @@ public final class BatchWriters
 
     BatchWriter create(ConnectorSession session, TableId tableId, TableDefinition definition)
     {
+        return create(tableId, definition, targetMaxFileSize(session).toBytes());
+    }
+
+    public BatchWriter create(TableId tableId, TableDefinition definition, long maxFileBytes)
+    {
         WriterOptions options = FileProperties.writerOptions(definition)
                 .bloomFilters(definition.bloomFields().stream().map(id -> definition.fileSchema().field(id).path()).collect(toImmutableSet()))
                 .build();
-        return create(new WriteTarget(catalog.directory(tableId), definition, options, targetMaxFileSize(session).toBytes()), config, orders);
+        return create(new WriteTarget(directories.get(tableId), definition, options, maxFileBytes), config, orders);
     }
 
     static BatchWriter create(WriteTarget target, ArrangeConfig config, OpaqueOrders orders)

@@ -5,10 +5,13 @@ import com.google.inject.Inject;
 import io.airlift.slice.Slice;
 import io.qfc.format.bytes.ByteReader;
 import io.qfc.format.bytes.ByteWriter;
-import io.qfc.metastore.catalog.Catalog;
+import io.qfc.metastore.manifest.FileBatch;
 import io.qfc.metastore.manifest.TableDirectory;
 import io.qfc.metastore.manifest.TableId;
 import io.qfc.metastore.manifest.WriteResultFile;
+import io.qfc.plugin.error.Failures;
+import io.qfc.plugin.handle.QfcWriteHandle;
+import io.qfc.plugin.storage.TableDirectories;
 
 import java.util.ArrayList;
 import java.util.Collection;
@@ -34,20 +37,20 @@ public final class Fragments
     /// A result is stored in files of about this size, which bounds the buffers of both the sink and the coordinator.
     private static final int FILE_BYTES = 16 << 20;
 
-    private final Catalog catalog;
+    private final TableDirectories directories;
     private final long maxInlineBytes;
 
     @Inject
-    public Fragments(Catalog catalog, WriteConfig config)
+    public Fragments(TableDirectories directories, WriteConfig config)
     {
-        this.catalog = requireNonNull(catalog, "catalog is null");
+        this.directories = requireNonNull(directories, "directories is null");
         this.maxInlineBytes = config.getMaxFragmentSize().toBytes();
     }
 
     /// If this fails, it leaves no file behind.
     List<Slice> send(TableId tableId, SinkResult result)
     {
-        Sender sender = new Sender(catalog.directory(tableId));
+        Sender sender = new Sender(directories.get(tableId));
         try {
             result.encode(sender::add);
             return sender.finish();
@@ -58,10 +61,21 @@ public final class Fragments
         }
     }
 
+    /// The files that the page sinks of a write have made.
+    public FileBatch receiveFiles(QfcWriteHandle write, Collection<Slice> fragments)
+    {
+        return receive(write, fragments).added();
+    }
+
+    SinkResult receive(QfcWriteHandle write, Collection<Slice> fragments)
+    {
+        return Failures.call("write to table " + write.name(), () -> receive(write.tableId(), fragments));
+    }
+
     /// Unites what the sinks of a statement sent, and deletes the files that it came in.
     SinkResult receive(TableId tableId, Collection<Slice> fragments)
     {
-        TableDirectory directory = catalog.directory(tableId);
+        TableDirectory directory = directories.get(tableId);
         SinkResult.Decoder result = new SinkResult.Decoder();
         List<WriteResultFile> files = new ArrayList<>();
         for (Slice fragment : fragments) {

@@ -2,13 +2,13 @@ package io.qfc.plugin.write;
 
 import com.google.inject.Inject;
 import io.airlift.slice.Slice;
-import io.qfc.metastore.catalog.Catalog;
 import io.qfc.metastore.manifest.TableId;
 import io.qfc.plugin.error.Failures;
 import io.qfc.plugin.handle.QfcWriteHandle;
 import io.qfc.plugin.memory.CatalogMemory;
 import io.qfc.plugin.memory.MemoryConfig;
 import io.qfc.plugin.memory.MemoryUse;
+import io.qfc.plugin.storage.TableDirectories;
 import io.qfc.plugin.type.BlockArrays;
 import io.trino.spi.Page;
 import io.trino.spi.connector.ConnectorMergeSink;
@@ -35,15 +35,15 @@ public final class MergeSinks
     private static final Cleaner CLEANER = Cleaner.create();
 
     private final Map<ChangeWriter, ConnectorTransactionHandle> running = new ConcurrentHashMap<>();
-    private final Catalog catalog;
+    private final TableDirectories directories;
     private final BatchWriters writers;
     private final Fragments fragments;
     private final RowChangeBudget budget;
 
     @Inject
-    public MergeSinks(Catalog catalog, BatchWriters writers, Fragments fragments, MemoryConfig config, CatalogMemory memory)
+    public MergeSinks(TableDirectories directories, BatchWriters writers, Fragments fragments, MemoryConfig config, CatalogMemory memory)
     {
-        this.catalog = requireNonNull(catalog, "catalog is null");
+        this.directories = requireNonNull(directories, "directories is null");
         this.writers = requireNonNull(writers, "writers is null");
         this.fragments = requireNonNull(fragments, "fragments is null");
         this.budget = memory.pool(MemoryUse.ROW_CHANGES, config.getRowChangeMemory(), RowChangeBudget::new);
@@ -52,7 +52,7 @@ public final class MergeSinks
     ConnectorMergeSink create(ConnectorTransactionHandle transaction, ConnectorSession session, QfcWriteHandle write)
     {
         String activity = "change rows of table " + write.name();
-        ChangeWriter changes = Failures.call(activity, () -> new ChangeWriter(catalog.directory(write.tableId()), () -> writers.create(session, write.tableId(), write.definition())));
+        ChangeWriter changes = Failures.call(activity, () -> new ChangeWriter(directories.get(write.tableId()), () -> writers.create(session, write.tableId(), write.definition())));
         running.put(changes, transaction);
         budget.add(changes);
         return new Sink(activity, write.tableId(), changes, write.definition().columns().size());

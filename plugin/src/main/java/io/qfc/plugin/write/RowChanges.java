@@ -1,17 +1,27 @@
 package io.qfc.plugin.write;
 
-import com.google.inject.Inject;
+import com.google.common.collect.Iterators;
 import io.airlift.slice.Slice;
+import io.qfc.format.expression.RowPredicate;
+import io.qfc.format.expression.Verdict;
 import io.qfc.metastore.manifest.DataFile;
 import io.qfc.metastore.table.Operation;
+import io.qfc.metastore.table.Pruner;
 import io.qfc.metastore.table.Transaction;
+import io.qfc.plugin.catalog.QfcTransaction;
+import io.qfc.plugin.error.Cancellation;
 import io.qfc.plugin.error.Failures;
+import io.qfc.plugin.expression.ExpressionCompiler;
+import io.qfc.plugin.handle.Plan;
 import io.qfc.plugin.handle.QfcMergeHandle;
 import io.qfc.plugin.handle.QfcTableHandle;
+import io.qfc.plugin.handle.QfcWriteHandle;
 import io.trino.spi.connector.ConnectorTableHandle;
 
+import java.util.ArrayList;
 import java.util.Collection;
 import java.util.Iterator;
+import java.util.List;
 import java.util.Optional;
 
 import static java.util.Objects.requireNonNull;
@@ -20,56 +30,70 @@ import static java.util.Objects.requireNonNull;
 /// snapshot that it read, and conflicts only with another change to one of the same files.
 public final class RowChanges
 {
-    private final Writes writes;
-    private final MatchingFiles matchingFiles;
+    private final QfcTransaction transaction;
+    private final Fragments transport;
 
-    @Inject
-    public RowChanges(Writes writes, MatchingFiles matchingFiles)
+    public RowChanges(QfcTransaction transaction, Fragments transport)
     {
-        this.writes = requireNonNull(writes, "writes is null");
-        this.matchingFiles = requireNonNull(matchingFiles, "matchingFiles is null");
+        this.transaction = requireNonNull(transaction, "transaction is null");
+        this.transport = requireNonNull(transport, "transport is null");
     }
 
     public QfcMergeHandle beginMerge(QfcTableHandle table)
     {
-        return new QfcMergeHandle(table, writes.beginInsert(table));
+        return new QfcMergeHandle(table, Writes.beginInsert(table));
     }
 
     public void finishMerge(QfcMergeHandle merge, Collection<Slice> fragments)
     {
-        SinkResult result = writes.receive(merge.write(), fragments);
+        SinkResult result = transport.receive(merge.write(), fragments);
         Operation operation = result.added().files().isEmpty() ? Operation.DELETE : Operation.UPDATE;
-        Failures.run("change rows of table " + merge.write().name(), () -> {
-            Transaction transaction = writes.begin(merge.write(), operation).add(result.added());
-            result.deleted().forEach(transaction::deleteRows);
-            transaction.commit();
-        });
+        Failures.run("change rows of table " + merge.write().name(), () -> transaction.stage(merge.write(), operation, change -> {
+            change.add(result.added());
+            result.deleted().forEach(change::deleteRows);
+        }));
     }
 
     /// Empty unless the rows can be deleted by dropping files, without reading any.
     public Optional<ConnectorTableHandle> applyDelete(QfcTableHandle table)
     {
-        return matchingFiles.coversWholeFiles(table) ? Optional.of(table) : Optional.empty();
+        if (!(table.plan() instanceof Plan.Scan scan)) {
+            return Optional.empty();
+        }
+        Pruner pruner = new Pruner(table.definition(), filter(scan));
+        return Iterators.all(matchingFiles(scan), file -> pruner.judge(file) == Verdict.ALL) ? Optional.of(table) : Optional.empty();
     }
 
     /// @return the number of rows deleted
     public long deleteFiles(QfcTableHandle table)
     {
+        QfcWriteHandle write = Writes.beginInsert(table);
         return Failures.call("delete from table " + table.name(), () -> {
-            Transaction transaction = writes.begin(writes.beginInsert(table), Operation.DELETE);
+            List<String> names = new ArrayList<>();
             long rows = 0;
-            for (Iterator<DataFile> files = matchingFiles.list(table); files.hasNext(); ) {
+            for (Iterator<DataFile> files = matchingFiles(table.plan().scan()); files.hasNext(); ) {
                 DataFile file = files.next();
-                transaction.remove(file.name());
+                names.add(file.name());
                 rows += file.liveRowCount();
             }
-            transaction.commit();
+            transaction.stage(write, Operation.DELETE, change -> names.forEach(change::remove));
             return rows;
         });
     }
 
     public void truncate(QfcTableHandle table)
     {
-        Failures.run("truncate table " + table.name(), () -> writes.begin(writes.beginInsert(table), Operation.OVERWRITE).removeAll().commit());
+        QfcWriteHandle write = Writes.beginInsert(table);
+        Failures.run("truncate table " + table.name(), () -> transaction.stage(write, Operation.OVERWRITE, Transaction::removeAll));
+    }
+
+    private Iterator<DataFile> matchingFiles(Plan.Scan scan)
+    {
+        return transaction.files(scan.table()).list(filter(scan), scan.filter().paths(), new Cancellation());
+    }
+
+    private static RowPredicate filter(Plan.Scan scan)
+    {
+        return new ExpressionCompiler(scan.table().definition()).compile(scan.filter());
     }
 }

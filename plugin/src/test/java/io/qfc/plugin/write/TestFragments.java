@@ -16,6 +16,7 @@ import io.qfc.metastore.manifest.TableId;
 import io.qfc.metastore.store.LocalStore;
 import io.qfc.metastore.store.Store;
 import io.qfc.metastore.table.Retention;
+import io.qfc.plugin.storage.TableDirectories;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -52,7 +53,7 @@ final class TestFragments
         catalog.createSchema("s", Map.of());
         tableId = catalog.newTableId();
         catalog.createTable(new RelationName("s", "t"), tableId, DEFINITION, FileBatch.EMPTY);
-        fragments = new Fragments(catalog, new WriteConfig());
+        fragments = new Fragments(new TableDirectories(catalog), new WriteConfig());
     }
 
     @Test

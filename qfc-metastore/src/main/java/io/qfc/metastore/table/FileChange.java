@@ -2,15 +2,23 @@ package io.qfc.metastore.table;
 
 import com.google.common.collect.Sets;
 import io.qfc.metastore.definition.TableDefinition;
+import io.qfc.metastore.error.MetastoreException;
 import io.qfc.metastore.manifest.DataFile;
+import io.qfc.metastore.manifest.DeletionVector;
 import io.qfc.metastore.manifest.FileBatch;
+import io.qfc.metastore.manifest.TableDirectory;
 import org.roaringbitmap.RoaringBitmap;
 
+import java.util.HashSet;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.Consumer;
 
 /// What a [Transaction] has gathered, and the rules for when a later snapshot can take it.
+///
+/// @param removed files of the base, or some of those in `added`
+/// @param deletedRows of files of either kind
 record FileChange(
         Snapshot base,
         Operation operation,
@@ -23,10 +31,39 @@ record FileChange(
         boolean exclusive,
         Map<String, String> summary)
 {
-    /// The files whose rows were read in order to be changed.
+    /// The files of the base whose rows were read in order to be changed.
     Set<String> touched()
     {
-        return Sets.union(removed, deletedRows.keySet());
+        Set<String> touched = new HashSet<>(Sets.union(removed, deletedRows.keySet()));
+        if (!touched.isEmpty()) {
+            added.files().forEach(file -> touched.remove(file.name()));
+        }
+        return touched;
+    }
+
+    /// What this change leaves of a file, if any row is left.
+    ///
+    /// @param written is told the name of the file's new deletion vector, if it gets one
+    Optional<DataFile> apply(DataFile file, TableDirectory directory, Consumer<String> written)
+    {
+        if (removed.contains(file.name())) {
+            return Optional.empty();
+        }
+        RoaringBitmap positions = deletedRows.get(file.name());
+        if (positions == null) {
+            return Optional.of(file);
+        }
+        if (Integer.toUnsignedLong(positions.last()) >= file.rowCount()) {
+            throw new MetastoreException.Invalid("File %s has no row %s", file.name(), Integer.toUnsignedLong(positions.last()));
+        }
+        RoaringBitmap deleted = file.deletionVector().map(directory::readDeletedRows).orElseGet(RoaringBitmap::new);
+        deleted.or(positions);
+        if (deleted.getLongCardinality() == file.rowCount()) {
+            return Optional.empty();
+        }
+        DeletionVector vector = directory.writeDeletedRows(deleted);
+        written.accept(vector.name());
+        return Optional.of(file.with(file.sketched(), Optional.of(vector)));
     }
 
     boolean readsBase()

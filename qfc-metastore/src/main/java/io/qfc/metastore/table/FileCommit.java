@@ -8,6 +8,7 @@ import io.qfc.metastore.error.MetastoreException;
 import io.qfc.metastore.log.Draft;
 import io.qfc.metastore.manifest.DataFile;
 import io.qfc.metastore.manifest.DeletionVector;
+import io.qfc.metastore.manifest.FileBatch;
 import io.qfc.metastore.manifest.FileTotals;
 import io.qfc.metastore.manifest.InlineManifest;
 import io.qfc.metastore.manifest.Manifest;
@@ -15,7 +16,6 @@ import io.qfc.metastore.manifest.ManifestWriter;
 import io.qfc.metastore.manifest.Sketches;
 import io.qfc.metastore.manifest.TableDirectory;
 import org.jspecify.annotations.Nullable;
-import org.roaringbitmap.RoaringBitmap;
 
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -25,8 +25,6 @@ import java.util.NavigableSet;
 import java.util.Optional;
 import java.util.TreeSet;
 import java.util.stream.Stream;
-
-import static java.util.Objects.requireNonNull;
 
 /// Commits one [FileChange]. What does not depend on the latest snapshot is written once, and serves every attempt.
 final class FileCommit
@@ -41,7 +39,8 @@ final class FileCommit
 
     /// @param read the touched files as the base has them
     /// @param vectors the new deletion vectors of those that stay
-    private record Prepared(Map<String, DataFile> read, Map<String, DeletionVector> vectors, FileTotals removed, List<Manifest> added) {}
+    /// @param added what the change leaves of its own files
+    private record Prepared(Map<String, DataFile> read, Map<String, DeletionVector> vectors, FileTotals removed, FileBatch added, List<Manifest> addedManifests) {}
 
     FileCommit(Table table, FileChange change)
     {
@@ -106,14 +105,16 @@ final class FileCommit
         Map<String, DeletionVector> vectors = new HashMap<>();
         FileTotals removed = FileTotals.ZERO;
         for (DataFile file : read.values()) {
-            Optional<DeletionVector> vector = change.removed().contains(file.name()) ? Optional.empty() : deleteRows(file, requireNonNull(change.deletedRows().get(file.name())));
+            Optional<DeletionVector> vector = change.apply(file, directory, written::add).flatMap(DataFile::deletionVector);
             vector.ifPresent(present -> vectors.put(file.name(), present));
             removed = removed.plus(vector.map(present -> new FileTotals(0, present.cardinality() - file.deletedRowCount(), 0, 0, 0)).orElseGet(() -> FileTotals.of(List.of(file))));
         }
-        if (!change.operation().changesRows() && removed.rowCount() != change.added().rowCount()) {
-            throw new MetastoreException.Invalid("An %s cannot replace %s rows by %s", change.operation(), removed.rowCount(), change.added().rowCount());
+        List<DataFile> kept = change.added().files().stream().flatMap(file -> change.apply(file, directory, written::add).stream()).toList();
+        FileBatch added = new FileBatch(kept, change.added().sketches());
+        if (!change.operation().changesRows() && removed.rowCount() != added.rowCount()) {
+            throw new MetastoreException.Invalid("An %s cannot replace %s rows by %s", change.operation(), removed.rowCount(), added.rowCount());
         }
-        return new Prepared(read, vectors, removed, new ManifestWriter(directory, definition, written::add).cluster(change.added().files()));
+        return new Prepared(read, vectors, removed, added, new ManifestWriter(directory, definition, written::add).cluster(kept));
     }
 
     /// Adding a live file again would double its rows. Names sort by age, so this seldom reads a manifest.
@@ -124,28 +125,12 @@ final class FileCommit
         });
     }
 
-    /// Empty if no row is left.
-    private Optional<DeletionVector> deleteRows(DataFile file, RoaringBitmap positions)
-    {
-        if (Integer.toUnsignedLong(positions.last()) >= file.rowCount()) {
-            throw new MetastoreException.Invalid("File %s has no row %s", file.name(), Integer.toUnsignedLong(positions.last()));
-        }
-        RoaringBitmap deleted = file.deletionVector().map(directory::readDeletedRows).orElseGet(RoaringBitmap::new);
-        deleted.or(positions);
-        if (deleted.getLongCardinality() == file.rowCount()) {
-            return Optional.empty();
-        }
-        DeletionVector vector = directory.writeDeletedRows(deleted);
-        written.add(vector.name());
-        return Optional.of(vector);
-    }
-
     private Draft draft(SnapshotWriter writer, Snapshot current, Prepared prepared)
     {
         FileTotals removed = change.removesAll() ? current.totals() : prepared.removed();
-        Map<String, String> summary = SnapshotWriter.summarize(change.summary(), FileTotals.of(change.added().files()), removed);
-        if (change.operation().changesRows() && !change.removesRows() && change.analyzed().files().isEmpty() && written.isEmpty() && writer.canInline(change.added())) {
-            return writer.append(change.operation(), summary, change.added());
+        Map<String, String> summary = SnapshotWriter.summarize(change.summary(), FileTotals.of(prepared.added().files()), removed);
+        if (change.operation().changesRows() && !change.removesRows() && change.analyzed().files().isEmpty() && written.isEmpty() && writer.canInline(prepared.added())) {
+            return writer.append(change.operation(), summary, prepared.added());
         }
 
         Map<String, DataFile> analyzed = Maps.uniqueIndex(change.analyzed().files(), DataFile::name);
@@ -156,12 +141,12 @@ final class FileCommit
             current.manifests().forEach(manifest -> manifests.add(edit(manifest, current.definition(), edited, prepared, analyzed)));
             sketches.add(change.analyzed().sketches());
             // The old sketches also count deleted values, so they go once no file depends on them
-            long freshlySketched = current.findFiles(Maps.filterValues(analyzed, DataFile::sketched).keySet()).keySet().stream().filter(name -> !change.touched().contains(name)).count();
+            long freshlySketched = Sets.difference(current.findFiles(Maps.filterValues(analyzed, DataFile::sketched).keySet()).keySet(), change.touched()).size();
             if (freshlySketched < current.totals().fileCount() - removed.fileCount()) {
                 sketches.addAll(current.sketches());
             }
         }
-        manifests.addAll(prepared.added());
+        manifests.addAll(prepared.addedManifests());
         SnapshotWriter.Effect effect = change.removesRows() ? SnapshotWriter.Effect.REMOVES_ROWS : SnapshotWriter.Effect.KEEPS_ROWS;
         return writer.checkpoint(
                 change.operation(),

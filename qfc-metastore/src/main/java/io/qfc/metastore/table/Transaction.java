@@ -1,8 +1,11 @@
 package io.qfc.metastore.table;
 
+import com.google.common.collect.ImmutableList;
 import com.google.common.collect.ImmutableMap;
 import com.google.common.collect.ImmutableSet;
+import com.google.common.collect.Iterables;
 import io.qfc.metastore.definition.TableDefinition;
+import io.qfc.metastore.manifest.DataFile;
 import io.qfc.metastore.manifest.FileBatch;
 import org.roaringbitmap.RoaringBitmap;
 
@@ -20,17 +23,22 @@ import static com.google.common.base.Preconditions.checkState;
 /// A change to a table's files, gathered by one thread and committed atomically on top of whatever is latest by then.
 /// It conflicts only if a file that it removes or deletes from has changed since its base, or if the table's columns
 /// have changed in a way that its files do not fit.
+///
+/// Several statements may add to one transaction. Each reads the [working snapshot][#workingSnapshot], and so may
+/// also change the files that those before it added.
 public final class Transaction
 {
     private final Table table;
     private final Snapshot base;
-    private final Operation operation;
     private final String operationId;
     private final List<FileBatch> added = new ArrayList<>();
     private final List<FileBatch> analyzed = new ArrayList<>();
     private final Set<String> removed = new HashSet<>();
     private final Map<String, RoaringBitmap> deletedRows = new HashMap<>();
     private final Map<String, String> summary = new HashMap<>();
+    /// The deletion vectors of working snapshots, which no commit refers to.
+    private final List<String> workingVectors = new ArrayList<>();
+    private Operation operation;
     private Optional<TableDefinition> replacement = Optional.empty();
     private boolean removesAll;
     private boolean exclusive;
@@ -43,6 +51,14 @@ public final class Transaction
         this.operationId = operationId;
     }
 
+    /// Goes on with a further statement that changes rows. If the two are of different kinds, the commit is an update.
+    public Transaction continueWith(Operation next)
+    {
+        checkState(operation.changesRows() && next.changesRows() && replacement.isEmpty(), "%s cannot share a commit with %s", next, operation);
+        operation = operation == next ? operation : Operation.UPDATE;
+        return this;
+    }
+
     /// Adds files that are closed. From here on they are the transaction's: it deletes them if, and only if, it is sure not to commit.
     public Transaction add(FileBatch batch)
     {
@@ -50,14 +66,14 @@ public final class Transaction
         return this;
     }
 
-    /// Removes a whole file of the base.
+    /// Removes a whole file of the working snapshot.
     public Transaction remove(String fileName)
     {
         removed.add(fileName);
         return this;
     }
 
-    /// Deletes rows of a file of the base, by position in the file, on top of those deleted already. A file with no rows left is removed.
+    /// Deletes rows of a file of the working snapshot, by position in the file, on top of those deleted already. A file with no rows left is removed.
     public Transaction deleteRows(String fileName, RoaringBitmap positions)
     {
         if (!positions.isEmpty()) {
@@ -66,9 +82,10 @@ public final class Transaction
         return this;
     }
 
-    /// Removes every file that the table has when this commits.
+    /// Removes every file that the table has when this commits, and those that have been added so far.
     public Transaction removeAll()
     {
+        removed.addAll(addedNames());
         removesAll = true;
         return this;
     }
@@ -101,13 +118,36 @@ public final class Transaction
         return this;
     }
 
-    /// Commits durably. A transaction with nothing in it adds no snapshot.
+    /// The base with the changes so far. It stays readable until this transaction ends.
+    public Snapshot workingSnapshot()
+    {
+        return WorkingSnapshot.of(toChange(), table.directory(), workingVectors::add);
+    }
+
+    /// Commits durably. A transaction with nothing in it adds no snapshot. Files that it both added and removed are left as orphans.
     ///
     /// @return a snapshot that includes the change
     public Snapshot commit()
     {
         checkState(operation.changesRows() || !removesAll, "%s cannot remove all rows", operation);
-        FileChange change = new FileChange(
+        table.directory().discard(workingVectors);
+        return new FileCommit(table, toChange()).run(operationId);
+    }
+
+    /// Deletes the transaction's files. It must not follow [#commit], whose outcome may be unknown.
+    public void abort()
+    {
+        table.directory().discard(ImmutableList.copyOf(Iterables.concat(addedNames(), workingVectors)));
+    }
+
+    private List<String> addedNames()
+    {
+        return added.stream().flatMap(batch -> batch.files().stream()).map(DataFile::name).toList();
+    }
+
+    private FileChange toChange()
+    {
+        return new FileChange(
                 base,
                 operation,
                 FileBatch.merge(added),
@@ -118,6 +158,5 @@ public final class Transaction
                 replacement,
                 exclusive,
                 ImmutableMap.copyOf(summary));
-        return new FileCommit(table, change).run(operationId);
     }
 }

@@ -10,10 +10,12 @@ import io.qfc.plugin.expression.CompiledAggregation;
 import io.qfc.plugin.handle.Plan;
 import io.qfc.plugin.handle.QfcColumnHandle;
 import io.qfc.plugin.handle.SplitWork;
+import io.qfc.plugin.read.DynamicFilterFeed;
 import io.qfc.plugin.read.ScanMetrics;
 import io.qfc.plugin.read.TableScan;
 import io.trino.spi.TrinoException;
 import io.trino.spi.connector.ConnectorPageSource;
+import io.trino.spi.connector.ConnectorSession;
 import io.trino.spi.connector.DynamicFilter;
 import io.trino.spi.connector.MemoryContext;
 import io.trino.spi.connector.SourcePage;
@@ -28,6 +30,7 @@ import java.util.Optional;
 import java.util.OptionalLong;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Executor;
+import java.util.function.Supplier;
 
 import static io.trino.spi.StandardErrorCode.NUMERIC_VALUE_OUT_OF_RANGE;
 
@@ -52,6 +55,7 @@ public final class AggregationPageSource
 
     /// @param plan an aggregation, alone or under a top-N or a limit
     public static AggregationPageSource create(
+            ConnectorSession session,
             TableScan scan,
             Plan plan,
             SplitWork.Groups split,
@@ -66,9 +70,10 @@ public final class AggregationPageSource
         Optional<Plan.TopN> topN = plan instanceof Plan.TopN top ? Optional.of(top) : Optional.empty();
 
         int threads = Math.min(split.maxThreads(), pool.threadsPerSplit());
-        List<Morsel> morsels = Morsel.of(split.files(), threads, AggregationSessionProperties.minMorselRows(scan.session()));
+        List<Morsel> morsels = Morsel.of(split.files(), threads, AggregationSessionProperties.minMorselRows(session));
         CompiledAggregation compiled = CompiledAggregation.of(aggregate, scan.compiler());
-        AggregationPass.Input input = new AggregationPass.Input(scan, compiled, split, morsels, threads, dynamicFilter, groupLimit, new ScanUsage());
+        Supplier<DynamicFilterFeed> dynamicFilters = () -> new DynamicFilterFeed(session, scan, dynamicFilter);
+        AggregationPass.Input input = new AggregationPass.Input(scan, compiled, split, morsels, threads, dynamicFilters, groupLimit, new ScanUsage());
         return new AggregationPageSource(input, new AggregationOutput(aggregate, topN, columns), pool, memory);
     }
 

@@ -16,7 +16,6 @@ import io.qfc.plugin.read.DynamicFilterFeed;
 import io.qfc.plugin.read.OpenFile;
 import io.qfc.plugin.read.ScanMetrics;
 import io.qfc.plugin.read.TableScan;
-import io.trino.spi.connector.DynamicFilter;
 
 import java.io.IOException;
 import java.lang.management.ManagementFactory;
@@ -50,7 +49,7 @@ final class AggregationPass
             SplitWork.Groups split,
             List<Morsel> morsels,
             int threads,
-            DynamicFilter dynamicFilter,
+            Supplier<DynamicFilterFeed> dynamicFilters,
             long groupLimit,
             ScanUsage usage) {}
 
@@ -144,7 +143,7 @@ final class AggregationPass
         try (OpenFile file = input.scan().open(morsel.file())) {
             List<Expression> columns = input.compiled().inputs().stream().map(file::rewrite).toList();
             RangeScan scan = file.scan(file.request(columns), new RowRange(0, 0));
-            DynamicFilterFeed dynamicFilters = new DynamicFilterFeed(input.scan(), input.dynamicFilter());
+            DynamicFilterFeed dynamicFilters = input.dynamicFilters().get();
             for (RowRange rows : morsel.ranges(file)) {
                 scan.moveTo(rows);
                 while (!scan.isFinished() && queue.stopped().isEmpty()) {

@@ -39,26 +39,26 @@ public final class AggregationPlanner
     }
 
     /// The memory that the aggregation is expected to take on a node. Empty if pushing it down does not pay.
-    public OptionalLong memoryIfWorthwhile(SnapshotScan scan, Plan.Aggregate aggregate)
+    public OptionalLong memoryIfWorthwhile(ConnectorSession session, SnapshotScan scan, Plan.Aggregate aggregate)
     {
         CompiledAggregation compiled = CompiledAggregation.of(aggregate, scan.tableScan().compiler());
         Optional<List<FileGroup>> groups = AggregationInputPlanner.plan(scan, compiled, RowPredicate.TRUE, MAX_INPUTS);
         if (groups.isEmpty()) {
             return OptionalLong.empty();
         }
-        AggregationCostModel model = costModel(scan.tableScan().session());
+        AggregationCostModel model = costModel(session);
         List<AggregationCostModel.PlannedSplit> splits = planSplits(model, scan, compiled, groups.orElseThrow());
         return model.isWorthwhile(splits) ? OptionalLong.of(model.expectedNodeBytes(splits)) : OptionalLong.empty();
     }
 
     /// @param dynamicFilter on the keys
-    public List<SplitWork.Groups> splits(SnapshotScan scan, Plan.Aggregate aggregate, RowPredicate dynamicFilter)
+    public List<SplitWork.Groups> splits(ConnectorSession session, SnapshotScan scan, Plan.Aggregate aggregate, RowPredicate dynamicFilter)
     {
         CompiledAggregation compiled = CompiledAggregation.of(aggregate, scan.tableScan().compiler());
         List<FileGroup> groups = AggregationInputPlanner.plan(scan, compiled, dynamicFilter, Long.MAX_VALUE).orElseThrow();
 
         List<SplitWork.Groups> splits = new ArrayList<>();
-        for (AggregationCostModel.PlannedSplit split : planSplits(costModel(scan.tableScan().session()), scan, compiled, groups)) {
+        for (AggregationCostModel.PlannedSplit split : planSplits(costModel(session), scan, compiled, groups)) {
             List<AggregationInput> inputs = groups.subList(split.firstSet(), split.endSet()).stream().flatMap(group -> group.inputs(scan)).toList();
             splits.add(new SplitWork.Groups(inputs, split.memoryBytes(), split.maxThreads()));
         }

@@ -17,6 +17,8 @@ import io.qfc.plugin.handle.Plan;
 import io.qfc.plugin.handle.QfcColumnHandle;
 import io.qfc.plugin.handle.SplitWork;
 import io.qfc.plugin.handle.TableReference;
+import io.qfc.plugin.read.DynamicFilterFeed;
+import io.qfc.plugin.read.ReadOptions;
 import io.qfc.plugin.read.ScanMetrics;
 import io.qfc.plugin.read.SnapshotScan;
 import io.qfc.plugin.read.TableScans;
@@ -36,6 +38,7 @@ import java.util.Optional;
 import java.util.Queue;
 import java.util.Set;
 import java.util.concurrent.atomic.AtomicReference;
+import java.util.function.Supplier;
 
 import static io.trino.spi.StandardErrorCode.DIVISION_BY_ZERO;
 import static io.trino.spi.StandardErrorCode.NUMERIC_VALUE_OUT_OF_RANGE;
@@ -226,7 +229,7 @@ final class TestAggregationPushdown
         Snapshot snapshot = table.snapshot();
         ConnectorSession session = TestingConnectorSession.builder().setPropertyMetadata(new ScanSessionProperties(new ScanConfig()).getSessionProperties()).build();
         Plan.Scan plan = Plan.Scan.of(TableReference.of(new SchemaTableName("tpch", "numbers"), snapshot));
-        SnapshotScan scan = requireNonNull(scans.get()).start(session, plan, TableFiles.of(snapshot, table.directory()));
+        SnapshotScan scan = requireNonNull(scans.get()).start(ReadOptions.of(session), plan, TableFiles.of(snapshot, table.directory()));
         QfcColumnHandle.Stored key = new QfcColumnHandle.Stored(snapshot.definition().columns().getLast().id(), "seven", BIGINT);
         Plan.Aggregate aggregate = new Plan.Aggregate(plan, List.of(key), List.of());
         List<AggregationInput> inputs = Streams.stream(scan.matchingFiles()).<AggregationInput>map(file -> new AggregationInput.Scan(scan.describe(file))).toList();
@@ -235,7 +238,8 @@ final class TestAggregationPushdown
         Queue<Runnable> pool = new ArrayDeque<>();
         CompiledAggregation compiled = CompiledAggregation.of(aggregate, scan.tableScan().compiler());
         List<Morsel> morsels = Morsel.of(split.files(), 2, 1 << 17);
-        AggregationPass.Input input = new AggregationPass.Input(scan.tableScan(), compiled, split, morsels, 2, DynamicFilter.EMPTY, Long.MAX_VALUE, usage);
+        Supplier<DynamicFilterFeed> noFilters = () -> new DynamicFilterFeed(session, scan.tableScan(), DynamicFilter.EMPTY);
+        AggregationPass.Input input = new AggregationPass.Input(scan.tableScan(), compiled, split, morsels, 2, noFilters, Long.MAX_VALUE, usage);
         AggregationPageSource source = new AggregationPageSource(input, new AggregationOutput(aggregate, Optional.empty(), List.of(key)), pool::add, _ -> {});
 
         assertThat(source.getNextSourcePage()).isNull();
