@@ -25,6 +25,7 @@ public final class FunctionLibrary
             AtTimeZone::bind,
             TimeTruncation::bind,
             ZonedTimeTruncation::bind,
+            Lower::bind,
             TimeExtraction::bind);
 
     private FunctionLibrary() {}

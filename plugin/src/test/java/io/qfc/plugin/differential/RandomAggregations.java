@@ -81,6 +81,9 @@ final class RandomAggregations
         if (random.nextInt(6) == 0) {
             return "(%s)".formatted(predicates.draw());
         }
+        if (column.pool().type().startsWith("varchar") && random.nextBoolean()) {
+            return "lower(%s)".formatted(column.name());
+        }
         return column.pool().isTime() && random.nextBoolean() ? predicates.timeFunction(column.pool()).apply(column.name()) : column.name();
     }
 

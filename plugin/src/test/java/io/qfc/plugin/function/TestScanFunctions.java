@@ -3,6 +3,7 @@ package io.qfc.plugin.function;
 import com.google.common.collect.Iterables;
 import com.google.common.collect.Lists;
 import com.google.common.collect.Streams;
+import io.airlift.slice.Slices;
 import io.qfc.format.array.ColumnArray;
 import io.qfc.format.array.LongArray;
 import io.qfc.format.array.Scalar;
@@ -28,11 +29,13 @@ import io.trino.spi.type.RealType;
 import io.trino.spi.type.TimestampType;
 import io.trino.spi.type.TimestampWithTimeZoneType;
 import io.trino.spi.type.Type;
+import io.trino.spi.type.VarcharType;
 import io.trino.sql.InterpretedFunctionInvoker;
 import org.junit.jupiter.api.Test;
 
 import java.math.BigInteger;
 import java.time.Instant;
+import java.util.HexFormat;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
@@ -168,6 +171,12 @@ final class TestScanFunctions
         }
     }
 
+    @Test
+    void testLower()
+    {
+        assertThat(check("lower", field(1, VARCHAR)).unproven()).isZero();
+    }
+
     private static Tally check(String function, ScanExpression... arguments)
     {
         ResolvedFunction resolved = ENGINE.resolveFunction(function, fromTypes(Stream.of(arguments).map(ScanExpression::type).toList()));
@@ -268,6 +277,9 @@ final class TestScanFunctions
             case TimestampType timestamp -> timestamps(timestamp);
             case TimestampWithTimeZoneType timestamp -> zonedTimestamps(timestamp);
             case DecimalType decimal -> decimals(decimal);
+            case VarcharType _ -> Stream.concat(
+                    Stream.of("", "MiXed 1", "İẞȺ Σ𐐀").map(Slices::utf8Slice),
+                    Stream.of("41c3", "8041", "ff", "e282", "c081", "eda080", "f8888080", "f4908080").map(broken -> Slices.wrappedBuffer(HexFormat.of().parseHex(broken))));
             case DateType _ -> around(Integer.MIN_VALUE, Integer.MAX_VALUE, 1, 6, 31, 366, 20_000).boxed();
             case DoubleType _ -> Stream.of(Double.NEGATIVE_INFINITY, -Double.MAX_VALUE, -1.5, -0.0, 0.0, Double.MIN_VALUE, 3.0, Double.MAX_VALUE, Double.NaN);
             case RealType _ -> Stream.of(Float.NEGATIVE_INFINITY, -0.0f, Float.MIN_VALUE, 0.1f, Float.MAX_VALUE, Float.NaN).map(value -> (long) Float.floatToRawIntBits(value));

@@ -79,6 +79,14 @@ final class TestExpressionPushdown
     }
 
     @Test
+    void testFunctionOfText()
+    {
+        computeActual("CREATE TABLE words AS SELECT ARRAY['Ab', 'aB', NULL, 'É', 'é'][1 + i % 5] AS word FROM UNNEST(sequence(1, 100)) u(i)");
+        assertPushed("SELECT lower(word), count(*) FROM words GROUP BY 1");
+        assertPushed("SELECT count(*) FROM words WHERE lower(word) LIKE 'a%'");
+    }
+
+    @Test
     void testFilterOnComputedTimeReachesItsStatistics()
     {
         String sql = "SHOW STATS FOR (SELECT hour(ts) AS h FROM days WHERE hour(ts) < 6)";
