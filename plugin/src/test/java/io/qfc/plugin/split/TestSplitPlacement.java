@@ -5,6 +5,7 @@ import io.qfc.plugin.handle.SplitFile;
 import io.qfc.plugin.handle.SplitWork;
 import io.trino.execution.StagesInfo;
 import io.trino.spi.HostAddress;
+import io.trino.spi.Node;
 import io.trino.spi.QueryId;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
@@ -60,7 +61,7 @@ final class TestSplitPlacement
     @Test
     void testDataKeepsItsNodesWhenAnotherLeaves()
     {
-        List<io.trino.spi.Node> nodes = getQueryRunner().getServers().stream().<io.trino.spi.Node>map(server -> server.getCurrentNode()).toList();
+        List<Node> nodes = getQueryRunner().getServers().stream().<Node>map(server -> server.getCurrentNode()).toList();
         SplitPlacement three = new SplitPlacement(nodes);
         SplitPlacement reordered = new SplitPlacement(nodes.reversed());
         SplitPlacement two = new SplitPlacement(nodes.subList(0, 2));
