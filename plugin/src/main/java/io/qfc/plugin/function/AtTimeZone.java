@@ -3,6 +3,7 @@ package io.qfc.plugin.function;
 import io.qfc.format.array.FlatArray;
 import io.qfc.format.array.LongArray;
 import io.qfc.format.array.WideArray;
+import io.qfc.format.array.ZonedTimes;
 import io.qfc.format.schema.DataType;
 import io.qfc.format.statistics.ColumnStatistics;
 import io.qfc.plugin.handle.ScanExpression;
@@ -41,7 +42,7 @@ record AtTimeZone(DataType argumentType, short zone)
         boolean wide = values instanceof WideArray;
         long[] moved = (wide ? ((WideArray) values).values() : Timeline.ticks(values)).clone();
         for (int index = 0; index < moved.length; index += wide ? 2 : 1) {
-            moved[index] = (moved[index] & ~Timeline.ZONE_MASK) | zone;
+            moved[index] = ZonedTimes.withZone(moved[index], zone);
         }
         return wide ? new WideArray(moved, null) : new LongArray(moved, null);
     }

@@ -2,6 +2,7 @@ package io.qfc.plugin.function;
 
 import io.qfc.format.array.FlatArray;
 import io.qfc.format.array.WideArray;
+import io.qfc.format.array.ZonedTimes;
 import io.qfc.format.schema.DataType;
 import io.qfc.format.schema.PhysicalType;
 import io.qfc.format.statistics.ColumnStatistics;
@@ -35,7 +36,7 @@ record CastToZoned(DataType resultType, short zone)
     @Override
     public boolean cannotFail(List<ColumnStatistics> arguments)
     {
-        long reach = (Timeline.MAX_ZONED_MILLIS - MILLISECONDS_PER_DAY) * MICROSECONDS_PER_MILLISECOND;
+        long reach = (ZonedTimes.MAX_MILLIS - MILLISECONDS_PER_DAY) * MICROSECONDS_PER_MILLISECOND;
         return Timeline.MICROSECONDS.areWithin(arguments.getFirst(), -reach, reach);
     }
 
@@ -43,7 +44,7 @@ record CastToZoned(DataType resultType, short zone)
     public FlatArray compute(FlatArray values)
     {
         DateTimeZone rules = Timeline.calendar(zone).getZone();
-        FlatArray zoned = Timeline.toArray(resultType, Timeline.mapZoned(values, local -> rules.convertLocalToUTC(toMillis(local), false) << Timeline.ZONE_BITS | zone));
+        FlatArray zoned = Timeline.toArray(resultType, Timeline.mapZoned(values, local -> ZonedTimes.packTimestamp(rules.convertLocalToUTC(toMillis(local), false), zone)));
         if (zoned instanceof WideArray wide) {
             long[] micros = Timeline.ticks(values);
             for (int row = 0; row < micros.length; row++) {

@@ -4,6 +4,7 @@ import io.qfc.format.array.FlatArray;
 import io.qfc.format.array.IntegerArray;
 import io.qfc.format.array.Scalar;
 import io.qfc.format.array.WideArray;
+import io.qfc.format.array.ZonedTimes;
 import io.qfc.format.schema.DataType;
 import io.qfc.format.schema.PhysicalType;
 import io.qfc.format.statistics.ColumnStatistics;
@@ -33,12 +34,7 @@ enum Timeline
     /// UTC milliseconds, packed with a zone. Zone rules come from Joda-Time, as the engine's do.
     ZONED_MILLISECONDS(MILLISECONDS_PER_DAY);
 
-    static final int ZONE_BITS = 12;
-    static final long ZONE_MASK = (1 << ZONE_BITS) - 1;
-    /// How far from 1970 a timestamp with a zone reaches, which is about 71,000 years.
-    static final long MAX_ZONED_MILLIS = Long.MAX_VALUE >> ZONE_BITS;
-
-    private static final AtomicReferenceArray<@Nullable ISOChronology> CALENDARS = new AtomicReferenceArray<>(1 << ZONE_BITS);
+    private static final AtomicReferenceArray<@Nullable ISOChronology> CALENDARS = new AtomicReferenceArray<>(ZonedTimes.ZONE_COUNT);
 
     private final long ticksPerDay;
 
@@ -90,7 +86,7 @@ enum Timeline
     @SuppressModernizer // java.time has rules of its own, which may differ from the engine's
     static ISOChronology calendar(long packed)
     {
-        int zone = (int) (packed & ZONE_MASK);
+        int zone = ZonedTimes.zone(packed);
         ISOChronology calendar = CALENDARS.get(zone);
         if (calendar == null) {
             calendar = ISOChronology.getInstance(DateTimeZone.forID(TimeZoneKey.getTimeZoneKey((short) zone).getId()));
@@ -164,7 +160,7 @@ enum Timeline
     /// A zoned timestamp of `type`, in UTC, as near to `millis` as the type reaches.
     static Scalar zonedBound(DataType type, long millis)
     {
-        long packed = Math.clamp(millis, Long.MIN_VALUE >> ZONE_BITS, Long.MAX_VALUE >> ZONE_BITS) << ZONE_BITS;
+        long packed = ZonedTimes.packTimestamp(Math.clamp(millis, ZonedTimes.MIN_MILLIS, ZonedTimes.MAX_MILLIS), ZonedTimes.UTC);
         return type.physicalType() == PhysicalType.WIDE ? new Scalar.Wide(packed, 0) : Scalar.of(packed);
     }
 }

@@ -1,6 +1,7 @@
 package io.qfc.plugin.function;
 
 import io.qfc.format.array.FlatArray;
+import io.qfc.format.array.ZonedTimes;
 import io.qfc.format.schema.DataType;
 import io.qfc.format.statistics.ColumnStatistics;
 import io.qfc.plugin.handle.ScanExpression;
@@ -32,7 +33,7 @@ record ZonedTimeTruncation(DataType resultType, TruncationUnit unit)
     @Override
     public boolean cannotFail(List<ColumnStatistics> arguments)
     {
-        return TIMELINE.areWithin(arguments.getFirst(), -Timeline.MAX_ZONED_MILLIS + maxMillisBack(), Timeline.MAX_ZONED_MILLIS - maxMillisForward());
+        return TIMELINE.areWithin(arguments.getFirst(), ZonedTimes.MIN_MILLIS + maxMillisBack(), ZonedTimes.MAX_MILLIS - maxMillisForward());
     }
 
     @Override
@@ -65,7 +66,7 @@ record ZonedTimeTruncation(DataType resultType, TruncationUnit unit)
     public FlatArray compute(FlatArray values)
     {
         return Timeline.toArray(resultType, Timeline.mapZoned(values, packed ->
-                floor(Timeline.calendar(packed), unpackMillisUtc(packed)) << Timeline.ZONE_BITS | (packed & Timeline.ZONE_MASK)));
+                ZonedTimes.packTimestamp(floor(Timeline.calendar(packed), unpackMillisUtc(packed)), ZonedTimes.zone(packed))));
     }
 
     private long floor(ISOChronology calendar, long millis)

@@ -13,8 +13,6 @@ public enum NarrowOrder
     /// The key of every NaN, above that of positive infinity.
     public static final long NAN_KEY = Long.MAX_VALUE;
 
-    static final int ZONE_BITS = 12;
-    private static final int OFFSET_BITS = 11;
     private static final long NANOSECONDS_PER_MINUTE = 60_000_000_000L;
     private static final long NANOSECONDS_PER_DAY = 24 * 60 * NANOSECONDS_PER_MINUTE;
     private static final long FLOAT32_INFINITY = 0x7F80_0000L;
@@ -27,8 +25,8 @@ public enum NarrowOrder
             case SIGNED -> value;
             case FLOAT32 -> floatKey(value, value & Integer.MAX_VALUE, FLOAT32_INFINITY);
             case FLOAT64 -> floatKey(value, value & Long.MAX_VALUE, FLOAT64_INFINITY);
-            case ZONED_TIMESTAMP -> value >> ZONE_BITS;
-            case ZONED_TIME -> Math.floorMod((value >> OFFSET_BITS) - (value << -OFFSET_BITS >> -OFFSET_BITS) * NANOSECONDS_PER_MINUTE, NANOSECONDS_PER_DAY);
+            case ZONED_TIMESTAMP -> ZonedTimes.utcMillis(value);
+            case ZONED_TIME -> Math.floorMod(ZonedTimes.localNanos(value) - ZonedTimes.offsetMinutes(value) * NANOSECONDS_PER_MINUTE, NANOSECONDS_PER_DAY);
         };
     }
 

@@ -17,7 +17,7 @@ public enum WideOrder
         return switch (this) {
             case SIGNED -> high;
             case NETWORK_BYTES -> Long.reverseBytes(high) ^ Long.MIN_VALUE;
-            case ZONED_TIMESTAMP -> high >> NarrowOrder.ZONE_BITS;
+            case ZONED_TIMESTAMP -> ZonedTimes.utcMillis(high);
             case ZONED_TIME -> Math.floorMod(high - low * PICOSECONDS_PER_MINUTE, PICOSECONDS_PER_DAY);
         };
     }

@@ -14,7 +14,7 @@ import java.util.Optional;
 import static io.qfc.format.bytes.CorruptDataException.corrupt;
 
 /// An untrusted JSON value and the key it was found under. Anything but what is asked for is a [CorruptDataException].
-record JsonValue(String key, JsonNode node)
+public record JsonValue(String key, JsonNode node)
 {
     /// One case of a union: a bare `"tag"`, or `{"tag": content}`.
     record Variant(String tag, JsonValue content)
@@ -49,11 +49,10 @@ record JsonValue(String key, JsonNode node)
     /// A member that is null counts as absent.
     Optional<JsonValue> find(String member)
     {
-        expect(node.isObject(), "an object");
-        return node.hasNonNull(member) ? Optional.of(new JsonValue(member, node.get(member))) : Optional.empty();
+        return asObject().hasNonNull(member) ? Optional.of(new JsonValue(member, node.get(member))) : Optional.empty();
     }
 
-    List<JsonValue> asList()
+    public List<JsonValue> asList()
     {
         expect(node.isArray(), "a list");
         return node.valueStream().map(element -> new JsonValue(key, element)).toList();
@@ -80,13 +79,13 @@ record JsonValue(String key, JsonNode node)
         return !node.isMissingNode();
     }
 
-    String asText()
+    public String asText()
     {
         expect(node.isTextual(), "a string");
         return node.textValue();
     }
 
-    boolean asBoolean()
+    public boolean asBoolean()
     {
         expect(node.isBoolean(), "true or false");
         return node.booleanValue();
@@ -96,6 +95,19 @@ record JsonValue(String key, JsonNode node)
     {
         expect(node.isIntegralNumber() && node.canConvertToInt(), "an integer below 2^31");
         return node.intValue();
+    }
+
+    /// An integer from zero to `maximum`.
+    public long asCount(long maximum)
+    {
+        expect(node.isIntegralNumber() && node.canConvertToLong() && node.longValue() >= 0 && node.longValue() <= maximum, "a count");
+        return node.longValue();
+    }
+
+    public ObjectNode asObject()
+    {
+        expect(node.isObject(), "an object");
+        return (ObjectNode) node;
     }
 
     double asDouble()

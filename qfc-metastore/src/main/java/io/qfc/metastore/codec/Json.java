@@ -1,5 +1,6 @@
 package io.qfc.metastore.codec;
 
+import io.qfc.format.schema.JsonValue;
 import com.fasterxml.jackson.core.JsonFactory;
 import com.fasterxml.jackson.core.StreamReadConstraints;
 import com.fasterxml.jackson.core.StreamReadFeature;
@@ -20,13 +21,12 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.Function;
-import java.util.function.Predicate;
 
 import static com.google.common.collect.ImmutableList.toImmutableList;
 import static com.google.common.collect.ImmutableMap.toImmutableMap;
-import static io.qfc.format.bytes.CorruptDataException.corrupt;
+import static java.lang.Math.toIntExact;
 
-/// Access to stored JSON in which anything absent or of the wrong kind is a [CorruptDataException].
+/// Parses and prints the metastore's JSON. Members are read through the format's [JsonValue], so anything absent or of the wrong kind is a [CorruptDataException].
 public final class Json
 {
     private static final JsonMapper MAPPER = JsonMapper.builder(JsonFactory.builder()
@@ -67,37 +67,28 @@ public final class Json
 
     public static ObjectNode asObject(JsonNode json)
     {
-        if (json instanceof ObjectNode object) {
-            return object;
-        }
-        throw corrupt("an object is expected where there is %s", json.getNodeType());
+        return unnamed(json).asObject();
     }
 
     public static String asText(JsonNode json)
     {
-        if (!json.isTextual()) {
-            throw corrupt("text is expected where there is %s", json.getNodeType());
-        }
-        return json.textValue();
+        return unnamed(json).asText();
     }
 
     /// An integer that is not negative.
     public static int asInt(JsonNode json)
     {
-        if (!json.isInt() || json.intValue() < 0) {
-            throw corrupt("an id or a count is expected where there is %s", json.getNodeType());
-        }
-        return json.intValue();
+        return toIntExact(unnamed(json).asCount(Integer.MAX_VALUE));
     }
 
     public static ObjectNode object(JsonNode json, String key)
     {
-        return asObject(get(json, key, "an object", JsonNode::isObject));
+        return member(json, key).asObject();
     }
 
     public static String text(JsonNode json, String key)
     {
-        return get(json, key, "text", JsonNode::isTextual).textValue();
+        return member(json, key).asText();
     }
 
     public static Optional<String> optionalText(JsonNode json, String key)
@@ -107,18 +98,18 @@ public final class Json
 
     public static boolean flag(JsonNode json, String key)
     {
-        return get(json, key, "a boolean", JsonNode::isBoolean).booleanValue();
+        return member(json, key).asBoolean();
     }
 
     /// A long that is not negative.
     public static long count(JsonNode json, String key)
     {
-        return get(json, key, "a count", value -> value.isIntegralNumber() && value.canConvertToLong() && value.longValue() >= 0).longValue();
+        return member(json, key).asCount(Long.MAX_VALUE);
     }
 
     public static int smallCount(JsonNode json, String key)
     {
-        return get(json, key, "a count", value -> value.isIntegralNumber() && value.canConvertToInt() && value.intValue() >= 0).intValue();
+        return toIntExact(member(json, key).asCount(Integer.MAX_VALUE));
     }
 
     public static Slice bytes(JsonNode json, String key)
@@ -138,15 +129,12 @@ public final class Json
 
     public static <T> List<T> list(JsonNode json, String key, Function<JsonNode, T> element)
     {
-        return asList(get(json, key, "an array", JsonNode::isArray), element);
+        return toList(member(json, key), element);
     }
 
     public static <T> List<T> asList(JsonNode json, Function<JsonNode, T> element)
     {
-        if (!json.isArray()) {
-            throw corrupt("an array is expected where there is %s", json.getNodeType());
-        }
-        return json.valueStream().map(element).collect(toImmutableList());
+        return toList(unnamed(json), element);
     }
 
     public static <T> ArrayNode array(Collection<T> values, Function<T, JsonNode> element)
@@ -173,12 +161,18 @@ public final class Json
         return fresh;
     }
 
-    private static JsonNode get(JsonNode json, String key, String expected, Predicate<JsonNode> accepted)
+    private static <T> List<T> toList(JsonValue list, Function<JsonNode, T> element)
     {
-        JsonNode value = json.path(key);
-        if (!accepted.test(value)) {
-            throw corrupt("\"%s\" must be %s", key, expected);
-        }
-        return value;
+        return list.asList().stream().map(JsonValue::node).map(element).collect(toImmutableList());
+    }
+
+    private static JsonValue member(JsonNode json, String key)
+    {
+        return new JsonValue(key, json.path(key));
+    }
+
+    private static JsonValue unnamed(JsonNode json)
+    {
+        return new JsonValue("value", json);
     }
 }

@@ -15,6 +15,7 @@ import io.qfc.format.array.ValueHash;
 import io.qfc.format.array.ValueOrder;
 import io.qfc.format.array.WideArray;
 import io.qfc.format.array.WideOrder;
+import io.qfc.format.array.ZonedTimes;
 import io.qfc.format.bytes.ByteWriter;
 import io.qfc.format.schema.DataType;
 import io.qfc.format.schema.PhysicalType;
@@ -35,8 +36,6 @@ public final class PartitionValues
 {
     private static final int EPOCH_YEAR = 1970;
     private static final long MILLISECONDS_PER_HOUR = 3_600_000;
-    private static final int ZONE_BITS = 12;
-    private static final int OFFSET_BITS = 11;
 
     private PartitionValues() {}
 
@@ -88,9 +87,9 @@ public final class PartitionValues
         return switch (ValueOrder.of(type).orElseThrow()) {
             case NarrowOrder.FLOAT32 -> map((IntegerArray) values, bits -> Float.floatToIntBits(Float.intBitsToFloat((int) bits) + 0.0f));
             case NarrowOrder.FLOAT64 -> map((IntegerArray) values, bits -> Double.doubleToLongBits(Double.longBitsToDouble(bits) + 0.0));
-            case NarrowOrder.ZONED_TIMESTAMP -> map((IntegerArray) values, packed -> packed >> ZONE_BITS << ZONE_BITS);
-            case NarrowOrder.ZONED_TIME -> map((IntegerArray) values, packed -> NarrowOrder.ZONED_TIME.key(packed) << OFFSET_BITS);
-            case WideOrder.ZONED_TIMESTAMP -> map((WideArray) values, value -> new Scalar.Wide(value.high() >> ZONE_BITS << ZONE_BITS, value.low()));
+            case NarrowOrder.ZONED_TIMESTAMP -> map((IntegerArray) values, packed -> ZonedTimes.withZone(packed, ZonedTimes.UTC));
+            case NarrowOrder.ZONED_TIME -> map((IntegerArray) values, packed -> ZonedTimes.packUtcTime(NarrowOrder.ZONED_TIME.key(packed)));
+            case WideOrder.ZONED_TIMESTAMP -> map((WideArray) values, value -> new Scalar.Wide(ZonedTimes.withZone(value.high(), ZonedTimes.UTC), value.low()));
             case WideOrder.ZONED_TIME -> map((WideArray) values, value -> new Scalar.Wide(WideOrder.ZONED_TIME.highKey(value.high(), value.low()), 0));
             default -> values;
         };
@@ -100,7 +99,7 @@ public final class PartitionValues
     {
         long[] times = values instanceof WideArray wide ? IntStream.range(0, wide.length()).mapToLong(wide::high).toArray() : ((IntegerArray) values).toLongs();
         LongUnaryOperator epochHour = switch (type) {
-            case DataType.Timestamp timestamp when timestamp.zoned() -> packed -> Math.floorDiv(packed >> ZONE_BITS, MILLISECONDS_PER_HOUR);
+            case DataType.Timestamp timestamp when timestamp.zoned() -> packed -> Math.floorDiv(ZonedTimes.utcMillis(packed), MILLISECONDS_PER_HOUR);
             case DataType.Timestamp _ -> microseconds -> Math.floorDiv(microseconds, 1000 * MILLISECONDS_PER_HOUR);
             default -> days -> days * 24;
         };

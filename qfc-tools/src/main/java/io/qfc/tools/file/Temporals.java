@@ -1,7 +1,9 @@
 package io.qfc.tools.file;
+
 import com.google.common.base.Strings;
 import com.google.common.io.Resources;
 import com.google.common.math.LongMath;
+import io.qfc.format.array.ZonedTimes;
 import io.qfc.format.bytes.UnsupportedFormatException;
 import io.qfc.format.schema.DataType;
 import io.qfc.format.schema.PhysicalType;
@@ -50,20 +52,20 @@ final class Temporals
     static String time(DataType.Time type, long high, long low)
     {
         boolean packed = type.zoned() && type.physicalType() == PhysicalType.LONG;
-        long picos = packed ? (high >>> 11) * 1000 : high;
+        long picos = packed ? ZonedTimes.localNanos(high) * 1000 : high;
         String time = DateTimeFormatter.ISO_LOCAL_TIME.format(LocalTime.ofSecondOfDay(picos / PICOS_PER_SECOND)) + fraction(picos % PICOS_PER_SECOND, type.precision());
         if (!type.zoned()) {
             return time;
         }
-        long offsetMinutes = packed ? (high << 53) >> 53 : low;
+        long offsetMinutes = packed ? ZonedTimes.offsetMinutes(high) : low;
         return String.format(Locale.ROOT, "%s%s%02d:%02d", time, offsetMinutes < 0 ? "-" : "+", Math.abs(offsetMinutes / 60), Math.abs(offsetMinutes % 60));
     }
 
     static String timestamp(DataType.Timestamp type, long high, long low)
     {
-        long ticks = type.zoned() ? high >> 12 : high;
+        long ticks = type.zoned() ? ZonedTimes.utcMillis(high) : high;
         long ticksPerSecond = type.zoned() ? 1000 : 1_000_000;
-        ZoneId zone = zone(type.zoned() ? (int) (high & 0xFFF) : 0);
+        ZoneId zone = zone(type.zoned() ? ZonedTimes.zone(high) : ZonedTimes.UTC);
         return DATE_TIME.format(Instant.ofEpochSecond(Math.floorDiv(ticks, ticksPerSecond)).atZone(zone))
                 + fraction(Math.floorMod(ticks, ticksPerSecond) * (PICOS_PER_SECOND / ticksPerSecond) + low, type.precision())
                 + (type.zoned() ? " " + zone.getId() : "");
