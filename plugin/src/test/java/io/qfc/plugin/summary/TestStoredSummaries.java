@@ -1,7 +1,8 @@
 package io.qfc.plugin.summary;
 
 import com.google.common.collect.Lists;
-import io.qfc.plugin.QfcQueryRunner;
+import io.qfc.plugin.CatalogSetup;
+import io.qfc.plugin.SharedTrino;
 import io.qfc.plugin.type.StateKind;
 import io.trino.testing.DistributedQueryRunner;
 import io.trino.testing.MaterializedRow;
@@ -13,6 +14,7 @@ import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
 
+import java.io.IOException;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
@@ -23,7 +25,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.junit.jupiter.api.TestInstance.Lifecycle.PER_CLASS;
 
-/// Builds a monthly rollup with a column of every kind, restarts the cluster, merges the months
+/// Builds a monthly rollup with a column of every kind, reopens the warehouse, merges the months
 /// on three nodes, and holds each readout to its error bound against SQL's exact answer.
 @TestInstance(PER_CLASS)
 final class TestStoredSummaries
@@ -49,6 +51,7 @@ final class TestStoredSummaries
 
     private static final List<Case> CASES = cases();
 
+    private SharedTrino trino;
     private DistributedQueryRunner runner;
 
     /// @param error a query for a number, in which `s` is the merged state
@@ -149,7 +152,7 @@ final class TestStoredSummaries
     }
 
     @BeforeAll
-    void buildAndRestart(@TempDir Path warehouse)
+    void buildAndReopen(@TempDir Path warehouse)
             throws Exception
     {
         String states = CASES.stream().map(test -> "summary_agg(%s, CAST(NULL AS %s)) AS %s".formatted(test.input(), test.type(), test.column())).collect(joining(", "));
@@ -157,26 +160,29 @@ final class TestStoredSummaries
                 """
                 SELECT %s, approx_set(orderkey) AS trino_hll, tdigest_agg(price) AS trino_tdigest, qdigest_agg(partkey) AS trino_qdigest, make_set_digest(partkey) AS trino_set
                 FROM events WHERE %s GROUP BY date_trunc('month', day)""";
-        try (DistributedQueryRunner first = start(warehouse)) {
+        try (SharedTrino writer = open(warehouse)) {
+            DistributedQueryRunner first = writer.runner();
             first.execute("CREATE TABLE events AS " + EVENTS);
             first.execute("CREATE TABLE monthly AS " + rollup.formatted(states, "month(day) % 2 = 0"));
             first.execute("INSERT INTO monthly " + rollup.formatted(states, "month(day) % 2 = 1"));
         }
-        runner = start(warehouse);
+        trino = open(warehouse);
+        runner = trino.runner();
         runner.execute(CASES.stream().map(test -> "summary_merge(%1$s) AS %1$s".formatted(test.column())).collect(joining(", ", "CREATE TABLE total AS SELECT ", " FROM monthly")));
     }
 
-    private static DistributedQueryRunner start(Path warehouse)
+    private static SharedTrino open(Path warehouse)
             throws Exception
     {
-        return QfcQueryRunner.builder().setNodeCount(3).addCatalogProperty("qfc.warehouse", warehouse.toString()).build();
+        return SharedTrino.borrow(3, new CatalogSetup().addCatalogProperty("qfc.warehouse", warehouse.toString()));
     }
 
     @AfterAll
     void stop()
+            throws IOException
     {
-        if (runner != null) {
-            runner.close();
+        if (trino != null) {
+            trino.close();
         }
     }
 
