@@ -37,12 +37,14 @@
 
         <failIfNoTests>true</failIfNoTests>
         <qfc.test.jit-arguments />
+        <qfc.test.os-arguments />
         <air.test.jvmsize>3g</air.test.jvmsize>
         <air.test.jvm.additional-arguments>--add-modules=jdk.incubator.vector
             --enable-native-access=ALL-UNNAMED
             --sun-misc-unsafe-memory-access=allow
-            -XX:G1HeapRegionSize=32M
+            -XX:+UseParallelGC
             ${qfc.test.jit-arguments}
+            ${qfc.test.os-arguments}
             -Dairlift.quiet=true</air.test.jvm.additional-arguments>
 
         <excludedGroups>long</excludedGroups>
@@ -204,6 +206,67 @@
                     <version>1.1.3</version>
                 </plugin>
 
+                <!-- Airbase runs the next four even when they are skipped, which downloads and loads them for nothing -->
+                <plugin>
+                    <groupId>com.github.spotbugs</groupId>
+                    <artifactId>spotbugs-maven-plugin</artifactId>
+                    <executions>
+                        <execution>
+                            <id>default</id>
+                            <phase>none</phase>
+                        </execution>
+                    </executions>
+                </plugin>
+
+                <plugin>
+                    <groupId>com.mycila</groupId>
+                    <artifactId>license-maven-plugin</artifactId>
+                    <executions>
+                        <execution>
+                            <id>default</id>
+                            <phase>none</phase>
+                        </execution>
+                    </executions>
+                </plugin>
+
+                <plugin>
+                    <groupId>org.apache.maven.plugins</groupId>
+                    <artifactId>maven-pmd-plugin</artifactId>
+                    <executions>
+                        <execution>
+                            <id>default</id>
+                            <phase>none</phase>
+                        </execution>
+                    </executions>
+                </plugin>
+
+                <plugin>
+                    <groupId>org.jacoco</groupId>
+                    <artifactId>jacoco-maven-plugin</artifactId>
+                    <executions>
+                        <execution>
+                            <id>default</id>
+                            <phase>none</phase>
+                        </execution>
+                        <execution>
+                            <id>report</id>
+                            <phase>none</phase>
+                        </execution>
+                    </executions>
+                </plugin>
+
+                <!-- Nothing uses the jars of sources -->
+                <plugin>
+                    <groupId>org.apache.maven.plugins</groupId>
+                    <artifactId>maven-source-plugin</artifactId>
+                    <executions>
+                        <execution>
+                            <id>attach-sources</id>
+                            <phase>none</phase>
+                        </execution>
+                    </executions>
+                </plugin>
+
                 <plugin>
                     <groupId>io.airlift</groupId>
                     <artifactId>airstyle-maven-plugin</artifactId>
@@ -302,6 +365,19 @@
                     </plugin>
                 </plugins>
             </build>
+        </profile>
+
+        <profile>
+            <!-- Large pages make the tests' JVMs a little faster, and only Linux has the flag -->
+            <id>linux</id>
+            <activation>
+                <os>
+                    <name>Linux</name>
+                </os>
+            </activation>
+            <properties>
+                <qfc.test.os-arguments>-XX:+UseTransparentHugePages</qfc.test.os-arguments>
+            </properties>
         </profile>
 
         <profile>
