@@ -145,8 +145,10 @@
                 <groupId>org.apache.maven.plugins</groupId>
                 <artifactId>maven-surefire-plugin</artifactId>
                 <configuration>
-                    <!-- A server starts on one thread -->
-                    <forkCount>2</forkCount>
+                    <!-- One JVM, so that tests share a server. Those marked as concurrent mostly wait for other processes. -->
+                    <properties>
+                        <configurationParameters>junit.jupiter.execution.parallel.enabled=true</configurationParameters>
+                    </properties>
                 </configuration>
                 <executions>
                     <execution>
