@@ -14,7 +14,9 @@
     <description>The qfc connector for Trino</description>
 
     <properties>
-        <qfc.test.jit-arguments>-XX:TieredStopAtLevel=1 -XX:ReservedCodeCacheSize=256m</qfc.test.jit-arguments>
+        <air.test.jvmsize>4g</air.test.jvmsize>
+        <!-- These tests spread their time thinly over all of Trino. Less inlining lets the optimising compiler get through it sooner. -->
+        <qfc.test.jit-arguments>-XX:MaxInlineLevel=5 -XX:FreqInlineSize=100 -XX:InlineSmallCode=800 -XX:ReservedCodeCacheSize=512m</qfc.test.jit-arguments>
     </properties>
 
     <dependencies>
@@ -301,8 +303,16 @@
                 <groupId>org.apache.maven.plugins</groupId>
                 <artifactId>maven-surefire-plugin</artifactId>
                 <configuration>
-                    <!-- These tests are many small queries, which mostly wait or compile: two JVMs fill the waits, and the first JIT tier suffices -->
-                    <forkCount>2</forkCount>
+                    <!-- The longest classes are in the root package. They start first, so that none is left to run alone at the end. -->
+                    <runOrder>alphabetical</runOrder>
+                    <!-- Two classes run at a time in one JVM, where they share servers and compiled code. A class that inspects the whole JVM must be @Isolated. -->
+                    <properties>
+                        <configurationParameters>junit.jupiter.execution.parallel.enabled=true
+                            junit.jupiter.execution.parallel.mode.classes.default=concurrent
+                            junit.jupiter.execution.parallel.config.executor-service=worker_thread_pool
+                            junit.jupiter.execution.parallel.config.strategy=fixed
+                            junit.jupiter.execution.parallel.config.fixed.parallelism=2</configurationParameters>
+                    </properties>
                 </configuration>
             </plugin>
 

@@ -24,6 +24,7 @@ import static org.junit.jupiter.api.TestInstance.Lifecycle.PER_CLASS;
 
 /// A test class that runs SQL on a [SharedTrino], in catalogs of its own. Sessions start in `qfc.tpch`.
 /// Override [#configure] to change the catalogs, and create tables in a `@BeforeAll` method.
+/// The methods of a class run one at a time, while another class runs on another server of the same JVM.
 ///
 /// The helpers are named as in Trino's `AbstractTestQueryFramework`, which starts a server and loads an H2 database for each class.
 @TestInstance(PER_CLASS)

@@ -13,6 +13,7 @@ import io.trino.spi.QueryId;
 import io.trino.testing.DistributedQueryRunner;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.parallel.Isolated;
 
 import java.io.File;
 import java.io.IOException;
@@ -33,6 +34,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 /// Memory is reported to the engine, and a cancelled query gives back all that it held.
+@Isolated
 final class TestResources
         extends AbstractQfcTest
 {
