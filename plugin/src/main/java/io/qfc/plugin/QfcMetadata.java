@@ -2,40 +2,40 @@ package io.qfc.plugin;
 
 import com.google.common.collect.Lists;
 import io.airlift.slice.Slice;
-import io.qfc.plugin.arrange.WriteLayouts;
-import io.qfc.plugin.backfill.Backfill;
-import io.qfc.plugin.catalog.QfcTransaction;
-import io.qfc.plugin.catalog.StatementContext;
-import io.qfc.plugin.catalog.TableFiles;
-import io.qfc.plugin.catalog.ViewDocument;
-import io.qfc.plugin.handle.OptimizeHandle;
-import io.qfc.plugin.handle.Plan;
-import io.qfc.plugin.handle.QfcColumnHandle;
-import io.qfc.plugin.handle.QfcMergeHandle;
-import io.qfc.plugin.handle.QfcTableHandle;
-import io.qfc.plugin.handle.QfcWriteHandle;
-import io.qfc.plugin.handle.RefreshHandle;
-import io.qfc.plugin.outside.ReadFiles;
-import io.qfc.plugin.procedure.Optimize;
-import io.qfc.plugin.procedure.TableProcedures;
-import io.qfc.plugin.pushdown.AggregationPushdown;
-import io.qfc.plugin.pushdown.BucketPushdown;
-import io.qfc.plugin.pushdown.FilterPushdown;
-import io.qfc.plugin.pushdown.LimitPushdown;
-import io.qfc.plugin.pushdown.ProjectionPushdown;
-import io.qfc.plugin.pushdown.TopNPushdown;
+import io.qfc.plugin.external.ReadFiles;
+import io.qfc.plugin.maintenance.Backfill;
+import io.qfc.plugin.maintenance.Optimize;
+import io.qfc.plugin.maintenance.TableProcedures;
+import io.qfc.plugin.metadata.NameOperations;
+import io.qfc.plugin.metadata.RelationLister;
+import io.qfc.plugin.metadata.TableAlterer;
+import io.qfc.plugin.metadata.TableDefinitionMapper;
+import io.qfc.plugin.metadata.ViewDocument;
+import io.qfc.plugin.metadata.system.SystemTableProvider;
+import io.qfc.plugin.metadata.view.FreshnessChecker;
+import io.qfc.plugin.metadata.view.MaterializedViewRefresher;
+import io.qfc.plugin.metadata.view.ViewOperations;
+import io.qfc.plugin.plan.OptimizeHandle;
+import io.qfc.plugin.plan.Plan;
+import io.qfc.plugin.plan.QfcColumnHandle;
+import io.qfc.plugin.plan.QfcMergeHandle;
+import io.qfc.plugin.plan.QfcTableHandle;
+import io.qfc.plugin.plan.QfcWriteHandle;
+import io.qfc.plugin.plan.RefreshHandle;
+import io.qfc.plugin.planning.AggregationPushdown;
+import io.qfc.plugin.planning.BucketPushdown;
+import io.qfc.plugin.planning.FilterPushdown;
+import io.qfc.plugin.planning.LimitPushdown;
+import io.qfc.plugin.planning.ProjectionPushdown;
+import io.qfc.plugin.planning.TopNPushdown;
+import io.qfc.plugin.planning.statistics.TableStatisticsEstimator;
 import io.qfc.plugin.security.RestrictedStatistics;
-import io.qfc.plugin.statistics.TableEstimates;
-import io.qfc.plugin.system.SystemTables;
-import io.qfc.plugin.table.Definitions;
-import io.qfc.plugin.table.Evolution;
-import io.qfc.plugin.table.Listings;
-import io.qfc.plugin.table.Namespace;
-import io.qfc.plugin.view.Freshness;
-import io.qfc.plugin.view.Refreshes;
-import io.qfc.plugin.view.Views;
-import io.qfc.plugin.write.RowChanges;
-import io.qfc.plugin.write.Writes;
+import io.qfc.plugin.transaction.QfcTransaction;
+import io.qfc.plugin.transaction.StatementContext;
+import io.qfc.plugin.transaction.TableFiles;
+import io.qfc.plugin.write.InsertCommitter;
+import io.qfc.plugin.write.RowChangeCommitter;
+import io.qfc.plugin.write.partitioning.WriteLayouts;
 import io.trino.spi.RefreshType;
 import io.trino.spi.connector.AggregateFunction;
 import io.trino.spi.connector.AggregationApplicationResult;
@@ -97,46 +97,46 @@ import java.util.function.UnaryOperator;
 import static io.qfc.metastore.catalog.Relation.Kind.MATERIALIZED_VIEW;
 import static io.qfc.metastore.catalog.Relation.Kind.TABLE;
 import static io.qfc.metastore.catalog.Relation.Kind.VIEW;
-import static io.qfc.plugin.handle.DamagedTableHandle.nameOf;
-import static io.qfc.plugin.handle.DamagedTableHandle.readable;
+import static io.qfc.plugin.plan.DamagedTableHandle.nameOf;
+import static io.qfc.plugin.plan.DamagedTableHandle.readable;
 
 /// Hands each of the engine's calls to the class whose job it is. There is one for each transaction.
 final class QfcMetadata
         implements ConnectorMetadata
 {
     private final QfcTransaction transaction;
-    private final Namespace namespace;
-    private final Listings listings;
-    private final Definitions definitions;
-    private final SystemTables systemTables;
-    private final Views views;
-    private final Freshness freshness;
-    private final Refreshes refreshes;
-    private final Evolution evolution;
-    private final TableEstimates estimates;
+    private final NameOperations namespace;
+    private final RelationLister listings;
+    private final TableDefinitionMapper definitions;
+    private final SystemTableProvider systemTables;
+    private final ViewOperations views;
+    private final FreshnessChecker freshness;
+    private final MaterializedViewRefresher refreshes;
+    private final TableAlterer evolution;
+    private final TableStatisticsEstimator estimates;
     private final AggregationPushdown aggregations;
     private final Backfill backfill;
-    private final Writes writes;
-    private final RowChanges rowChanges;
+    private final InsertCommitter writes;
+    private final RowChangeCommitter rowChanges;
     private final TableProcedures procedures;
     private final Optimize optimize;
 
 
     QfcMetadata(
             QfcTransaction transaction,
-            Namespace namespace,
-            Listings listings,
-            Definitions definitions,
-            SystemTables systemTables,
-            Views views,
-            Freshness freshness,
-            Refreshes refreshes,
-            Evolution evolution,
-            TableEstimates estimates,
+            NameOperations namespace,
+            RelationLister listings,
+            TableDefinitionMapper definitions,
+            SystemTableProvider systemTables,
+            ViewOperations views,
+            FreshnessChecker freshness,
+            MaterializedViewRefresher refreshes,
+            TableAlterer evolution,
+            TableStatisticsEstimator estimates,
             AggregationPushdown aggregations,
             Backfill backfill,
-            Writes writes,
-            RowChanges rowChanges,
+            InsertCommitter writes,
+            RowChangeCommitter rowChanges,
             TableProcedures procedures,
             Optimize optimize)
     {
@@ -644,7 +644,7 @@ final class QfcMetadata
     @Override
     public ConnectorInsertTableHandle beginInsert(ConnectorSession session, ConnectorTableHandle table, List<ColumnHandle> columns, RetryMode retryMode)
     {
-        return Writes.beginInsert(readable(table));
+        return InsertCommitter.beginInsert(readable(table));
     }
 
     @Override

@@ -1,27 +1,27 @@
 package io.qfc.plugin;
 
 import com.google.inject.Inject;
-import io.qfc.plugin.backfill.Backfill;
-import io.qfc.plugin.catalog.QfcTransaction;
-import io.qfc.plugin.config.TableProperties;
-import io.qfc.plugin.procedure.Optimize;
-import io.qfc.plugin.procedure.TableProcedures;
-import io.qfc.plugin.pushdown.AggregationPushdown;
-import io.qfc.plugin.read.TableScans;
-import io.qfc.plugin.statistics.TableEstimates;
-import io.qfc.plugin.system.SystemTables;
-import io.qfc.plugin.table.Definitions;
-import io.qfc.plugin.table.Evolution;
-import io.qfc.plugin.table.Listings;
-import io.qfc.plugin.table.Namespace;
+import io.qfc.plugin.maintenance.Backfill;
+import io.qfc.plugin.maintenance.Optimize;
+import io.qfc.plugin.maintenance.TableProcedures;
+import io.qfc.plugin.metadata.NameOperations;
+import io.qfc.plugin.metadata.RelationLister;
+import io.qfc.plugin.metadata.TableAlterer;
+import io.qfc.plugin.metadata.TableDefinitionMapper;
+import io.qfc.plugin.metadata.property.TableProperties;
+import io.qfc.plugin.metadata.system.SystemTableProvider;
+import io.qfc.plugin.metadata.view.FreshnessChecker;
+import io.qfc.plugin.metadata.view.MaterializedViewRefresher;
+import io.qfc.plugin.metadata.view.ViewOperations;
+import io.qfc.plugin.planning.AggregationPushdown;
+import io.qfc.plugin.planning.statistics.TableStatisticsEstimator;
+import io.qfc.plugin.read.TableScanFactory;
+import io.qfc.plugin.transaction.QfcTransaction;
 import io.qfc.plugin.type.Literals;
 import io.qfc.plugin.type.TypeMapping;
-import io.qfc.plugin.view.Freshness;
-import io.qfc.plugin.view.Refreshes;
-import io.qfc.plugin.view.Views;
-import io.qfc.plugin.write.Fragments;
-import io.qfc.plugin.write.RowChanges;
-import io.qfc.plugin.write.Writes;
+import io.qfc.plugin.write.FragmentTransport;
+import io.qfc.plugin.write.InsertCommitter;
+import io.qfc.plugin.write.RowChangeCommitter;
 import io.trino.spi.catalog.CatalogName;
 import io.trino.spi.type.TypeManager;
 
@@ -33,10 +33,10 @@ final class QfcMetadataFactory
     private final TypeMapping types;
     private final Literals literals;
     private final TableProperties properties;
-    private final Definitions definitions;
-    private final TableScans scans;
-    private final Fragments transport;
-    private final TableEstimates estimates;
+    private final TableDefinitionMapper definitions;
+    private final TableScanFactory scans;
+    private final FragmentTransport transport;
+    private final TableStatisticsEstimator estimates;
     private final AggregationPushdown aggregations;
     private final Backfill backfill;
     private final TableProcedures procedures;
@@ -49,10 +49,10 @@ final class QfcMetadataFactory
             TypeMapping types,
             Literals literals,
             TableProperties properties,
-            Definitions definitions,
-            TableScans scans,
-            Fragments transport,
-            TableEstimates estimates,
+            TableDefinitionMapper definitions,
+            TableScanFactory scans,
+            FragmentTransport transport,
+            TableStatisticsEstimator estimates,
             AggregationPushdown aggregations,
             Backfill backfill,
             TableProcedures procedures,
@@ -78,19 +78,19 @@ final class QfcMetadataFactory
     {
         return new QfcMetadata(
                 transaction,
-                new Namespace(transaction),
-                new Listings(transaction, definitions),
+                new NameOperations(transaction),
+                new RelationLister(transaction, definitions),
                 definitions,
-                new SystemTables(transaction, types, typeManager, properties, scans),
-                new Views(catalogName, transaction, typeManager, definitions),
-                new Freshness(transaction),
-                new Refreshes(transaction, transport),
-                new Evolution(transaction, properties, literals),
+                new SystemTableProvider(transaction, types, typeManager, properties, scans),
+                new ViewOperations(catalogName, transaction, typeManager, definitions),
+                new FreshnessChecker(transaction),
+                new MaterializedViewRefresher(transaction, transport),
+                new TableAlterer(transaction, properties, literals),
                 estimates,
                 aggregations,
                 backfill,
-                new Writes(transaction, definitions, transport),
-                new RowChanges(transaction, transport),
+                new InsertCommitter(transaction, definitions, transport),
+                new RowChangeCommitter(transaction, transport),
                 procedures,
                 optimize);
     }

@@ -6,14 +6,14 @@ import io.qfc.plugin.config.AggregationConfig;
 import io.qfc.plugin.config.AggregationSessionProperties;
 import io.qfc.plugin.config.ScanConfig;
 import io.qfc.plugin.config.ScanSessionProperties;
-import io.qfc.plugin.pushdown.AggregationPushdown;
+import io.qfc.plugin.planning.AggregationPushdown;
+import io.qfc.plugin.planning.statistics.TableStatisticsEstimator;
 import io.qfc.plugin.read.FileCache;
-import io.qfc.plugin.read.QfcPageSourceProvider;
-import io.qfc.plugin.read.TableScans;
+import io.qfc.plugin.read.TableScanFactory;
 import io.qfc.plugin.read.aggregate.AggregationPool;
+import io.qfc.plugin.read.page.QfcPageSourceProvider;
 import io.qfc.plugin.split.QfcSplitManager;
 import io.qfc.plugin.split.aggregate.AggregationPlanner;
-import io.qfc.plugin.statistics.TableEstimates;
 import io.qfc.plugin.storage.ByteSources;
 import io.trino.plugin.base.session.SessionPropertiesProvider;
 import io.trino.spi.connector.ConnectorSplitManager;
@@ -36,7 +36,7 @@ final class ScanModule
         binder.bind(ByteSources.class).in(SINGLETON);
         binder.bind(FileCache.class).in(SINGLETON);
         newExporter(binder).export(FileCache.class).withGeneratedName();
-        binder.bind(TableScans.class).in(SINGLETON);
+        binder.bind(TableScanFactory.class).in(SINGLETON);
         binder.bind(ConnectorSplitManager.class).to(QfcSplitManager.class).in(SINGLETON);
 
         configBinder(binder).bindConfig(AggregationConfig.class);
@@ -45,7 +45,7 @@ final class ScanModule
         binder.bind(AggregationPlanner.class).in(SINGLETON);
 
         binder.bind(AggregationPushdown.class).in(SINGLETON);
-        binder.bind(TableEstimates.class).in(SINGLETON);
+        binder.bind(TableStatisticsEstimator.class).in(SINGLETON);
         // The engine asks for one for every scan.
         binder.bind(QfcPageSourceProvider.class);
     }

@@ -3,7 +3,7 @@ package io.qfc.plugin;
 import com.google.inject.Binder;
 import com.google.inject.Module;
 import com.google.inject.Provider;
-import io.qfc.plugin.catalog.QfcTransactionManager;
+import io.qfc.plugin.transaction.QfcTransactionManager;
 import io.trino.execution.QueryManager;
 import io.trino.testing.DistributedQueryRunner;
 import org.jspecify.annotations.Nullable;

@@ -1,4 +1,4 @@
-/// What a user can set: catalog, session and table properties.
+/// The catalog and session properties that several packages read.
 @NullMarked
 package io.qfc.plugin.config;
 

@@ -4,10 +4,10 @@ import io.qfc.format.compute.aggregate.Aggregate;
 import io.qfc.format.compute.aggregate.Aggregation;
 import io.qfc.format.expression.Expression;
 import io.qfc.format.schema.DataType;
-import io.qfc.plugin.function.aggregate.AggregateLibrary;
-import io.qfc.plugin.handle.AggregateCall;
-import io.qfc.plugin.handle.Plan;
-import io.qfc.plugin.handle.QfcColumnHandle;
+import io.qfc.plugin.expression.aggregate.AggregateLibrary;
+import io.qfc.plugin.plan.AggregateCall;
+import io.qfc.plugin.plan.Plan;
+import io.qfc.plugin.plan.QfcColumnHandle;
 
 import java.util.List;
 import java.util.stream.IntStream;

@@ -10,7 +10,7 @@ import io.qfc.format.expression.ScalarFunction;
 import io.qfc.format.schema.DataType;
 import io.qfc.format.statistics.ColumnStatistics;
 import io.qfc.metastore.definition.FieldIds;
-import io.qfc.plugin.function.WideningCast;
+import io.qfc.plugin.expression.function.WideningCast;
 
 import java.util.ArrayList;
 import java.util.List;

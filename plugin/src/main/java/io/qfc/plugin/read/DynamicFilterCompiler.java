@@ -3,7 +3,7 @@ package io.qfc.plugin.read;
 import com.google.common.collect.MapMaker;
 import io.qfc.format.expression.RowPredicate;
 import io.qfc.plugin.expression.ExpressionCompiler;
-import io.qfc.plugin.handle.QfcColumnHandle;
+import io.qfc.plugin.plan.QfcColumnHandle;
 import io.trino.spi.connector.ColumnHandle;
 import io.trino.spi.predicate.Domain;
 import io.trino.spi.predicate.TupleDomain;

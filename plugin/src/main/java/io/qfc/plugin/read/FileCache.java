@@ -4,11 +4,11 @@ import com.google.inject.Inject;
 import io.airlift.slice.Slice;
 import io.qfc.format.file.QfcFile;
 import io.qfc.format.segment.SegmentCache;
-import io.qfc.plugin.handle.SplitFile;
 import io.qfc.plugin.memory.ByteBoundedCache;
 import io.qfc.plugin.memory.CatalogMemory;
 import io.qfc.plugin.memory.MemoryConfig;
 import io.qfc.plugin.memory.MemoryUse;
+import io.qfc.plugin.plan.SplitFile;
 import org.weakref.jmx.Managed;
 import org.weakref.jmx.Nested;
 

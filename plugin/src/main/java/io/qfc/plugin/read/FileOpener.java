@@ -8,7 +8,7 @@ import io.qfc.format.layout.LayoutRegistry;
 import io.qfc.format.segment.ByteSource;
 import io.qfc.format.segment.SegmentCache;
 import io.qfc.metastore.manifest.TableDirectory;
-import io.qfc.plugin.handle.SplitFile;
+import io.qfc.plugin.plan.SplitFile;
 import io.qfc.plugin.storage.ByteSources;
 import io.qfc.plugin.storage.MeteredSource;
 import io.trino.plugin.base.util.Closables;

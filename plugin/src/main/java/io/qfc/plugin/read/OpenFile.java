@@ -17,8 +17,8 @@ import io.qfc.format.segment.SegmentCache;
 import io.qfc.format.segment.SegmentSource;
 import io.qfc.metastore.definition.FileSchema;
 import io.qfc.plugin.expression.FileExpressions;
-import io.qfc.plugin.handle.QfcColumnHandle;
-import io.qfc.plugin.handle.SplitFile;
+import io.qfc.plugin.plan.QfcColumnHandle;
+import io.qfc.plugin.plan.SplitFile;
 import io.qfc.plugin.storage.MeteredSource;
 import org.roaringbitmap.IntConsumer;
 import org.roaringbitmap.RoaringBitmap;
@@ -145,7 +145,7 @@ public final class OpenFile
     }
 
     /// The memory of the file's deletions, once a scan has been started.
-    long deletionBytes()
+    public long deletionBytes()
     {
         return file.deletionVector().isEmpty() ? 0 : shared.deletedRows().get().getLongSizeInBytes();
     }

@@ -32,7 +32,7 @@ public final class ScanMetrics
         return of(counters, source.bytesRead(), source.requests());
     }
 
-    static Metrics of(ScanCounters counters, long bytesRead, long requests)
+    public static Metrics of(ScanCounters counters, long bytesRead, long requests)
     {
         return new Metrics(Map.of(
                 ZONES_SKIPPED, new LongCount(counters.zonesSkipped()),

@@ -2,10 +2,10 @@ package io.qfc.plugin.read;
 
 import io.qfc.metastore.manifest.DataFile;
 import io.qfc.metastore.table.Snapshot;
-import io.qfc.plugin.catalog.TableFiles;
 import io.qfc.plugin.error.Cancellation;
-import io.qfc.plugin.handle.ScanFilter;
-import io.qfc.plugin.handle.SplitFile;
+import io.qfc.plugin.plan.ScanFilter;
+import io.qfc.plugin.plan.SplitFile;
+import io.qfc.plugin.transaction.TableFiles;
 
 import java.util.Iterator;
 

@@ -3,8 +3,8 @@ package io.qfc.plugin.read;
 import io.qfc.format.expression.RowPredicate;
 import io.qfc.metastore.definition.TableDefinition;
 import io.qfc.plugin.expression.ExpressionCompiler;
-import io.qfc.plugin.handle.Plan;
-import io.qfc.plugin.handle.SplitFile;
+import io.qfc.plugin.plan.Plan;
+import io.qfc.plugin.plan.SplitFile;
 
 /// A scan's plan, made ready to run on one node, where all its splits share it. Thread-safe.
 public final class TableScan

@@ -1,4 +1,4 @@
-/// Reads splits: opens data files through the caches, scans them, and hands their arrays to Trino as pages.
+/// Opens a table's data files through the caches and scans them. Planning, split generation, page sources and maintenance all read through this.
 @NullMarked
 package io.qfc.plugin.read;
 

@@ -1,6 +1,6 @@
 package io.qfc.plugin.security;
 
-import io.qfc.plugin.catalog.QfcTransactionManager;
+import io.qfc.plugin.transaction.QfcTransactionManager;
 import io.trino.plugin.base.security.ForwardingConnectorAccessControl;
 import io.trino.spi.connector.ColumnSchema;
 import io.trino.spi.connector.ConnectorAccessControl;

@@ -1,6 +1,6 @@
 package io.qfc.plugin.security;
 
-import io.qfc.plugin.catalog.DerivedName;
+import io.qfc.plugin.transaction.DerivedName;
 import io.trino.spi.TrinoException;
 import io.trino.spi.connector.ColumnSchema;
 import io.trino.spi.connector.ConnectorAccessControl;

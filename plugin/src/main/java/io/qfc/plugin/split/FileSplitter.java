@@ -8,9 +8,9 @@ import io.qfc.format.layout.LayoutStrategies;
 import io.qfc.format.layout.RowRange;
 import io.qfc.format.scan.FieldReaders;
 import io.qfc.metastore.manifest.DataFile;
-import io.qfc.plugin.config.FileProperties;
-import io.qfc.plugin.handle.SplitFile;
-import io.qfc.plugin.handle.SplitWork;
+import io.qfc.plugin.metadata.property.FileProperties;
+import io.qfc.plugin.plan.SplitFile;
+import io.qfc.plugin.plan.SplitWork;
 import io.qfc.plugin.read.OpenFile;
 import io.qfc.plugin.read.SnapshotScan;
 

@@ -2,20 +2,20 @@ package io.qfc.plugin.split;
 
 import com.google.inject.Inject;
 import io.qfc.metastore.manifest.DataFile;
-import io.qfc.plugin.catalog.QfcTransaction;
-import io.qfc.plugin.catalog.QfcTransactionManager;
 import io.qfc.plugin.config.ScanSessionProperties;
 import io.qfc.plugin.error.Failures;
-import io.qfc.plugin.handle.FileSelection;
-import io.qfc.plugin.handle.Plan;
-import io.qfc.plugin.handle.QfcTableHandle;
-import io.qfc.plugin.handle.ScanFilter;
-import io.qfc.plugin.handle.SplitWork;
-import io.qfc.plugin.procedure.Compaction;
+import io.qfc.plugin.maintenance.compaction.CompactionPolicy;
+import io.qfc.plugin.plan.FileSelection;
+import io.qfc.plugin.plan.Plan;
+import io.qfc.plugin.plan.QfcTableHandle;
+import io.qfc.plugin.plan.ScanFilter;
+import io.qfc.plugin.plan.SplitWork;
 import io.qfc.plugin.read.ReadOptions;
 import io.qfc.plugin.read.SnapshotScan;
-import io.qfc.plugin.read.TableScans;
+import io.qfc.plugin.read.TableScanFactory;
 import io.qfc.plugin.split.aggregate.AggregationPlanner;
+import io.qfc.plugin.transaction.QfcTransaction;
+import io.qfc.plugin.transaction.QfcTransactionManager;
 import io.trino.spi.NodeManager;
 import io.trino.spi.connector.ColumnHandle;
 import io.trino.spi.connector.ConnectorSession;
@@ -48,7 +48,7 @@ public final class QfcSplitManager
     /// An aggregation over so few files is planned in less time than it takes to hand the work to another thread.
     private static final int MAX_FILES_PLANNED_IN_PLACE = 100;
 
-    private final TableScans scans;
+    private final TableScanFactory scans;
     private final QfcTransactionManager transactions;
     private final NodeManager nodes;
     private final AggregationPlanner aggregations;
@@ -56,7 +56,7 @@ public final class QfcSplitManager
     private final ExecutorService executor = Executors.newCachedThreadPool(daemonThreadsNamed("qfc-splits-%s"));
 
     @Inject
-    public QfcSplitManager(TableScans scans, QfcTransactionManager transactions, NodeManager nodes, AggregationPlanner aggregations)
+    public QfcSplitManager(TableScanFactory scans, QfcTransactionManager transactions, NodeManager nodes, AggregationPlanner aggregations)
     {
         this.scans = requireNonNull(scans, "scans is null");
         this.transactions = requireNonNull(transactions, "transactions is null");
@@ -102,7 +102,7 @@ public final class QfcSplitManager
         Optional<List<DataFile>> rewrittenFiles = switch (plan.scan().files()) {
             case FileSelection.Matching _ -> Optional.empty();
             case FileSelection.Compaction(ScanFilter filter, long smallFileBytes) ->
-                    Optional.of(new Compaction(scan.snapshot().definition(), smallFileBytes).choose(scan.matchingFiles(filter)));
+                    Optional.of(new CompactionPolicy(scan.snapshot().definition(), smallFileBytes).choose(scan.matchingFiles(filter)));
         };
         Iterator<DataFile> files = rewrittenFiles.or(() -> incrementalFiles)
                 .map(chosen -> scan.withMatchingPaths(chosen.iterator()))

@@ -3,8 +3,8 @@ package io.qfc.plugin.split;
 import com.google.common.collect.Comparators;
 import com.google.common.collect.Lists;
 import io.airlift.slice.XxHash64;
-import io.qfc.plugin.handle.QfcSplit;
-import io.qfc.plugin.handle.SplitWork;
+import io.qfc.plugin.plan.QfcSplit;
+import io.qfc.plugin.plan.SplitWork;
 import io.trino.spi.HostAddress;
 import io.trino.spi.Node;
 

@@ -1,7 +1,7 @@
 package io.qfc.plugin.split;
 
 import com.google.common.collect.ImmutableMap;
-import io.qfc.plugin.handle.SplitWork;
+import io.qfc.plugin.plan.SplitWork;
 import io.qfc.plugin.read.ScanMetrics;
 import io.trino.plugin.base.metrics.LongCount;
 import io.trino.spi.metrics.Metrics;

@@ -5,9 +5,9 @@ import com.google.common.util.concurrent.Futures;
 import io.airlift.concurrent.MoreFutures;
 import io.qfc.format.expression.RowPredicate;
 import io.qfc.metastore.manifest.DataFile;
-import io.qfc.plugin.handle.Plan;
-import io.qfc.plugin.handle.SerializedStatistics;
-import io.qfc.plugin.handle.SplitWork;
+import io.qfc.plugin.plan.Plan;
+import io.qfc.plugin.plan.SerializedStatistics;
+import io.qfc.plugin.plan.SplitWork;
 import io.qfc.plugin.read.SnapshotScan;
 
 import java.util.ArrayList;

@@ -11,7 +11,7 @@ import io.qfc.metastore.manifest.DataFile;
 import io.qfc.metastore.manifest.FileBatch;
 import io.qfc.metastore.manifest.Partition;
 import io.qfc.metastore.manifest.TableDirectory;
-import io.qfc.plugin.config.WriteSettings;
+import io.qfc.plugin.metadata.property.WriteSettings;
 import io.qfc.plugin.storage.ObjectStore;
 
 import java.io.IOException;

@@ -4,10 +4,10 @@ import com.google.inject.Inject;
 import io.airlift.slice.Slice;
 import io.qfc.metastore.manifest.TableId;
 import io.qfc.plugin.error.Failures;
-import io.qfc.plugin.handle.QfcWriteHandle;
 import io.qfc.plugin.memory.CatalogMemory;
 import io.qfc.plugin.memory.MemoryConfig;
 import io.qfc.plugin.memory.MemoryUse;
+import io.qfc.plugin.plan.QfcWriteHandle;
 import io.qfc.plugin.storage.TableDirectories;
 import io.qfc.plugin.type.BlockArrays;
 import io.trino.spi.Page;
@@ -36,12 +36,12 @@ public final class MergeSinks
 
     private final Map<ChangeWriter, ConnectorTransactionHandle> running = new ConcurrentHashMap<>();
     private final TableDirectories directories;
-    private final BatchWriters writers;
-    private final Fragments fragments;
+    private final BatchWriterFactory writers;
+    private final FragmentTransport fragments;
     private final RowChangeBudget budget;
 
     @Inject
-    public MergeSinks(TableDirectories directories, BatchWriters writers, Fragments fragments, MemoryConfig config, CatalogMemory memory)
+    public MergeSinks(TableDirectories directories, BatchWriterFactory writers, FragmentTransport fragments, MemoryConfig config, CatalogMemory memory)
     {
         this.directories = requireNonNull(directories, "directories is null");
         this.writers = requireNonNull(writers, "writers is null");

@@ -9,7 +9,7 @@ import io.qfc.format.compute.sort.RowOrder;
 import io.qfc.format.compute.sort.SortBuffer;
 import io.qfc.metastore.manifest.FileBatch;
 import io.qfc.metastore.manifest.Partition;
-import io.qfc.plugin.arrange.Partitioner;
+import io.qfc.plugin.write.partitioning.Partitioner;
 
 import java.io.IOException;
 import java.util.ArrayList;

@@ -3,7 +3,7 @@ package io.qfc.plugin.write;
 import io.airlift.slice.Slice;
 import io.qfc.metastore.manifest.TableId;
 import io.qfc.plugin.error.Failures;
-import io.qfc.plugin.handle.QfcWriteHandle;
+import io.qfc.plugin.plan.QfcWriteHandle;
 import io.qfc.plugin.type.BlockArrays;
 import io.trino.spi.Page;
 import io.trino.spi.connector.ConnectorPageSink;
@@ -19,9 +19,9 @@ final class QfcPageSink
     private final String activity;
     private final TableId tableId;
     private final BatchWriter writer;
-    private final Fragments fragments;
+    private final FragmentTransport fragments;
 
-    QfcPageSink(QfcWriteHandle write, BatchWriter writer, Fragments fragments)
+    QfcPageSink(QfcWriteHandle write, BatchWriter writer, FragmentTransport fragments)
     {
         this.activity = "write to table " + write.name();
         this.tableId = write.tableId();

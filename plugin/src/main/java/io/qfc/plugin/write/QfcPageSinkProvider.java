@@ -2,10 +2,10 @@ package io.qfc.plugin.write;
 
 import com.google.inject.Inject;
 import io.qfc.plugin.error.Failures;
-import io.qfc.plugin.handle.OptimizeHandle;
-import io.qfc.plugin.handle.QfcMergeHandle;
-import io.qfc.plugin.handle.QfcWriteHandle;
-import io.qfc.plugin.handle.RefreshHandle;
+import io.qfc.plugin.plan.OptimizeHandle;
+import io.qfc.plugin.plan.QfcMergeHandle;
+import io.qfc.plugin.plan.QfcWriteHandle;
+import io.qfc.plugin.plan.RefreshHandle;
 import io.trino.spi.connector.ConnectorInsertTableHandle;
 import io.trino.spi.connector.ConnectorMergeSink;
 import io.trino.spi.connector.ConnectorMergeTableHandle;
@@ -25,12 +25,12 @@ import static java.util.Objects.requireNonNull;
 public final class QfcPageSinkProvider
         implements ConnectorPageSinkProvider
 {
-    private final BatchWriters writers;
+    private final BatchWriterFactory writers;
     private final MergeSinks mergeSinks;
-    private final Fragments fragments;
+    private final FragmentTransport fragments;
 
     @Inject
-    public QfcPageSinkProvider(BatchWriters writers, MergeSinks mergeSinks, Fragments fragments)
+    public QfcPageSinkProvider(BatchWriterFactory writers, MergeSinks mergeSinks, FragmentTransport fragments)
     {
         this.writers = requireNonNull(writers, "writers is null");
         this.mergeSinks = requireNonNull(mergeSinks, "mergeSinks is null");

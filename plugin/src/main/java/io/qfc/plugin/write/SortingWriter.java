@@ -4,7 +4,7 @@ import io.airlift.log.Logger;
 import io.qfc.format.array.RecordBatch;
 import io.qfc.format.compute.sort.ExternalSort;
 import io.qfc.metastore.manifest.FileBatch;
-import io.qfc.plugin.arrange.Partitioner;
+import io.qfc.plugin.write.partitioning.Partitioner;
 
 import java.io.IOException;
 

@@ -1,9 +1,9 @@
 package io.qfc.plugin.differential;
 
-import io.qfc.plugin.handle.Plan;
-import io.qfc.plugin.handle.QfcColumnHandle;
-import io.qfc.plugin.handle.QfcTableHandle;
-import io.qfc.plugin.handle.ScanFilter;
+import io.qfc.plugin.plan.Plan;
+import io.qfc.plugin.plan.QfcColumnHandle;
+import io.qfc.plugin.plan.QfcTableHandle;
+import io.qfc.plugin.plan.ScanFilter;
 import io.qfc.plugin.read.ScanMetrics;
 import io.trino.operator.OperatorStats;
 import io.trino.sql.planner.optimizations.PlanNodeSearcher;

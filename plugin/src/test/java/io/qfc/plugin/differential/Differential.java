@@ -1,6 +1,6 @@
 package io.qfc.plugin.differential;
 
-import io.qfc.plugin.handle.Plan;
+import io.qfc.plugin.plan.Plan;
 import io.trino.Session;
 import io.trino.spi.type.TimeZoneKey;
 import io.trino.testing.MaterializedResult;

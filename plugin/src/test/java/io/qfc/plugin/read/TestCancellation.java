@@ -8,9 +8,9 @@ import io.qfc.metastore.table.Table;
 import io.qfc.plugin.AbstractQfcTest;
 import io.qfc.plugin.CatalogSetup;
 import io.qfc.plugin.QfcQueryRunner;
-import io.qfc.plugin.catalog.TableFiles;
-import io.qfc.plugin.handle.Plan;
-import io.qfc.plugin.handle.TableReference;
+import io.qfc.plugin.plan.Plan;
+import io.qfc.plugin.plan.TableReference;
+import io.qfc.plugin.transaction.TableFiles;
 import io.trino.spi.connector.SchemaTableName;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
@@ -29,12 +29,12 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 final class TestCancellation
         extends AbstractQfcTest
 {
-    private Provider<TableScans> scans;
+    private Provider<TableScanFactory> scans;
 
     @Override
     protected void configure(CatalogSetup catalogs)
     {
-        catalogs.setConnectorExtension(binder -> scans = binder.getProvider(TableScans.class));
+        catalogs.setConnectorExtension(binder -> scans = binder.getProvider(TableScanFactory.class));
     }
 
     @BeforeAll

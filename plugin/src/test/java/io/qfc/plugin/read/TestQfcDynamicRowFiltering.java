@@ -1,7 +1,7 @@
 package io.qfc.plugin.read;
 
 import io.qfc.plugin.QfcQueryRunner;
-import io.qfc.plugin.handle.QfcTableHandle;
+import io.qfc.plugin.plan.QfcTableHandle;
 import io.trino.spi.connector.ConnectorTableHandle;
 import io.trino.spi.connector.SchemaTableName;
 import io.trino.testing.AbstractTestDynamicRowFiltering;

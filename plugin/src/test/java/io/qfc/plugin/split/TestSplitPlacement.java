@@ -1,8 +1,8 @@
 package io.qfc.plugin.split;
 
 import io.qfc.plugin.AbstractQfcTest;
-import io.qfc.plugin.handle.SplitFile;
-import io.qfc.plugin.handle.SplitWork;
+import io.qfc.plugin.plan.SplitFile;
+import io.qfc.plugin.plan.SplitWork;
 import io.trino.execution.StagesInfo;
 import io.trino.spi.HostAddress;
 import io.trino.spi.Node;

@@ -20,7 +20,6 @@ import io.qfc.metastore.definition.TableDefinition;
 import io.qfc.metastore.manifest.DataFile;
 import io.qfc.metastore.manifest.FileBatch;
 import io.qfc.metastore.store.LocalStore;
-import io.qfc.plugin.arrange.ArrangeConfig;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
@@ -68,7 +67,7 @@ final class TestArrangingWriters
     void testFewPartitionsAreNotSpilled(@TempDir Path root)
             throws IOException
     {
-        ArrangeConfig config = config(root).setWriterMemory(DataSize.of(16, MEGABYTE));
+        WriterBufferConfig config = config(root).setWriterMemory(DataSize.of(16, MEGABYTE));
         assertThat(filesPerPartition(write(root, false, config, row -> row % 3))).containsExactly(1L, 1L, 1L);
         assertThat(config.getSortSpillDirectory()).doesNotExist();
     }
@@ -86,7 +85,7 @@ final class TestArrangingWriters
     void testAbortLeavesNothing(@TempDir Path root)
             throws IOException
     {
-        BatchWriter writer = BatchWriters.create(target(root, false), config(root), OpaqueOrders.NONE);
+        BatchWriter writer = BatchWriterFactory.create(target(root, false), config(root), OpaqueOrders.NONE);
         Random random = new Random(1);
         feed(writer, MEMORY, row -> row % 2 == 0 ? row / 20_000 : random.nextInt(100));
         assertThat(regularFiles(root)).isNotEmpty();
@@ -99,7 +98,7 @@ final class TestArrangingWriters
     void testIdlePartitionsCostAlmostNothing(@TempDir Path root)
             throws IOException
     {
-        BatchWriter writer = BatchWriters.create(target(root, false), config(root).setWriterMemory(DataSize.of(8, MEGABYTE)), OpaqueOrders.NONE);
+        BatchWriter writer = BatchWriterFactory.create(target(root, false), config(root).setWriterMemory(DataSize.of(8, MEGABYTE)), OpaqueOrders.NONE);
         assertThat(writer.retainedBytes()).isLessThan(1000);
         feed(writer, 8 << 20, row -> row % 2);
         long busy = writer.retainedBytes();
@@ -110,9 +109,9 @@ final class TestArrangingWriters
         assertThat(writer.finish().rowCount()).isEqualTo(BATCHES * BATCH_ROWS);
     }
 
-    private static ArrangeConfig config(Path root)
+    private static WriterBufferConfig config(Path root)
     {
-        return new ArrangeConfig().setWriterMemory(DataSize.ofBytes(MEMORY)).setMaxOpenPartitions(4).setSortSpillDirectory(root.resolve("spill"));
+        return new WriterBufferConfig().setWriterMemory(DataSize.ofBytes(MEMORY)).setMaxOpenPartitions(4).setSortSpillDirectory(root.resolve("spill"));
     }
 
     private static WriteTarget target(Path root, boolean sorted)
@@ -142,11 +141,11 @@ final class TestArrangingWriters
     }
 
     /// Checks that every row is in a file of its partition, and in order if asked.
-    private static List<DataFile> write(Path root, boolean sorted, ArrangeConfig config, LongUnaryOperator partitionOfRow)
+    private static List<DataFile> write(Path root, boolean sorted, WriterBufferConfig config, LongUnaryOperator partitionOfRow)
             throws IOException
     {
         WriteTarget target = target(root, sorted);
-        BatchWriter writer = BatchWriters.create(target, config, OpaqueOrders.NONE);
+        BatchWriter writer = BatchWriterFactory.create(target, config, OpaqueOrders.NONE);
         long sum = feed(writer, config.getWriterMemory().toBytes(), partitionOfRow);
         FileBatch written = writer.finish();
         assertThat(written.rowCount()).isEqualTo(BATCHES * BATCH_ROWS);

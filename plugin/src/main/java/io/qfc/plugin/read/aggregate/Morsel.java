@@ -1,7 +1,7 @@
 package io.qfc.plugin.read.aggregate;
 
 import io.qfc.format.layout.RowRange;
-import io.qfc.plugin.handle.SplitFile;
+import io.qfc.plugin.plan.SplitFile;
 import io.qfc.plugin.read.OpenFile;
 
 import java.util.List;

@@ -5,11 +5,11 @@ import io.qfc.format.expression.RowPredicate;
 import io.qfc.plugin.config.AggregationConfig;
 import io.qfc.plugin.config.AggregationSessionProperties;
 import io.qfc.plugin.expression.CompiledAggregation;
-import io.qfc.plugin.handle.AggregationInput;
-import io.qfc.plugin.handle.Plan;
-import io.qfc.plugin.handle.SplitWork;
+import io.qfc.plugin.plan.AggregationInput;
+import io.qfc.plugin.plan.Plan;
+import io.qfc.plugin.plan.SplitWork;
+import io.qfc.plugin.planning.statistics.SnapshotDistributions;
 import io.qfc.plugin.read.SnapshotScan;
-import io.qfc.plugin.statistics.SnapshotDistributions;
 import io.trino.spi.NodeManager;
 import io.trino.spi.connector.ConnectorSession;
 

@@ -2,7 +2,7 @@ package io.qfc.plugin.split.aggregate;
 
 import io.qfc.format.compute.aggregate.Aggregation;
 import io.qfc.metastore.manifest.DataFile;
-import io.qfc.plugin.handle.AggregationInput;
+import io.qfc.plugin.plan.AggregationInput;
 import io.qfc.plugin.read.SnapshotScan;
 
 import java.util.ArrayList;

@@ -5,7 +5,7 @@ import io.qfc.format.compute.aggregate.ColumnEstimate;
 import io.qfc.format.compute.aggregate.MemoryEstimates;
 import io.qfc.format.expression.Expression;
 import io.qfc.plugin.expression.CompiledAggregation;
-import io.qfc.plugin.statistics.SnapshotDistributions;
+import io.qfc.plugin.planning.statistics.SnapshotDistributions;
 
 import java.util.List;
 

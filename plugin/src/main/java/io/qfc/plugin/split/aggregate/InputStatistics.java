@@ -6,8 +6,8 @@ import io.qfc.format.schema.FieldPath;
 import io.qfc.format.statistics.ColumnStatistics;
 import io.qfc.format.statistics.Statistic;
 import io.qfc.plugin.expression.CompiledAggregation;
-import io.qfc.plugin.handle.AggregationInput;
-import io.qfc.plugin.handle.SerializedStatistics;
+import io.qfc.plugin.plan.AggregationInput;
+import io.qfc.plugin.plan.SerializedStatistics;
 
 import java.util.List;
 import java.util.function.Function;

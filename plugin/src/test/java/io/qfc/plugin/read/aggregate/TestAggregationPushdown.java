@@ -8,20 +8,20 @@ import io.qfc.plugin.AbstractQfcTest;
 import io.qfc.plugin.CatalogSetup;
 import io.qfc.plugin.QfcQueryRunner;
 import io.qfc.plugin.ScanReport;
-import io.qfc.plugin.catalog.TableFiles;
 import io.qfc.plugin.config.ScanConfig;
 import io.qfc.plugin.config.ScanSessionProperties;
 import io.qfc.plugin.expression.CompiledAggregation;
-import io.qfc.plugin.handle.AggregationInput;
-import io.qfc.plugin.handle.Plan;
-import io.qfc.plugin.handle.QfcColumnHandle;
-import io.qfc.plugin.handle.SplitWork;
-import io.qfc.plugin.handle.TableReference;
+import io.qfc.plugin.plan.AggregationInput;
+import io.qfc.plugin.plan.Plan;
+import io.qfc.plugin.plan.QfcColumnHandle;
+import io.qfc.plugin.plan.SplitWork;
+import io.qfc.plugin.plan.TableReference;
 import io.qfc.plugin.read.DynamicFilterFeed;
 import io.qfc.plugin.read.ReadOptions;
 import io.qfc.plugin.read.ScanMetrics;
 import io.qfc.plugin.read.SnapshotScan;
-import io.qfc.plugin.read.TableScans;
+import io.qfc.plugin.read.TableScanFactory;
+import io.qfc.plugin.transaction.TableFiles;
 import io.trino.Session;
 import io.trino.spi.connector.ConnectorSession;
 import io.trino.spi.connector.DynamicFilter;
@@ -52,7 +52,7 @@ final class TestAggregationPushdown
     private static final int ROWS = 600_000;
     private static final String NUMBERS = "(SELECT a * 1000 + b AS id FROM UNNEST(sequence(0, %s)) x(a), UNNEST(sequence(0, 999)) y(b))";
 
-    private final AtomicReference<TableScans> scans = new AtomicReference<>();
+    private final AtomicReference<TableScanFactory> scans = new AtomicReference<>();
 
     @Override
     protected void configure(CatalogSetup catalogs)
@@ -61,7 +61,7 @@ final class TestAggregationPushdown
                 .setConnectorExtension(binder -> binder.requestInjection(new Object()
                 {
                     @Inject
-                    public void capture(TableScans tableScans)
+                    public void capture(TableScanFactory tableScans)
                     {
                         scans.set(tableScans);
                     }

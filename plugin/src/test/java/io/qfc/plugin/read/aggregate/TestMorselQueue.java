@@ -1,6 +1,6 @@
 package io.qfc.plugin.read.aggregate;
 
-import io.qfc.plugin.handle.SplitFile;
+import io.qfc.plugin.plan.SplitFile;
 import org.junit.jupiter.api.Test;
 
 import java.io.IOException;

@@ -1,0 +1,80 @@
+package io.qfc.plugin.expression.function;
+
+import io.qfc.format.array.ColumnArray;
+import io.qfc.format.array.Scalar;
+import io.qfc.format.schema.DataType;
+import io.qfc.format.schema.PhysicalType;
+import io.qfc.format.statistics.ColumnStatistics;
+import io.qfc.format.statistics.Statistic;
+import io.qfc.plugin.plan.ScanExpression;
+
+import java.util.List;
+import java.util.Optional;
+import java.util.stream.Stream;
+
+import static io.trino.spi.type.DoubleType.DOUBLE;
+
+/// Arithmetic on doubles.
+record DoubleArithmetic(ArithmeticOperator operator)
+        implements ScanFunction
+{
+    static Optional<BoundFunction> bind(ScanExpression.Call call)
+    {
+        if (!call.type().equals(DOUBLE) || !call.arguments().stream().allMatch(argument -> argument.type().equals(DOUBLE))) {
+            return Optional.empty();
+        }
+        return ArithmeticOperator.named(call.function()).map(operator -> new BoundFunction(new DoubleArithmetic(operator), call.arguments()));
+    }
+
+    @Override
+    public DataType resultType()
+    {
+        return DataType.Primitive.FLOAT64;
+    }
+
+    /// Overflow and division by zero give an infinity or NaN.
+    @Override
+    public boolean cannotFail(List<ColumnStatistics> arguments)
+    {
+        return true;
+    }
+
+    @Override
+    public ColumnArray apply(List<ColumnArray> arguments)
+    {
+        return Operands.apply(arguments, PhysicalType.LONG, (left, right) -> {
+            long[] bits = new long[left.length];
+            for (int row = 0; row < bits.length; row++) {
+                bits[row] = Double.doubleToRawLongBits(operator.apply(Double.longBitsToDouble(left[row]), Double.longBitsToDouble(right[row])));
+            }
+            return bits;
+        });
+    }
+
+    /// Finite operands give no NaN, and since rounding keeps order, the extremes lie at the corners of their ranges.
+    @Override
+    public ColumnStatistics statistics(List<ColumnStatistics> arguments)
+    {
+        List<Double> left = finiteBounds(arguments.getFirst());
+        List<Double> right = finiteBounds(arguments.getLast());
+        if (left.size() < 2 || right.size() < 2 || operator == ArithmeticOperator.MODULO || (operator == ArithmeticOperator.DIVIDE && right.getFirst() <= 0 && right.getLast() >= 0)) {
+            return Operands.counts(arguments.getFirst(), arguments.getLast(), Statistic.unknown());
+        }
+        List<Statistic<Scalar>> corners = left.stream()
+                .flatMap(first -> right.stream().map(second -> operator.apply(first, second)))
+                .sorted()
+                .map(corner -> Statistic.<Scalar>bound(Scalar.of(Double.doubleToRawLongBits(corner))))
+                .toList();
+        return Operands.counts(arguments.getFirst(), arguments.getLast(), Statistic.exact(0L)).withBounds(corners.getFirst(), corners.getLast());
+    }
+
+    private static List<Double> finiteBounds(ColumnStatistics operand)
+    {
+        return Stream.of(operand.min(), operand.max())
+                .filter(_ -> !operand.mayHaveNaN() && !operand.isAllNull())
+                .flatMap(bound -> bound.boundValue().stream())
+                .map(value -> Double.longBitsToDouble(((Scalar.Narrow) value).value()))
+                .filter(Double::isFinite)
+                .toList();
+    }
+}

@@ -1,0 +1,175 @@
+package io.qfc.plugin.expression.function;
+
+import com.google.common.math.LongMath;
+import io.qfc.format.array.ColumnArray;
+import io.qfc.format.array.Scalar;
+import io.qfc.format.schema.DataType;
+import io.qfc.format.schema.PhysicalType;
+import io.qfc.format.statistics.ColumnStatistics;
+import io.qfc.format.statistics.Statistic;
+import io.qfc.plugin.plan.ScanExpression;
+import io.trino.spi.type.DecimalType;
+import io.trino.spi.type.Type;
+
+import java.math.BigInteger;
+import java.util.List;
+import java.util.Optional;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+
+import static io.trino.spi.type.BigintType.BIGINT;
+
+/// Arithmetic on integers and unscaled decimals, in 64 bits and without checks. It equals Trino's
+/// wherever [#statistics] gives bounds, since those prove that no row overflows or divides by zero.
+///
+/// @param leftFactor what brings the left operand to the result's scale
+public record ExactArithmetic(ArithmeticOperator operator, long leftFactor, long rightFactor, DataType resultType)
+        implements ScanFunction
+{
+    private static final String NEGATE = "$negate";
+    private static final int MAX_PRECISION = 18;
+
+    private static final ScanExpression ONE = ScanExpression.Constant.of(BIGINT, 1L);
+    private static final ScanExpression MINUS_ONE = ScanExpression.Constant.of(BIGINT, -1L);
+
+    /// The same arithmetic in the narrowest types that can serve: on the operands as they are before any widening,
+    /// and with a short decimal in place of a long one as its result. Empty for a call of anything else.
+    public static Optional<ScanExpression.Call> narrow(ScanExpression.Call call)
+    {
+        Type type = call.type() instanceof DecimalType decimal && !decimal.isShort() && decimal.getScale() <= MAX_PRECISION
+                ? DecimalType.createDecimalType(MAX_PRECISION, decimal.getScale())
+                : call.type();
+        ScanExpression.Call narrow = new ScanExpression.Call(call.function(), type, call.arguments().stream().map(WideningCast::withoutExactWidening).toList());
+        return WideningCast.bind(call).isEmpty() && bind(narrow).isPresent() ? Optional.of(narrow) : Optional.empty();
+    }
+
+    static Optional<BoundFunction> bind(ScanExpression.Call call)
+    {
+        if (call.arguments().isEmpty() || !(call.function().equals(ScanExpression.Call.CAST) || call.function().equals(NEGATE) || ArithmeticOperator.named(call.function()).isPresent())) {
+            return Optional.empty();
+        }
+        DataType result = call.storageType();
+        List<DataType> types = IntStream.range(0, call.arguments().size()).mapToObj(call::storageType).toList();
+        if (!isExact(result) || result.physicalType() == PhysicalType.WIDE || !types.stream().allMatch(ExactArithmetic::isExact)) {
+            return Optional.empty();
+        }
+        int leftShift = scale(result) - scale(types.getFirst());
+        int rightShift = scale(result) - scale(types.getLast());
+        if (leftShift < 0 || rightShift < 0) {
+            return Optional.empty();
+        }
+        if (types.size() == 1) {
+            ScanFunction scaling = new ExactArithmetic(ArithmeticOperator.MULTIPLY, 1, LongMath.pow(10, leftShift), result);
+            return BoundFunction.of(scaling, call.arguments().getFirst(), call.function().equals(NEGATE) ? MINUS_ONE : ONE);
+        }
+        return ArithmeticOperator.named(call.function())
+                .map(operator -> switch (operator) {
+                    case ADD, SUBTRACT -> new ExactArithmetic(operator, LongMath.pow(10, leftShift), LongMath.pow(10, rightShift), result);
+                    case MULTIPLY -> leftShift == scale(types.getLast()) ? new ExactArithmetic(operator, 1, 1, result) : null;
+                    case DIVIDE, MODULO -> result instanceof DataType.Decimal ? null : new ExactArithmetic(operator, 1, 1, result);
+                })
+                .map(function -> new BoundFunction(function, call.arguments()));
+    }
+
+    static boolean isExact(DataType type)
+    {
+        return switch (type) {
+            case DataType.Primitive.INT8, DataType.Primitive.INT16, DataType.Primitive.INT32, DataType.Primitive.INT64 -> true;
+            default -> type instanceof DataType.Decimal;
+        };
+    }
+
+    static int scale(DataType type)
+    {
+        return type instanceof DataType.Decimal decimal ? decimal.scale() : 0;
+    }
+
+    @Override
+    public boolean cannotFail(List<ColumnStatistics> arguments)
+    {
+        ColumnStatistics results = statistics(arguments);
+        return results.isAllNull() || results.min().boundValue().isPresent();
+    }
+
+    @Override
+    public ColumnArray apply(List<ColumnArray> arguments)
+    {
+        return Operands.apply(arguments, resultType.physicalType(), (left, right) -> operator.apply(times(left, leftFactor), times(right, rightFactor)));
+    }
+
+    private static long[] times(long[] values, long factor)
+    {
+        if (factor == 1) {
+            return values;
+        }
+        long[] products = new long[values.length];
+        for (int row = 0; row < values.length; row++) {
+            products[row] = values[row] * factor;
+        }
+        return products;
+    }
+
+    @Override
+    public ColumnStatistics statistics(List<ColumnStatistics> arguments)
+    {
+        ColumnStatistics counts = Operands.counts(arguments.getFirst(), arguments.getLast(), Statistic.exact(0L));
+        List<Long> left = bounds(arguments.getFirst(), leftFactor);
+        List<Long> right = bounds(arguments.getLast(), rightFactor);
+        if (counts.isAllNull() || left.size() < 2 || right.size() < 2) {
+            return counts;
+        }
+        boolean divides = operator == ArithmeticOperator.DIVIDE || operator == ArithmeticOperator.MODULO;
+        if (divides && right.getFirst() <= 0 && right.getLast() >= 0) {
+            return counts;
+        }
+        List<BigInteger> corners = left.stream()
+                .flatMap(first -> right.stream().map(second -> corner(BigInteger.valueOf(first), BigInteger.valueOf(second))))
+                .sorted()
+                .toList();
+        if (!fits(corners.getFirst()) || !fits(corners.getLast())) {
+            return counts;
+        }
+        long min = corners.getFirst().longValue();
+        long max = corners.getLast().longValue();
+        if (operator == ArithmeticOperator.MODULO) {
+            min = Math.min(min, 0);
+            max = Math.max(max, 0);
+        }
+        return counts.withBounds(Statistic.bound(Scalar.of(min)), Statistic.bound(Scalar.of(max)));
+    }
+
+    /// The result at a corner of the operands' ranges; for a remainder, the farthest from zero that it gets on the way there.
+    private BigInteger corner(BigInteger left, BigInteger right)
+    {
+        return switch (operator) {
+            case ADD -> left.add(right);
+            case SUBTRACT -> left.subtract(right);
+            case MULTIPLY -> left.multiply(right);
+            case DIVIDE -> left.divide(right);
+            case MODULO -> left.abs().min(right.abs().subtract(BigInteger.ONE)).multiply(BigInteger.valueOf(left.signum()));
+        };
+    }
+
+    /// Those of the least and the greatest scaled value that are known and fit a long.
+    private static List<Long> bounds(ColumnStatistics operand, long factor)
+    {
+        return Stream.of(operand.min(), operand.max())
+                .flatMap(bound -> bound.boundValue().stream())
+                .map(value -> value instanceof Scalar.Wide wide ? wide.toBigInteger() : BigInteger.valueOf(((Scalar.Narrow) value).value()))
+                .map(BigInteger.valueOf(factor)::multiply)
+                .filter(value -> value.bitLength() < Long.SIZE)
+                .map(BigInteger::longValue)
+                .toList();
+    }
+
+    private boolean fits(BigInteger value)
+    {
+        return switch (resultType) {
+            case DataType.Decimal decimal -> value.abs().compareTo(BigInteger.TEN.pow(decimal.precision())) < 0;
+            case DataType.Primitive.INT8 -> value.bitLength() < Byte.SIZE;
+            case DataType.Primitive.INT16 -> value.bitLength() < Short.SIZE;
+            case DataType.Primitive.INT32 -> value.bitLength() < Integer.SIZE;
+            default -> value.bitLength() < Long.SIZE;
+        };
+    }
+}

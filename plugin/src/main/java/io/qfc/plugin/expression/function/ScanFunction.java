@@ -1,0 +1,28 @@
+package io.qfc.plugin.expression.function;
+
+import io.qfc.format.expression.ScalarFunction;
+import io.qfc.format.statistics.ColumnStatistics;
+
+import java.util.List;
+import java.util.OptionalLong;
+
+/// One of Trino's scalar functions, bound to its argument types and its constant parameters.
+///
+/// Two functions must be equal if they were bound from the same call, so implementations are records. What a
+/// function declares about nulls and order, it declares by being a [UnaryFunction] or a [MonotonicFunction].
+public interface ScanFunction
+        extends ScalarFunction
+{
+    /// Whether Trino's own function is certain to succeed, and to give what [#apply] gives, for any rows with these statistics.
+    ///
+    /// The engine offers an expression without the conditions that guard it, and a scan also computes rows that its
+    /// filter drops. So a scan never raises a function's error: it takes a call only if this holds for the whole snapshot.
+    boolean cannotFail(List<ColumnStatistics> arguments);
+
+    /// About how far apart the results lie, in the raw units of their type, if the function rounds to regular steps.
+    /// That limits how many distinct results there are between two bounds.
+    default OptionalLong resultSpacing()
+    {
+        return OptionalLong.empty();
+    }
+}

@@ -1,0 +1,141 @@
+package io.qfc.plugin.external;
+
+import com.google.inject.Inject;
+import io.airlift.slice.Slice;
+import io.qfc.format.file.FileVerifier;
+import io.qfc.format.file.QfcFile;
+import io.qfc.format.segment.ByteSource;
+import io.qfc.format.segment.Coalescing;
+import io.qfc.metastore.manifest.TableDirectory;
+import io.qfc.metastore.store.Store;
+import io.qfc.plugin.storage.ByteSources;
+import io.qfc.plugin.storage.StorageLocation;
+import io.trino.filesystem.TrinoFileSystemFactory;
+import io.trino.spi.TrinoException;
+import io.trino.spi.connector.ConnectorSession;
+import org.jspecify.annotations.Nullable;
+
+import java.io.IOException;
+import java.io.OutputStream;
+import java.io.UncheckedIOException;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.SortedMap;
+import java.util.function.Function;
+import java.util.stream.Gatherers;
+
+import static io.qfc.plugin.error.QfcErrorCode.QFC_MISSING_FILE;
+import static java.util.Objects.requireNonNull;
+
+/// Finds, describes and copies outside files, under the identity of the session.
+final class ExternalFiles
+{
+    /// Hides the latency of an object store, and bounds the footers that are in memory at once.
+    private static final int CONCURRENT_FOOTERS = 8;
+    private static final int COPY_BYTES = 8 << 20;
+
+    private final ExternalLocations locations;
+    private final TrinoFileSystemFactory fileSystems;
+    private final ByteSources sources;
+
+    @Inject
+    ExternalFiles(ExternalLocations locations, TrinoFileSystemFactory fileSystems, ByteSources sources)
+    {
+        this.locations = requireNonNull(locations, "locations is null");
+        this.fileSystems = requireNonNull(fileSystems, "fileSystems is null");
+        this.sources = requireNonNull(sources, "sources is null");
+    }
+
+    /// The files at `location`, of which there is at least one, in order of their names.
+    List<ExternalFile> find(ConnectorSession session, @Nullable String location)
+            throws IOException
+    {
+        StorageLocation place = ExternalLocations.parse(location);
+        SortedMap<String, Long> sizes;
+        try {
+            sizes = FileListing.list(place, locations, () -> fileSystems.create(session));
+        }
+        catch (IllegalArgumentException e) {
+            throw new IOException("%s is on no file system that the catalog enables: %s".formatted(place, e.getMessage()), e);
+        }
+        if (sizes.isEmpty()) {
+            throw new TrinoException(QFC_MISSING_FILE, "There is no .qfc file at " + place);
+        }
+        return sizes.entrySet().stream().gather(Gatherers.mapConcurrent(CONCURRENT_FOOTERS, file -> describe(session, file.getKey(), file.getValue()))).toList();
+    }
+
+    private ExternalFile describe(ConnectorSession session, String location, long sizeBytes)
+    {
+        try (ByteSource source = sources.open(session.getIdentity(), location, sizeBytes)) {
+            return ExternalFile.of(QfcFile.open(source), false);
+        }
+        catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+    }
+
+    /// Copies the files that have rows into a table's directory, and gives the copies, by their new names, to
+    /// `adopt`. If anything fails until that returns, they are deleted.
+    ///
+    /// Each copy is verified, since a table trusts its files' statistics; and it is the copy that is
+    /// described, since the original may change meanwhile.
+    <T> T copy(ConnectorSession session, List<ExternalFile> files, TableDirectory directory, Function<Map<String, ExternalFile>, T> adopt)
+            throws IOException
+    {
+        List<String> names = new ArrayList<>();
+        try {
+            Map<String, ExternalFile> copies = new LinkedHashMap<>();
+            for (ExternalFile file : files) {
+                if (file.rowCount() > 0) {
+                    names.add(directory.newDataFileName());
+                    copies.put(names.getLast(), copy(session, file, directory.warehouse().store(), directory.path(names.getLast())));
+                }
+            }
+            return adopt.apply(copies);
+        }
+        catch (IOException | RuntimeException e) {
+            directory.discard(names);
+            throw e;
+        }
+    }
+
+    private ExternalFile copy(ConnectorSession session, ExternalFile file, Store store, String path)
+            throws IOException
+    {
+        try (ByteSource original = sources.open(session.getIdentity(), file.location(), file.sizeBytes()); OutputStream output = store.create(path)) {
+            for (long offset = 0; offset < file.sizeBytes(); offset += COPY_BYTES) {
+                Slice bytes = original.read(offset, (int) Math.min(COPY_BYTES, file.sizeBytes() - offset));
+                output.write(bytes.byteArray(), bytes.byteArrayOffset(), bytes.length());
+            }
+        }
+        try (ByteSource copy = sources.open(session.getIdentity(), store.location(path), file.sizeBytes())) {
+            return ExternalFile.of(FileVerifier.verify(new Renamed(file.location(), copy)), true);
+        }
+    }
+
+    /// A fault in a copy is reported under the name that the user knows.
+    private record Renamed(String name, ByteSource source)
+            implements ByteSource
+    {
+        @Override
+        public long length()
+        {
+            return source.length();
+        }
+
+        @Override
+        public Slice read(long offset, int length)
+                throws IOException
+        {
+            return source.read(offset, length);
+        }
+
+        @Override
+        public Coalescing coalescing()
+        {
+            return source.coalescing();
+        }
+    }
+}

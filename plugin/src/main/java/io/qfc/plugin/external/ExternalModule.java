@@ -1,0 +1,33 @@
+package io.qfc.plugin.external;
+
+import com.google.inject.Binder;
+import com.google.inject.Module;
+import com.google.inject.multibindings.ProvidesIntoSet;
+import io.trino.spi.function.table.ConnectorTableFunction;
+import io.trino.spi.procedure.Procedure;
+
+import static com.google.inject.Scopes.SINGLETON;
+import static com.google.inject.multibindings.Multibinder.newSetBinder;
+import static io.airlift.configuration.ConfigBinder.configBinder;
+import static io.qfc.plugin.maintenance.MaintenanceModule.tableProcedureBinder;
+
+public final class ExternalModule
+        implements Module
+{
+    @Override
+    public void configure(Binder binder)
+    {
+        configBinder(binder).bindConfig(ExternalConfig.class);
+        binder.bind(ExternalLocations.class).in(SINGLETON);
+        binder.bind(ExternalFiles.class).in(SINGLETON);
+        binder.bind(ImportFiles.class).in(SINGLETON);
+        newSetBinder(binder, ConnectorTableFunction.class).addBinding().to(ReadFiles.class).in(SINGLETON);
+        tableProcedureBinder(binder).addBinding().to(AddFiles.class).in(SINGLETON);
+    }
+
+    @ProvidesIntoSet
+    static Procedure importFiles(ImportFiles importFiles)
+    {
+        return importFiles.procedure();
+    }
+}

@@ -1,5 +1,0 @@
-/// Trino's aggregate functions that a scan can compute itself, with Trino's exact results.
-@NullMarked
-package io.qfc.plugin.function.aggregate;
-
-import org.jspecify.annotations.NullMarked;

@@ -1,5 +1,0 @@
-/// Trino's scalar functions that a scan can compute itself, on arrays, with Trino's exact results.
-@NullMarked
-package io.qfc.plugin.function;
-
-import org.jspecify.annotations.NullMarked;

@@ -1,8 +1,0 @@
-package io.qfc.plugin.handle;
-
-import io.trino.spi.connector.ConnectorTransactionHandle;
-
-import java.util.UUID;
-
-public record QfcTransactionHandle(UUID id)
-        implements ConnectorTransactionHandle {}

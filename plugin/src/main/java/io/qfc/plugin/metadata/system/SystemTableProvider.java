@@ -1,0 +1,75 @@
+package io.qfc.plugin.metadata.system;
+
+import io.qfc.metastore.catalog.Relation;
+import io.qfc.metastore.table.Snapshot;
+import io.qfc.plugin.metadata.property.TableProperties;
+import io.qfc.plugin.plan.Plan;
+import io.qfc.plugin.plan.TableReference;
+import io.qfc.plugin.read.ReadOptions;
+import io.qfc.plugin.read.TableScanFactory;
+import io.qfc.plugin.transaction.DerivedName;
+import io.qfc.plugin.transaction.QfcTransaction;
+import io.qfc.plugin.transaction.TableTransaction;
+import io.qfc.plugin.type.TypeMapping;
+import io.trino.spi.connector.ColumnSchema;
+import io.trino.spi.connector.ConnectorSession;
+import io.trino.spi.connector.SchemaTableName;
+import io.trino.spi.connector.SystemTable;
+import io.trino.spi.type.TypeManager;
+import io.trino.spi.type.TypeOperators;
+
+import java.util.List;
+import java.util.Optional;
+
+import static java.util.Objects.requireNonNull;
+
+/// Finds the system table that a name stands for. It describes the snapshot that the transaction sees.
+public final class SystemTableProvider
+{
+    private final QfcTransaction transaction;
+    private final TypeMapping types;
+    private final TypeOperators typeOperators;
+    private final TableProperties properties;
+    private final TableScanFactory scans;
+
+    public SystemTableProvider(QfcTransaction transaction, TypeMapping types, TypeManager typeManager, TableProperties properties, TableScanFactory scans)
+    {
+        this.transaction = requireNonNull(transaction, "transaction is null");
+        this.types = requireNonNull(types, "types is null");
+        this.typeOperators = typeManager.getTypeOperators();
+        this.properties = requireNonNull(properties, "properties is null");
+        this.scans = requireNonNull(scans, "scans is null");
+    }
+
+    public Optional<SystemTable> find(ConnectorSession session, SchemaTableName name)
+    {
+        return DerivedName.parse(name).flatMap(derived -> transaction.findRelation(derived.owner())
+                .flatMap(Relation::tableId)
+                .map(tableId -> transaction.table(tableId).snapshot())
+                .flatMap(snapshot -> report(session, derived, snapshot).map(report -> new ReportTable(name, derived.owner(), valueColumns(snapshot, report), report))));
+    }
+
+    private Optional<Report> report(ConnectorSession session, DerivedName name, Snapshot snapshot)
+    {
+        TableTransaction table = transaction.table(snapshot.tableId());
+        return Optional.ofNullable(switch (name.kind()) {
+            case SNAPSHOTS -> new SnapshotsReport(table, typeOperators);
+            case FILES -> new FilesReport(table.directory(), snapshot, new PartitionColumn(snapshot.definition(), types));
+            case PARTITIONS -> new PartitionsReport(snapshot, types);
+            case PROPERTIES -> new PropertiesReport(snapshot.definition(), properties);
+            case COLUMNS -> {
+                Plan.Scan whole = Plan.Scan.of(TableReference.of(name.owner(), snapshot));
+                yield new ColumnsReport(scans.start(ReadOptions.of(session), whole, table.files()), types, typeOperators);
+            }
+            case MATERIALIZED_VIEW_STORAGE -> null;
+        });
+    }
+
+    private List<ColumnSchema> valueColumns(Snapshot snapshot, Report report)
+    {
+        return snapshot.definition().columns().stream()
+                .filter(_ -> report.showsValues())
+                .map(column -> ColumnSchema.builder().setName(column.name()).setType(types.toTrinoType(column.field().type())).build())
+                .toList();
+    }
+}

@@ -1,0 +1,191 @@
+package io.qfc.plugin.plan;
+
+import com.fasterxml.jackson.annotation.JsonSubTypes;
+import com.fasterxml.jackson.annotation.JsonTypeInfo;
+import com.google.common.collect.ImmutableList;
+import com.google.common.collect.ImmutableSet;
+import com.google.common.collect.Iterables;
+import io.trino.spi.predicate.TupleDomain;
+
+import java.util.Collection;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Stream;
+
+import static com.google.common.base.Preconditions.checkArgument;
+import static java.util.Objects.requireNonNull;
+import static java.util.stream.Collectors.joining;
+
+/// The work that the engine has handed to the connector for one table scan: a tree of operators, each of which takes
+/// the rows of the one beneath it. [Stacking] says which trees there are. A plan prints as SQL, for EXPLAIN.
+@JsonTypeInfo(use = JsonTypeInfo.Id.NAME, property = "kind")
+@JsonSubTypes({
+        @JsonSubTypes.Type(value = Plan.Scan.class, name = "scan"),
+        @JsonSubTypes.Type(value = Plan.Aggregate.class, name = "aggregate"),
+        @JsonSubTypes.Type(value = Plan.TopN.class, name = "topN"),
+        @JsonSubTypes.Type(value = Plan.Limit.class, name = "limit"),
+})
+public sealed interface Plan
+{
+    /// The scan at the bottom of the tree.
+    default Scan scan()
+    {
+        return switch (this) {
+            case Scan scan -> scan;
+            case Aggregate aggregate -> aggregate.source();
+            case TopN topN -> topN.source().scan();
+            case Limit limit -> limit.source().scan();
+        };
+    }
+
+    /// The scan or the aggregation whose rows the plan returns, all of them or only the first.
+    default Plan rowSource()
+    {
+        return switch (this) {
+            case Scan _, Aggregate _ -> this;
+            case TopN topN -> topN.source();
+            case Limit limit -> limit.source();
+        };
+    }
+
+    /// The same operators over another scan.
+    default Plan withScan(Scan scan)
+    {
+        return switch (this) {
+            case Scan _ -> scan;
+            case Aggregate aggregate -> new Aggregate(scan, aggregate.keys(), aggregate.calls());
+            case TopN topN -> new TopN(topN.source().withScan(scan), topN.keys(), topN.count());
+            case Limit limit -> new Limit(limit.source().withScan(scan), limit.count());
+        };
+    }
+
+    /// What holds for the columns of every row that the plan returns.
+    default TupleDomain<QfcColumnHandle> outputDomain()
+    {
+        return switch (this) {
+            case Scan scan -> scan.filter().domain();
+            // Without keys there is a group even if no row passes.
+            case Aggregate aggregate when aggregate.keys().isEmpty() -> TupleDomain.all();
+            case Aggregate aggregate -> aggregate.source().outputDomain().filter((column, _) -> aggregate.keys().contains(column));
+            case TopN topN -> topN.source().outputDomain();
+            case Limit limit -> limit.source().outputDomain();
+        };
+    }
+
+    /// The live rows of a snapshot that pass a filter.
+    ///
+    /// @param derivedColumns the members of rows and the computed columns that the engine has been given, which need statistics too
+    /// @param buckets present if the engine reads the scan bucket by bucket
+    record Scan(TableReference table, FileSelection files, ScanFilter filter, Set<QfcColumnHandle.FromFields> derivedColumns, Optional<ScanBuckets> buckets)
+            implements Plan
+    {
+        public Scan
+        {
+            requireNonNull(table, "table is null");
+            requireNonNull(files, "files is null");
+            requireNonNull(filter, "filter is null");
+            derivedColumns = ImmutableSet.copyOf(derivedColumns);
+            requireNonNull(buckets, "buckets is null");
+        }
+
+        /// Every live row of the table.
+        public static Scan of(TableReference table)
+        {
+            return of(table, new FileSelection.Matching());
+        }
+
+        /// Every live row of some of the table's files.
+        public static Scan of(TableReference table, FileSelection files)
+        {
+            return new Scan(table, files, ScanFilter.ALL, Set.of(), Optional.empty());
+        }
+
+        public Scan withFilter(ScanFilter more)
+        {
+            return new Scan(table, files, filter.and(more), derivedColumns, buckets);
+        }
+
+        public Scan withDerivedColumns(Collection<QfcColumnHandle.FromFields> more)
+        {
+            return new Scan(table, files, filter, ImmutableSet.copyOf(Iterables.concat(derivedColumns, more)), buckets);
+        }
+
+        public Scan withBuckets(ScanBuckets newBuckets)
+        {
+            return new Scan(table, files, filter, derivedColumns, Optional.of(newBuckets));
+        }
+
+        @Override
+        public String toString()
+        {
+            return table + filter.format(table.definition()) + buckets.map(ScanBuckets::toString).orElse("");
+        }
+    }
+
+    /// A GROUP BY. It returns each group exactly once: its keys under their own handles, and the aggregates under those of [#result].
+    record Aggregate(Scan source, List<QfcColumnHandle.FromFields> keys, List<AggregateCall> calls)
+            implements Plan
+    {
+        public Aggregate
+        {
+            requireNonNull(source, "source is null");
+            keys = ImmutableSet.copyOf(keys).asList();
+            calls = ImmutableSet.copyOf(calls).asList();
+        }
+
+        /// The column that holds the result of one of the calls.
+        public QfcColumnHandle.Aggregated result(AggregateCall call)
+        {
+            return new QfcColumnHandle.Aggregated(calls.indexOf(call), call.toString(), call.type());
+        }
+
+        /// The keys, and then the results.
+        public List<QfcColumnHandle> outputs()
+        {
+            return Stream.<QfcColumnHandle>concat(keys.stream(), calls.stream().map(this::result)).toList();
+        }
+
+        @Override
+        public String toString()
+        {
+            String groupBy = keys.isEmpty() ? "" : keys.stream().map(QfcColumnHandle::name).collect(joining(", ", " GROUP BY ", ""));
+            String aggregate = calls.isEmpty() ? "" : calls.stream().map(AggregateCall::toString).collect(joining(", ", " AGGREGATE ", ""));
+            return source + groupBy + aggregate;
+        }
+    }
+
+    /// ORDER BY with LIMIT. It may leave out any row that is not among the first `count`. The engine still orders and limits those that it gets.
+    record TopN(Plan source, List<SortColumn> keys, int count)
+            implements Plan
+    {
+        public TopN
+        {
+            requireNonNull(source, "source is null");
+            keys = ImmutableList.copyOf(keys);
+            checkArgument(!keys.isEmpty() && count > 0, "a top-N needs a key and a row");
+        }
+
+        @Override
+        public String toString()
+        {
+            return source + keys.stream().map(SortColumn::toString).collect(joining(", ", " ORDER BY ", " LIMIT " + count));
+        }
+    }
+
+    /// The engine needs no more than `count` rows. It keeps its own limit, since several splits may each return that many.
+    record Limit(Plan source, long count)
+            implements Plan
+    {
+        public Limit
+        {
+            requireNonNull(source, "source is null");
+        }
+
+        @Override
+        public String toString()
+        {
+            return source + " LIMIT " + count;
+        }
+    }
+}

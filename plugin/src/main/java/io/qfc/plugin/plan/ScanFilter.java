@@ -1,0 +1,52 @@
+package io.qfc.plugin.plan;
+
+import com.google.common.collect.ImmutableList;
+import com.google.common.collect.ImmutableSet;
+import com.google.common.collect.Iterables;
+import io.qfc.metastore.definition.TableDefinition;
+import io.trino.spi.predicate.Domain;
+import io.trino.spi.predicate.TupleDomain;
+import io.trino.spi.type.Type;
+
+import java.util.ArrayList;
+import java.util.List;
+
+import static java.util.Objects.requireNonNull;
+
+/// What is true of every row that a scan returns.
+///
+/// @param conditions of type `boolean`; they hold whatever is no range of one column
+public record ScanFilter(TupleDomain<QfcColumnHandle> domain, List<ScanExpression> conditions)
+{
+    public static final ScanFilter ALL = new ScanFilter(TupleDomain.all(), List.of());
+
+    public ScanFilter
+    {
+        requireNonNull(domain, "domain is null");
+        conditions = ImmutableSet.copyOf(conditions).asList();
+    }
+
+    public ScanFilter and(ScanFilter other)
+    {
+        return new ScanFilter(domain.intersect(other.domain), ImmutableList.copyOf(Iterables.concat(conditions, other.conditions)));
+    }
+
+    /// The values that `$path` may have.
+    public Domain paths()
+    {
+        Type type = QfcColumnHandle.PATH.type();
+        return domain.getDomains().map(byColumn -> byColumn.getOrDefault(QfcColumnHandle.PATH, Domain.all(type))).orElseGet(() -> Domain.none(type));
+    }
+
+    /// A WHERE clause with a space before it, or nothing.
+    String format(TableDefinition table)
+    {
+        List<String> conjuncts = new ArrayList<>();
+        domain.getDomains().ifPresentOrElse(
+                byColumn -> byColumn.forEach((column, values) -> conjuncts.add(SqlText.membership(column.name(), values))),
+                () -> conjuncts.add("false"));
+        ExpressionFormatter formatter = new ExpressionFormatter(table);
+        conditions.forEach(condition -> conjuncts.add(formatter.format(condition)));
+        return conjuncts.isEmpty() ? "" : " WHERE " + String.join(" AND ", conjuncts);
+    }
+}

@@ -1,0 +1,141 @@
+package io.qfc.plugin.plan;
+
+import com.fasterxml.jackson.annotation.JsonSubTypes;
+import com.fasterxml.jackson.annotation.JsonTypeInfo;
+import com.google.common.collect.ImmutableList;
+import io.qfc.format.layout.RowRange;
+
+import java.util.List;
+import java.util.Optional;
+import java.util.OptionalInt;
+
+import static com.google.common.base.Preconditions.checkArgument;
+import static io.airlift.slice.SizeOf.estimatedSizeOf;
+import static io.airlift.slice.SizeOf.instanceSize;
+import static java.util.stream.Collectors.joining;
+
+/// What one driver does of a [Plan].
+@JsonTypeInfo(use = JsonTypeInfo.Id.NAME, property = "kind")
+@JsonSubTypes({
+        @JsonSubTypes.Type(value = SplitWork.FileRange.class, name = "range"),
+        @JsonSubTypes.Type(value = SplitWork.TopNRanges.class, name = "topN"),
+        @JsonSubTypes.Type(value = SplitWork.Groups.class, name = "groups"),
+})
+public sealed interface SplitWork
+{
+    /// Names the data that the work starts with, so that the same data can be sent to the same nodes. Empty if it reads none.
+    Optional<String> cacheKey();
+
+    long retainedBytes();
+
+    /// Some rows of one data file.
+    ///
+    /// @param weight the share that they are of a full-sized split
+    /// @param bucket under the scan's [ScanBuckets], if it is read by bucket
+    record FileRange(SplitFile file, long firstRow, long endRow, double weight, OptionalInt bucket)
+            implements SplitWork
+    {
+        private static final int INSTANCE_SIZE = instanceSize(FileRange.class);
+
+        public RowRange rows()
+        {
+            return new RowRange(firstRow, endRow);
+        }
+
+        @Override
+        public Optional<String> cacheKey()
+        {
+            return Optional.of(file.location() + ":" + firstRow);
+        }
+
+        @Override
+        public long retainedBytes()
+        {
+            return INSTANCE_SIZE + file.retainedBytes();
+        }
+
+        @Override
+        public String toString()
+        {
+            return "%s, rows %s to %s".formatted(file.location(), firstRow, endRow);
+        }
+    }
+
+    /// Rows of one or more files, among which one driver looks for the first rows of a [Plan.TopN].
+    record TopNRanges(List<Part> parts)
+            implements SplitWork
+    {
+        private static final int INSTANCE_SIZE = instanceSize(TopNRanges.class);
+
+        /// @param firstKey the statistics of the first sort key over the range
+        public record Part(FileRange range, SerializedStatistics firstKey)
+        {
+            private static final int INSTANCE_SIZE = instanceSize(Part.class);
+        }
+
+        public TopNRanges
+        {
+            parts = ImmutableList.copyOf(parts);
+            checkArgument(!parts.isEmpty(), "a split needs rows");
+        }
+
+        @Override
+        public Optional<String> cacheKey()
+        {
+            return parts.getFirst().range().cacheKey();
+        }
+
+        @Override
+        public long retainedBytes()
+        {
+            return INSTANCE_SIZE + estimatedSizeOf(parts, part -> Part.INSTANCE_SIZE + part.range().retainedBytes() + part.firstKey().retainedBytes());
+        }
+
+        @Override
+        public String toString()
+        {
+            return parts.stream().map(part -> part.range().toString()).collect(joining("; "));
+        }
+    }
+
+    /// All the input of some groups of a [Plan.Aggregate]. No other split has rows of these groups.
+    ///
+    /// @param memoryBytes what the groups may take up before they are divided among several passes
+    /// @param maxThreads how many threads the rows and the memory suffice for, each with a table of groups of its own
+    record Groups(List<AggregationInput> inputs, long memoryBytes, int maxThreads)
+            implements SplitWork
+    {
+        private static final int INSTANCE_SIZE = instanceSize(Groups.class);
+
+        public Groups
+        {
+            inputs = ImmutableList.copyOf(inputs);
+            checkArgument(maxThreads > 0, "a split needs a thread");
+        }
+
+        /// The files that have to be read.
+        public List<SplitFile> files()
+        {
+            return inputs.stream().filter(AggregationInput.Scan.class::isInstance).map(input -> ((AggregationInput.Scan) input).file()).toList();
+        }
+
+        @Override
+        public Optional<String> cacheKey()
+        {
+            return files().stream().findFirst().map(SplitFile::location);
+        }
+
+        @Override
+        public long retainedBytes()
+        {
+            return INSTANCE_SIZE + estimatedSizeOf(inputs, AggregationInput::retainedBytes);
+        }
+
+        @Override
+        public String toString()
+        {
+            int fileCount = files().size();
+            return "groups of %s files and %s sets of statistics".formatted(fileCount, inputs.size() - fileCount);
+        }
+    }
+}

@@ -1,0 +1,125 @@
+package io.qfc.plugin.planning.statistics;
+
+import com.google.common.collect.Iterables;
+import com.google.common.collect.Lists;
+import com.google.inject.Inject;
+import io.qfc.format.expression.Expression;
+import io.qfc.format.expression.RowPredicate;
+import io.qfc.format.expression.ValueSet;
+import io.qfc.format.schema.DataType;
+import io.qfc.format.schema.PhysicalType;
+import io.qfc.plugin.config.ScanSessionProperties;
+import io.qfc.plugin.metadata.TableDefinitionMapper;
+import io.qfc.plugin.plan.Plan;
+import io.qfc.plugin.plan.QfcColumnHandle;
+import io.qfc.plugin.read.ReadOptions;
+import io.qfc.plugin.read.SnapshotScan;
+import io.qfc.plugin.read.TableScan;
+import io.qfc.plugin.read.TableScanFactory;
+import io.qfc.plugin.transaction.StatementContext;
+import io.qfc.plugin.transaction.TableFiles;
+import io.trino.spi.connector.ConnectorSession;
+import io.trino.spi.statistics.ColumnStatistics;
+import io.trino.spi.statistics.DoubleRange;
+import io.trino.spi.statistics.Estimate;
+import io.trino.spi.statistics.TableStatistics;
+
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+
+import static java.util.Objects.requireNonNull;
+
+/// The statistics of the rows that a scan returns. Since the scan enforces
+/// filters, the planner no longer sees them, and these statistics must account for them.
+public final class TableStatisticsEstimator
+{
+    private final TableScanFactory scans;
+    private final TableDefinitionMapper definitions;
+
+    @Inject
+    public TableStatisticsEstimator(TableScanFactory scans, TableDefinitionMapper definitions)
+    {
+        this.scans = requireNonNull(scans, "scans is null");
+        this.definitions = requireNonNull(definitions, "definitions is null");
+    }
+
+    public TableStatistics get(ConnectorSession session, StatementContext statement, Plan plan, TableFiles files)
+    {
+        if (!ScanSessionProperties.isStatisticsEnabled(session)) {
+            return TableStatistics.empty();
+        }
+        return switch (plan) {
+            case Plan.Scan scan -> statement.cachedStatistics(scan, () -> estimate(scans.start(ReadOptions.of(session), scan, files)));
+            case Plan.Aggregate aggregate -> GroupEstimates.of(aggregate, get(session, statement, aggregate.source(), files));
+            // These two need not leave any row out. The engine keeps its own limit above them, and estimates that.
+            case Plan.TopN topN -> get(session, statement, topN.source(), files);
+            case Plan.Limit limit -> get(session, statement, limit.source(), files);
+        };
+    }
+
+    private TableStatistics estimate(SnapshotScan scan)
+    {
+        TableScan tableScan = scan.tableScan();
+        SnapshotDistributions distributions = new SnapshotDistributions(scan);
+        double rowCount = new RowCountEstimator(scan, distributions).estimate();
+
+        MatchingBounds bounds = new MatchingBounds(scan.snapshot(), tableScan.filter());
+        Map<Expression, ValueSet> domains = new HashMap<>();
+        for (RowPredicate conjunct : tableScan.filter().conjuncts()) {
+            if (conjunct instanceof RowPredicate.Test(Expression input, ValueSet set)) {
+                domains.putIfAbsent(input, set);
+            }
+        }
+        TableStatistics.Builder statistics = TableStatistics.builder().setRowCount(Estimate.of(rowCount));
+        List<QfcColumnHandle.Stored> stored = Lists.transform(tableScan.definition().columns(), definitions::toHandle);
+        for (QfcColumnHandle.FromFields column : Iterables.concat(stored, tableScan.plan().derivedColumns())) {
+            scan.cancellation().check();
+            Expression values = tableScan.compiler().compile(column.expression());
+            statistics.setColumnStatistics(column, describe(distributions.of(values), bounds.range(values), Optional.ofNullable(domains.get(values)), rowCount));
+        }
+        return statistics.build();
+    }
+
+    /// @param domain what the filter says about this column; others are taken to be independent of it
+    private static ColumnStatistics describe(ValueDistribution values, Optional<DoubleRange> range, Optional<ValueSet> domain, double rowCount)
+    {
+        double nullFraction = domain.map(set -> set.nullAllowed() ? values.nullFraction() / Math.max(values.rowFraction(set), Double.MIN_NORMAL) : 0).orElseGet(values::nullFraction);
+        nullFraction = rowCount == 0 ? 1 : Math.min(1, nullFraction);
+        double nonNullRows = Double.isNaN(nullFraction) ? rowCount : rowCount * (1 - nullFraction);
+        double distinct = Math.min(Math.rint(values.distinct() * domain.map(values::valueShare).orElse(1.0)), nonNullRows);
+        double bytesPerValue = values.statistics().valueBytes().boundValue()
+                .map(bytes -> bytes / Math.max(1, values.statistics().rowCount() * values.nonNullFraction()))
+                .orElse(Double.NaN);
+
+        PhysicalType physicalType = values.type().physicalType();
+        boolean variableWidth = physicalType == PhysicalType.BINARY || physicalType == PhysicalType.LIST || physicalType == PhysicalType.STRUCT;
+        return ColumnStatistics.builder()
+                .setNullsFraction(estimate(nullFraction))
+                .setDistinctValuesCount(estimate(Math.max(distinct, Math.min(1, nonNullRows))))
+                .setDataSize(estimate(variableWidth ? bytesPerValue * nonNullRows : Double.NaN))
+                .setRange(range.filter(_ -> nonNullRows > 0 && hasRange(values.type())).flatMap(whole -> domain.isEmpty() ? Optional.of(whole) : span(values.type(), whole, domain.orElseThrow())))
+                .build();
+    }
+
+    private static Optional<DoubleRange> span(DataType type, DoubleRange whole, ValueSet domain)
+    {
+        return domain.ranges().stream().flatMap(range -> NumberLine.intersect(type, whole, range).stream()).reduce(DoubleRange::union);
+    }
+
+    /// Whether the planner has a number line for the type.
+    private static boolean hasRange(DataType type)
+    {
+        return switch (type) {
+            case DataType.Primitive.INTERVAL, DataType.Primitive.INTERVAL_MONTHS -> false;
+            case DataType.Time _ -> false;
+            default -> true;
+        };
+    }
+
+    static Estimate estimate(double value)
+    {
+        return Double.isNaN(value) ? Estimate.unknown() : Estimate.of(value);
+    }
+}

@@ -1,5 +1,0 @@
-/// Tells the planner what a scan will return, from the snapshot's statistics and from zone maps.
-@NullMarked
-package io.qfc.plugin.statistics;
-
-import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,191 @@
+package io.qfc.plugin.transaction;
+
+import io.qfc.metastore.catalog.Catalog;
+import io.qfc.metastore.catalog.Relation;
+import io.qfc.metastore.catalog.RelationName;
+import io.qfc.metastore.definition.TableDefinition;
+import io.qfc.metastore.error.MetastoreException;
+import io.qfc.metastore.manifest.FileBatch;
+import io.qfc.metastore.manifest.TableDirectory;
+import io.qfc.metastore.manifest.TableId;
+import io.qfc.metastore.store.Warehouse;
+import io.qfc.metastore.table.Cleanup;
+import io.qfc.metastore.table.Operation;
+import io.qfc.metastore.table.Retention;
+import io.qfc.metastore.table.Transaction;
+import io.qfc.plugin.plan.QfcWriteHandle;
+import io.qfc.plugin.plan.TableReference;
+import io.trino.spi.TrinoException;
+import io.trino.spi.connector.SchemaTableName;
+
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.BiConsumer;
+import java.util.function.Consumer;
+
+import static com.google.common.base.Preconditions.checkState;
+import static io.qfc.plugin.transaction.RelationNames.toNewName;
+import static io.qfc.plugin.transaction.RelationNames.toRelationName;
+import static io.trino.spi.StandardErrorCode.TRANSACTION_ALREADY_ABORTED;
+import static java.util.Objects.requireNonNull;
+
+/// The connector's only way to the metastore, for users' statements and for background work alike. Thread-safe.
+///
+/// A name, and the table behind it, are looked up once, so a query that names a table twice reads one snapshot of it.
+/// Changes to a table's rows are staged on its [TableTransaction] and committed together. Changes to names take effect at once.
+public final class QfcTransaction
+{
+    private final Catalog catalog;
+    private final boolean autoCommit;
+    private final Map<SchemaTableName, Optional<Relation>> relations = new ConcurrentHashMap<>();
+    private final Map<TableId, TableTransaction> tables = new ConcurrentHashMap<>();
+    private final Map<TableId, TableFiles> externalTables = new ConcurrentHashMap<>();
+    /// The tables whose files are being written, and which the catalog does not name yet.
+    private final Set<TableId> unnamedTables = ConcurrentHashMap.newKeySet();
+    private final Map<String, StatementContext> statements = new ConcurrentHashMap<>();
+
+    QfcTransaction(Catalog catalog, boolean autoCommit)
+    {
+        this.catalog = requireNonNull(catalog, "catalog is null");
+        this.autoCommit = autoCommit;
+    }
+
+    /// The context of one of this transaction's statements. A statement that has been cancelled may still be running after
+    /// [#endStatement], and then finds an empty context.
+    public StatementContext statement(String queryId)
+    {
+        return statements.computeIfAbsent(queryId, _ -> new StatementContext());
+    }
+
+    public void endStatement(String queryId)
+    {
+        statements.remove(queryId);
+    }
+
+    public List<String> listSchemas()
+    {
+        return catalog.schemas();
+    }
+
+    public boolean schemaExists(String schema)
+    {
+        return catalog.schemaProperties(schema).isPresent();
+    }
+
+    /// The relations of one schema or of all, as they are now.
+    public List<Relation> listRelations(Optional<String> schema)
+    {
+        return catalog.relations(schema);
+    }
+
+    /// See [Catalog#definitions]. A listing does not fix the snapshots that the transaction reads.
+    public Map<RelationName, TableDefinition> listDefinitions(List<Relation> listed, BiConsumer<RelationName, MetastoreException> onFailure)
+    {
+        return catalog.definitions(listed, onFailure);
+    }
+
+    public Optional<Relation> findRelation(SchemaTableName name)
+    {
+        return relations.computeIfAbsent(name, _ -> catalog.find(toRelationName(name)));
+    }
+
+    public Optional<Relation> findRelation(SchemaTableName name, Relation.Kind kind)
+    {
+        return findRelation(name).filter(relation -> relation.kind() == kind);
+    }
+
+    /// A table, or a materialized view's storage.
+    public Optional<TableId> findTable(SchemaTableName name)
+    {
+        return DerivedName.viewStoredIn(name)
+                .map(view -> findRelation(view, Relation.Kind.MATERIALIZED_VIEW))
+                .orElseGet(() -> findRelation(name, Relation.Kind.TABLE))
+                .flatMap(Relation::tableId);
+    }
+
+    /// Touches no storage.
+    public TableTransaction table(TableId id)
+    {
+        return tables.computeIfAbsent(id, _ -> new TableTransaction(catalog.table(id), autoCommit));
+    }
+
+    /// Stages the change that ends a write. See [TableTransaction#stage].
+    public void stage(QfcWriteHandle write, Operation operation, Consumer<Transaction> change)
+    {
+        table(write.tableId()).stage(operation, write.operationId(), change);
+    }
+
+    /// The files that a scan of the table reads.
+    public TableFiles files(TableReference table)
+    {
+        return switch (table.source()) {
+            case WORKING_SNAPSHOT -> table(table.id()).files();
+            case NAMED_SNAPSHOT -> table(table.id()).files(table.version());
+            case EXTERNAL_FILES -> requireNonNull(externalTables.get(table.id()), "the files are of another transaction");
+        };
+    }
+
+    /// A directory of no table, which gives fresh names to files that are read where they lie.
+    public TableDirectory newExternalDirectory()
+    {
+        return catalog.directory(catalog.newTableId());
+    }
+
+    /// Lets this transaction's scans read files that belong to no table.
+    public TableReference addExternalFiles(SchemaTableName name, TableFiles files)
+    {
+        externalTables.put(files.snapshot().tableId(), files);
+        return TableReference.of(name, files.snapshot(), TableReference.Source.EXTERNAL_FILES);
+    }
+
+    /// Creates, renames or drops schemas and relations, in a commit of the catalog's own log.
+    public void changeCatalog(Consumer<Catalog> change)
+    {
+        change.accept(catalog);
+    }
+
+    /// The directory for the files of a table to be created. A rollback deletes it, unless [#finishCreateTable] came first.
+    public TableDirectory beginCreateTable(SchemaTableName name)
+    {
+        catalog.checkAvailable(toNewName(name));
+        TableId id = catalog.newTableId();
+        unnamedTables.add(id);
+        return catalog.directory(id);
+    }
+
+    public void finishCreateTable(SchemaTableName name, TableId id, TableDefinition definition, FileBatch files)
+    {
+        // From here on the files may be live whatever fails, so a rollback must leave them alone.
+        if (!unnamedTables.remove(id)) {
+            throw new TrinoException(TRANSACTION_ALREADY_ABORTED, "The creation of table %s was cancelled".formatted(name));
+        }
+        catalog.createTable(toRelationName(name), id, definition, files);
+    }
+
+    public Cleanup removeOrphanTables(Retention retention)
+    {
+        return catalog.removeOrphanTables(retention);
+    }
+
+    /// Commits what has been staged. Each table has a log of its own, so only one table's changes can be atomic.
+    void commit()
+    {
+        List<TableTransaction> changed = tables.values().stream().filter(TableTransaction::hasStagedChanges).toList();
+        checkState(changed.size() <= 1, "a transaction has changed %s tables", changed.size());
+        changed.forEach(TableTransaction::commit);
+    }
+
+    /// It may run at any moment on another thread than the transaction's statement.
+    void rollback()
+    {
+        tables.values().forEach(TableTransaction::rollback);
+        for (TableId id : unnamedTables) {
+            if (unnamedTables.remove(id)) {
+                Warehouse.bestEffort(() -> catalog.abandon(id));
+            }
+        }
+    }
+}

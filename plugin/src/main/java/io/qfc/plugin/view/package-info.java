@@ -1,5 +1,0 @@
-/// Views, and materialized views with their freshness and refresh.
-@NullMarked
-package io.qfc.plugin.view;
-
-import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,79 @@
+package io.qfc.plugin.write;
+
+import com.google.common.collect.Lists;
+import com.google.inject.Inject;
+import io.qfc.format.compute.sort.ExternalSort;
+import io.qfc.format.compute.sort.OpaqueOrders;
+import io.qfc.format.compute.sort.RowOrder;
+import io.qfc.format.compute.sort.SortKey;
+import io.qfc.format.file.WriterOptions;
+import io.qfc.metastore.definition.FileSchema;
+import io.qfc.metastore.definition.TableDefinition;
+import io.qfc.metastore.manifest.Partition;
+import io.qfc.metastore.manifest.TableId;
+import io.qfc.plugin.metadata.property.FileProperties;
+import io.qfc.plugin.metadata.property.WriteSettings;
+import io.qfc.plugin.storage.LocationSlips;
+import io.qfc.plugin.storage.TableDirectories;
+import io.qfc.plugin.type.EngineOrders;
+import io.qfc.plugin.write.partitioning.Partitioner;
+import io.trino.spi.connector.ConnectorSession;
+
+import java.util.List;
+import java.util.stream.Stream;
+
+import static com.google.common.collect.ImmutableSet.toImmutableSet;
+import static io.qfc.plugin.config.QfcSessionProperties.targetMaxFileSize;
+import static java.util.Objects.requireNonNull;
+
+/// Puts together the writer that a table's definition calls for.
+public final class BatchWriterFactory
+{
+    private final TableDirectories directories;
+    private final WriterBufferConfig config;
+    private final EngineOrders orders;
+
+    @Inject
+    public BatchWriterFactory(TableDirectories directories, WriterBufferConfig config, EngineOrders orders)
+    {
+        this.directories = requireNonNull(directories, "directories is null");
+        this.config = requireNonNull(config, "config is null");
+        this.orders = requireNonNull(orders, "orders is null");
+        LocationSlips.warn("qfc.sort-spill-directory", config.getSortSpillDirectory().toString());
+    }
+
+    BatchWriter create(ConnectorSession session, TableId tableId, TableDefinition definition)
+    {
+        return create(tableId, definition, targetMaxFileSize(session).toBytes());
+    }
+
+    public BatchWriter create(TableId tableId, TableDefinition definition, long maxFileBytes)
+    {
+        WriterOptions options = FileProperties.writerOptions(definition)
+                .bloomFilters(definition.bloomFields().stream().map(id -> definition.fileSchema().field(id).path()).collect(toImmutableSet()))
+                .build();
+        return create(new WriteTarget(directories.get(tableId), definition, options, maxFileBytes), config, orders);
+    }
+
+    static BatchWriter create(WriteTarget target, WriterBufferConfig config, OpaqueOrders orders)
+    {
+        Partitioner partitioner = new Partitioner(target.definition());
+        List<SortKey> sortKeys = sortKeys(target.definition());
+        if (sortKeys.isEmpty() && partitioner.keys().isEmpty()) {
+            return new RollingWriter(target, Partition.NONE);
+        }
+        long memoryBytes = config.getWriterMemory().toBytes();
+        RowOrder order = new RowOrder(Stream.concat(partitioner.keys().stream(), sortKeys.stream()).toList(), orders);
+        ExternalSort sort = new ExternalSort(partitioner.keyedTypes(), order, sortKeys.isEmpty() ? memoryBytes / 2 : memoryBytes, config.getSortSpillDirectory());
+        SortingWriter sorting = new SortingWriter(target, partitioner, sort, config.getMaxSortSpillSize().toBytes());
+        return sortKeys.isEmpty() ? new PartitioningWriter(target, partitioner, sorting, memoryBytes, config.getMaxOpenPartitions()) : sorting;
+    }
+
+    private static List<SortKey> sortKeys(TableDefinition table)
+    {
+        return Lists.transform(WriteSettings.sortOrder(table), field -> {
+            FileSchema.Located source = table.fileSchema().field(field.fieldId());
+            return new SortKey(source.path(), source.type(), field.ascending(), field.nullsFirst());
+        });
+    }
+}
