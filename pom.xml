@@ -51,7 +51,6 @@
 
         <provisio.fallbackTargetFileNameMode>GA</provisio.fallbackTargetFileNameMode>
 
-        <dep.jqwik.version>1.9.3</dep.jqwik.version>
         <dep.nullaway.version>0.14.4</dep.nullaway.version>
         <dep.trino.version>483</dep.trino.version>
         <!-- The last release whose executable CLI is on Maven Central -->
@@ -132,27 +131,9 @@
             </dependency>
 
             <dependency>
-                <groupId>net.jqwik</groupId>
-                <artifactId>jqwik</artifactId>
-                <version>${dep.jqwik.version}</version>
-            </dependency>
-
-            <dependency>
-                <groupId>net.jqwik</groupId>
-                <artifactId>jqwik-api</artifactId>
-                <version>${dep.jqwik.version}</version>
-            </dependency>
-
-            <dependency>
                 <groupId>org.apache.datasketches</groupId>
                 <artifactId>datasketches-java</artifactId>
                 <version>9.0.0</version>
-            </dependency>
-
-            <dependency>
-                <groupId>org.duckdb</groupId>
-                <artifactId>duckdb_jdbc</artifactId>
-                <version>1.5.6.0</version>
             </dependency>
 
             <dependency>
@@ -301,7 +282,6 @@
                     <configuration>
                         <failIfNoTests>${failIfNoTests}</failIfNoTests>
                         <systemPropertyVariables>
-                            <jqwik.reporting.onlyfailures>true</jqwik.reporting.onlyfailures>
                             <qfc.home>${maven.multiModuleProjectDirectory}</qfc.home>
                         </systemPropertyVariables>
                     </configuration>

@@ -13,7 +13,9 @@ import java.util.ArrayList;
 import java.util.List;
 
 import static com.tngtech.archunit.core.domain.JavaClass.Predicates.resideInAPackage;
+import static com.tngtech.archunit.core.domain.JavaClass.Predicates.resideOutsideOfPackages;
 import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.noClasses;
+import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.noFields;
 import static com.tngtech.archunit.library.Architectures.layeredArchitecture;
 import static com.tngtech.archunit.library.dependencies.SlicesRuleDefinition.slices;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -63,6 +65,18 @@ final class TestArchitecture
     {
         noClasses().that().resideInAnyPackage("io.qfc.format..", "io.qfc.tools..")
                 .should().dependOnClassesThat().resideInAPackage("io.trino..")
+                .check(classes);
+    }
+
+    /// Other packages meet the catalog only inside a transaction's callback, so they can keep no reference that outlives it.
+    @Test
+    void testPluginReachesTheMetastoreThroughTransactions()
+    {
+        noFields().that().areDeclaredInClassesThat(resideInAPackage("io.qfc.plugin..").and(resideOutsideOfPackages("..transaction", "..storage")))
+                .should().haveRawType("io.qfc.metastore.catalog.Catalog")
+                .check(classes);
+        noClasses().that().resideInAPackage("io.qfc.plugin..").and().resideOutsideOfPackage("..transaction")
+                .should().dependOnClassesThat().haveFullyQualifiedName("io.qfc.metastore.table.Table")
                 .check(classes);
     }
 
