@@ -49,14 +49,18 @@ final class SummaryArguments
     private static boolean acceptsValue(FieldDataType.State type, DataType argument)
     {
         return switch (type) {
-            // A sum reads unscaled values of either width, so a narrower decimal needs no cast
-            case FieldDataType.ExactAggregate(ExactKind kind, DataType.Decimal total) when kind == ExactKind.SUM ->
-                    argument instanceof DataType.Decimal decimal && decimal.scale() == total.scale() && decimal.precision() <= total.precision();
+            case FieldDataType.ExactAggregate(ExactKind kind, DataType.Decimal total) when kind == ExactKind.SUM -> isAddend(argument, total);
             case FieldDataType.ExactAggregate exact -> argument.equals(exact.valueType());
             case FieldDataType.Sample sample -> argument.equals(sample.itemType());
             case FieldDataType.Wavelet _ -> argument == INT64;
             case FieldDataType.Sketch _, FieldDataType.StatisticalModel _ -> false;
         };
+    }
+
+    /// A sum reads unscaled values of either width, so a narrower decimal of the same scale needs no cast.
+    private static boolean isAddend(DataType argument, DataType.Decimal total)
+    {
+        return argument instanceof DataType.Decimal decimal && decimal.scale() == total.scale() && decimal.precision() <= total.precision();
     }
 
     private static boolean isItem(DataType type)

@@ -25,8 +25,7 @@ final class SummarySizes
         return FIXED_BYTES + switch (type) {
             case FieldDataType.ExactAggregate exact -> keepsEveryInput(exact) ? rows * IncreaseSummary.RETAINED_SPAN_BYTES : 0;
             case FieldDataType.Sketch(SketchAlgorithm algorithm, Grouping.PerGroup _) -> ofSketch(algorithm, rows);
-            case FieldDataType.Sketch(SketchAlgorithm algorithm, Grouping.Shared grid) ->
-                    Math.min(rows * grid.rows(), (double) grid.rows() * grid.columns()) * ofSketch(algorithm, rows);
+            case FieldDataType.Sketch(SketchAlgorithm algorithm, Grouping.Shared grid) -> usedCells(grid, rows) * ofSketch(algorithm, rows);
             case FieldDataType.Sample sample -> Math.min(rows, sample.size()) * VALUE_BYTES;
             case FieldDataType.Wavelet wavelet -> ofCounters(wavelet.domain(), rows * Integer.numberOfTrailingZeros(wavelet.domain()));
             case FieldDataType.StatisticalModel _ -> 0;
@@ -46,6 +45,12 @@ final class SummarySizes
     private static boolean keepsEveryInput(FieldDataType.ExactAggregate type)
     {
         return type.kind() == ExactKind.INCREASE || type.kind() == ExactKind.RATE;
+    }
+
+    /// An input row goes to at most one cell in each row of the grid.
+    private static double usedCells(Grouping.Shared grid, double rows)
+    {
+        return grid.rows() * Math.min(rows, grid.columns());
     }
 
     private static double ofSketch(SketchAlgorithm algorithm, double rows)

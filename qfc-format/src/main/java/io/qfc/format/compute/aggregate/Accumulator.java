@@ -33,7 +33,7 @@ public interface Accumulator
 
     /// The partial state of the groups below `groupCount`, of which there is at least one, with a row for each group and
     /// a column for each [state type][AggregateFunction#stateTypes]. Adding more rows later must not change the arrays.
-    /// A group without rows may hold any values, because the table replaces them with nulls and never merges them.
+    /// A group without rows may hold any values, because the table never merges them.
     List<ColumnArray> exportState(int groupCount);
 
     /// Merges row `i` of some exported state into group `groups[i]`. Several rows may go to the same group. The state

@@ -2,6 +2,7 @@ package io.qfc.format.compute.aggregate;
 
 import io.qfc.format.array.Bitmaps;
 import io.qfc.format.array.ColumnArray;
+import io.qfc.format.array.ConstantArray;
 import io.qfc.format.array.FlatArray;
 import io.qfc.format.array.RecordBatch;
 import io.qfc.format.array.RowMask;
@@ -168,7 +169,8 @@ final class ArgumentAccumulators
         RowMask nonEmpty = nonEmptyGroups(keptRowCounts(0, rowCounts));
         for (Accumulator accumulator : stateful.values()) {
             for (ColumnArray column : accumulator.exportState(groupCount)) {
-                state.add(nullOutside(nonEmpty, column));
+                // The arbitrary values of empty groups would spoil the column's compression and bounds, unless it is constant
+                state.add(column instanceof ConstantArray ? column : nullOutside(nonEmpty, column));
             }
         }
         return state;
@@ -191,8 +193,11 @@ final class ArgumentAccumulators
         }
         long[] rowCounts = layout.rowCounts(state);
         long[] skippedCounts = layout.skippedRowCounts(state, columns);
-        RowMask nonEmpty = RowMask.all(groups.length);
-        nonEmpty.retainIf(row -> rowCounts[row] > skippedCounts[row]);
+        long[] keptCounts = new long[groups.length];
+        for (int row = 0; row < keptCounts.length; row++) {
+            keptCounts[row] = rowCounts[row] - skippedCounts[row];
+        }
+        RowMask nonEmpty = nonEmptyGroups(keptCounts);
 
         for (Map.Entry<AggregateFunction, Accumulator> entry : stateful.entrySet()) {
             Accumulator accumulator = entry.getValue();

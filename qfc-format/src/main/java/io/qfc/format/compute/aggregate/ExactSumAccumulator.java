@@ -166,6 +166,9 @@ public final class ExactSumAccumulator
     public void mergeState(int[] groups, RecordBatch state)
     {
         for (int limb = 0; limb < STATE_LIMBS; limb++) {
+            if (IdArrays.isZeros(state.column(limb))) {
+                continue;
+            }
             long[] parts = ((LongArray) state.column(limb).flatten()).values();
             for (int row = 0; row < groups.length; row++) {
                 addToLimb(limb, groups[row], parts[row]);

@@ -1,6 +1,7 @@
 package io.qfc.format.compute.aggregate;
 
 import io.qfc.format.array.BinaryArray;
+import io.qfc.format.array.Bitmaps;
 import io.qfc.format.array.ColumnArray;
 import io.qfc.format.array.ColumnArrays;
 import io.qfc.format.array.ConstantArray;
@@ -9,9 +10,11 @@ import io.qfc.format.array.FlatArray;
 import io.qfc.format.array.RecordBatch;
 import io.qfc.format.array.Scalar;
 import io.qfc.format.array.ValueOrder;
+import io.qfc.format.schema.PhysicalType;
 import io.qfc.format.statistics.ColumnStatistics;
 import org.jspecify.annotations.Nullable;
 
+import java.io.ByteArrayOutputStream;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
@@ -148,6 +151,9 @@ final class GenericMinMaxAccumulator
 
     private FlatArray values(int firstGroup, int groupCount)
     {
+        if (function.type().physicalType() == PhysicalType.BINARY) {
+            return strings(firstGroup, groupCount);
+        }
         FlatArray absent = ColumnArrays.nulls(function.type(), 1);
         List<FlatArray> values = new ArrayList<>(groupCount);
         for (int group = firstGroup; group < firstGroup + groupCount; group++) {
@@ -155,6 +161,22 @@ final class GenericMinMaxAccumulator
             values.add(value == null ? absent : value);
         }
         return ColumnArrays.concat(values).flatten();
+    }
+
+    /// The holders are scattered over the heap, so this visits each only once, where a concatenation makes several passes.
+    private BinaryArray strings(int firstGroup, int groupCount)
+    {
+        ByteArrayOutputStream data = new ByteArrayOutputStream();
+        int[] offsets = new int[groupCount + 1];
+        long[] validity = new long[Bitmaps.wordCount(groupCount)];
+        for (int i = 0; i < groupCount; i++) {
+            if (holders[firstGroup + i] instanceof BinaryArray value) {
+                data.write(value.data(), value.offsets()[0], value.valueLength(0));
+                Bitmaps.set(validity, i);
+            }
+            offsets[i + 1] = data.size();
+        }
+        return new BinaryArray(data.toByteArray(), offsets, Bitmaps.nullIfFull(validity, groupCount));
     }
 
     @Override

@@ -3,6 +3,7 @@ package io.qfc.format.compute.aggregate;
 import io.qfc.format.array.Bitmaps;
 import io.qfc.format.array.ColumnArray;
 import io.qfc.format.array.ColumnArrays;
+import io.qfc.format.array.ConstantArray;
 import io.qfc.format.array.DictionaryArray;
 import io.qfc.format.array.FlatArray;
 import io.qfc.format.array.IntArray;
@@ -53,6 +54,12 @@ final class IdArrays
             return ColumnArrays.constant(DataType.Primitive.INT64, Scalar.of(0), length);
         }
         return new LongArray(Arrays.copyOf(values, length), null);
+    }
+
+    /// Whether the column is a constant zero, as [#copyOrZeros] makes, so that adding it can be skipped.
+    static boolean isZeros(ColumnArray column)
+    {
+        return column instanceof ConstantArray constant && Scalar.of(0).equals(constant.value().scalar(0));
     }
 
     static void removeNullRows(ColumnArray array, RowMask rows)

@@ -64,7 +64,7 @@ public final class MultiPassAggregation
         boolean byValue = aggregation.keys().isEmpty() || distinctValues > 2 * groups;
         Deque<HashPartition> partitions = byValue ? valuePartitions : groupPartitions;
         checkState(partitions.element().isDivisible(), "the aggregation needs more passes than can be made");
-        // If memory ran out after a fraction of the input, about the inverse of that many partitions should each fit
+        // If memory ran out after 1/n of the input, each of about n partitions should fit
         int bits = Math.clamp((long) Math.ceil(-Math.log(progress) / Math.log(2)), 1, MAX_BITS_PER_DIVISION);
         partitions.remove().divide(bits).reversed().forEach(partitions::addFirst);
         if (!byValue) {

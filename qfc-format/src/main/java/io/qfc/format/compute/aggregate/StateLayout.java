@@ -105,7 +105,10 @@ final class StateLayout
     long[] skippedRowCounts(RecordBatch state, ArgumentColumns arguments)
     {
         Integer column = skippedRowCountColumns.get(arguments);
-        return column == null ? new long[state.rowCount()] : longs(state.column(column));
+        if (column == null || IdArrays.isZeros(state.column(column))) {
+            return new long[state.rowCount()];
+        }
+        return longs(state.column(column));
     }
 
     RecordBatch functionState(RecordBatch state, ArgumentColumns arguments, AggregateFunction function)
