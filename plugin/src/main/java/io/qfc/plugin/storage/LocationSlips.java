@@ -19,7 +19,8 @@ public final class LocationSlips
             new Slip("^(file:/*)?[A-Za-z]:|\\\\", "it is a Windows path; give the path on the server, with forward slashes"),
             new Slip("\\s(#|!|;|//)|\\s--\\s", "a comment after a value is part of the value; put it on a line of its own"),
             new Slip("(^|[/:])\\$[A-Za-z_]|\\$[{(]|%[A-Za-z_]\\w{2,}%|`|\\{\\{", "variables are not expanded in this form; write the whole path, or ${ENV:NAME}"),
-            new Slip("[\\xC2-\\xDF][\\x80-\\xBF]|[\\xE0-\\xF4][\\x80-\\xBF]{2}",
+            new Slip(
+                    "[\\xC2-\\xDF][\\x80-\\xBF]|[\\xE0-\\xF4][\\x80-\\xBF]{2}",
                     "Trino reads properties files as ISO-8859-1, which garbles UTF-8; remove the characters outside ASCII, or escape them as in \\u00EB"),
             new Slip("<[^/]+>", "it has a placeholder in angle brackets; put the real name in its place"),
             new Slip("^[\\p{Pi}\\p{Pf}\\u201E]|[\"'\\p{Pi}\\p{Pf}]$", "a location is written without quotes"),
