@@ -37,7 +37,7 @@ import java.util.Optional;
 import java.util.function.Supplier;
 import java.util.stream.IntStream;
 
-import static io.airlift.testing.Closeables.closeAllSuppress;
+import static io.trino.plugin.base.util.Closables.closeAllSuppress;
 import static java.util.Objects.requireNonNull;
 
 /// Makes the page sources of one scan on one node. The engine makes a provider for each scan of a task.
