@@ -121,7 +121,6 @@ final class QfcMetadata
     private final TableProcedures procedures;
     private final Optimize optimize;
 
-
     QfcMetadata(
             QfcTransaction transaction,
             NameOperations namespace,

@@ -49,7 +49,6 @@ final class QfcModule
 
         newSetBinder(binder, SessionPropertiesProvider.class).addBinding().to(QfcSessionProperties.class).in(SINGLETON);
 
-
         binder.bind(QfcConnector.class).in(SINGLETON);
         binder.bind(TypeMapping.class).in(SINGLETON);
         binder.bind(EngineOrders.class).in(SINGLETON);

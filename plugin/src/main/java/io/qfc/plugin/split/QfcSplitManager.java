@@ -101,8 +101,7 @@ public final class QfcSplitManager
     {
         Optional<List<DataFile>> rewrittenFiles = switch (plan.scan().files()) {
             case FileSelection.Matching _ -> Optional.empty();
-            case FileSelection.Compaction(ScanFilter filter, long smallFileBytes) ->
-                    Optional.of(new CompactionPolicy(scan.snapshot().definition(), smallFileBytes).choose(scan.matchingFiles(filter)));
+            case FileSelection.Compaction(ScanFilter filter, long smallFileBytes) -> Optional.of(new CompactionPolicy(scan.snapshot().definition(), smallFileBytes).choose(scan.matchingFiles(filter)));
         };
         Iterator<DataFile> files = rewrittenFiles.or(() -> incrementalFiles)
                 .map(chosen -> scan.withMatchingPaths(chosen.iterator()))

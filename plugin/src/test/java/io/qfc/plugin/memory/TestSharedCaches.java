@@ -3,6 +3,7 @@ package io.qfc.plugin.memory;
 import io.qfc.plugin.AbstractQfcTest;
 import io.qfc.plugin.QfcQueryRunner;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.parallel.Isolated;
 
 import javax.management.JMException;
 import javax.management.ObjectName;
@@ -12,6 +13,8 @@ import java.util.Map;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+/// The caches are those of the whole JVM, so no other test may fill them meanwhile.
+@Isolated
 final class TestSharedCaches
         extends AbstractQfcTest
 {

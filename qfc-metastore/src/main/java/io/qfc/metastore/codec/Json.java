@@ -1,6 +1,5 @@
 package io.qfc.metastore.codec;
 
-import io.qfc.format.schema.JsonValue;
 import com.fasterxml.jackson.core.JsonFactory;
 import com.fasterxml.jackson.core.StreamReadConstraints;
 import com.fasterxml.jackson.core.StreamReadFeature;
@@ -12,6 +11,7 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.airlift.slice.Slice;
 import io.airlift.slice.Slices;
 import io.qfc.format.bytes.CorruptDataException;
+import io.qfc.format.schema.JsonValue;
 
 import java.io.IOException;
 import java.io.UncheckedIOException;

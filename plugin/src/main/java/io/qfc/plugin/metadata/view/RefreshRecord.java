@@ -23,7 +23,7 @@ import static java.util.stream.Collectors.joining;
 /// @param complete false if the rows also depend on something whose changes cannot be seen: another catalog, the time or chance
 /// @param views the views that the query went through
 /// @param timeZone with `locale`, those of the session that made all the rows. Both are empty in the record of an older
-/// server, which may have added rows under different ones.
+///         server, which may have added rows under different ones.
 public record RefreshRecord(
         long startMillis,
         boolean complete,

@@ -115,6 +115,6 @@ public final class QfcPageSourceProvider
     /// What the splits of a task have in common.
     ///
     /// @param topNThreshold lets one split leave a row out in favour of another split's. That row is never missed, since
-    /// the engine takes or drops the output of a task as a whole.
+    ///         the engine takes or drops the output of a task as a whole.
     private record SharedState(String queryId, Plan plan, TableScan scan, Supplier<SharedTopNThreshold> topNThreshold) {}
 }
