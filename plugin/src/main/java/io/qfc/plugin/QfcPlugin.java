@@ -1,6 +1,5 @@
 package io.qfc.plugin;
 
-import com.google.common.collect.Iterables;
 import com.google.inject.Module;
 import com.google.inject.util.Modules;
 import io.qfc.plugin.summary.SummaryFunctions;
@@ -12,6 +11,7 @@ import io.trino.spi.type.Type;
 
 import java.util.List;
 import java.util.Set;
+import java.util.stream.Stream;
 
 import static java.util.Objects.requireNonNull;
 
@@ -51,7 +51,7 @@ public final class QfcPlugin
     public Iterable<ParametricType> getParametricTypes()
     {
         TrinoVersion.check();
-        return Iterables.concat(StateTypes.parametricTypes(), SummaryFunctions.auxiliaryTypes());
+        return Stream.concat(StateTypes.parametricTypes().stream(), SummaryFunctions.auxiliaryTypes().stream()).toList();
     }
 
     @Override

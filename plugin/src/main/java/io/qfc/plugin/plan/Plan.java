@@ -4,7 +4,6 @@ import com.fasterxml.jackson.annotation.JsonSubTypes;
 import com.fasterxml.jackson.annotation.JsonTypeInfo;
 import com.google.common.collect.ImmutableList;
 import com.google.common.collect.ImmutableSet;
-import com.google.common.collect.Iterables;
 import io.trino.spi.predicate.TupleDomain;
 
 import java.util.Collection;
@@ -14,6 +13,7 @@ import java.util.Set;
 import java.util.stream.Stream;
 
 import static com.google.common.base.Preconditions.checkArgument;
+import static com.google.common.collect.ImmutableSet.toImmutableSet;
 import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.joining;
 
@@ -108,7 +108,7 @@ public sealed interface Plan
 
         public Scan withDerivedColumns(Collection<QfcColumnHandle.FromFields> more)
         {
-            return new Scan(table, files, filter, ImmutableSet.copyOf(Iterables.concat(derivedColumns, more)), buckets);
+            return new Scan(table, files, filter, Stream.concat(derivedColumns.stream(), more.stream()).collect(toImmutableSet()), buckets);
         }
 
         public Scan withBuckets(ScanBuckets newBuckets)

@@ -1,8 +1,6 @@
 package io.qfc.plugin.plan;
 
-import com.google.common.collect.ImmutableList;
 import com.google.common.collect.ImmutableSet;
-import com.google.common.collect.Iterables;
 import io.qfc.metastore.definition.TableDefinition;
 import io.trino.spi.predicate.Domain;
 import io.trino.spi.predicate.TupleDomain;
@@ -10,6 +8,7 @@ import io.trino.spi.type.Type;
 
 import java.util.ArrayList;
 import java.util.List;
+import java.util.stream.Stream;
 
 import static java.util.Objects.requireNonNull;
 
@@ -28,7 +27,7 @@ public record ScanFilter(TupleDomain<QfcColumnHandle> domain, List<ScanExpressio
 
     public ScanFilter and(ScanFilter other)
     {
-        return new ScanFilter(domain.intersect(other.domain), ImmutableList.copyOf(Iterables.concat(conditions, other.conditions)));
+        return new ScanFilter(domain.intersect(other.domain), Stream.concat(conditions.stream(), other.conditions.stream()).toList());
     }
 
     /// The values that `$path` may have.

@@ -1,7 +1,5 @@
 package io.qfc.plugin.differential;
 
-import com.google.common.collect.ImmutableList;
-import com.google.common.collect.Iterables;
 import com.google.common.collect.Lists;
 import com.google.common.collect.Streams;
 import io.qfc.plugin.AbstractQfcTest;
@@ -17,6 +15,7 @@ import java.util.Random;
 import java.util.function.Function;
 import java.util.stream.LongStream;
 
+import static io.qfc.plugin.TestingLists.concat;
 import static org.assertj.core.api.Assertions.assertThat;
 
 /// The differential test for the proof that the splits of an aggregation share no group. It runs on three nodes, over
@@ -41,10 +40,10 @@ final class TestEvolvingPartitions
             new Source("timestamp(3)", "timestamp(9)"),
             new Source("timestamp(6)", "timestamp(12)"),
             new Source("timestamp(3) with time zone", "timestamp(6) with time zone"));
-    private static final List<Source> DAYS = ImmutableList.copyOf(Iterables.concat(TIMES, List.of(new Source("date", "date"))));
+    private static final List<Source> DAYS = concat(TIMES, List.of(new Source("date", "date")));
     private static final List<Source> TEXT = List.of(new Source("varchar(3)", "varchar"));
     private static final List<Source> FLOATS = List.of(new Source("real", "double"));
-    private static final List<Source> ANY = ImmutableList.copyOf(Iterables.concat(NUMBERS, DAYS, TEXT, List.of(new Source("time(3) with time zone", "time(6) with time zone"))));
+    private static final List<Source> ANY = concat(NUMBERS, DAYS, TEXT, List.of(new Source("time(3) with time zone", "time(6) with time zone")));
 
     private static final List<Transform> TRANSFORMS = List.of(
             new Transform(List.of("%s"), ANY),
@@ -53,7 +52,7 @@ final class TestEvolvingPartitions
             new Transform(List.of("month(%s)"), DAYS),
             new Transform(List.of("day(%s)"), DAYS),
             new Transform(List.of("hour(%s)"), TIMES),
-            new Transform(List.of("bucket(%s, 3)", "bucket(%s, 4)"), ImmutableList.copyOf(Iterables.concat(ANY, FLOATS))),
+            new Transform(List.of("bucket(%s, 3)", "bucket(%s, 4)"), concat(ANY, FLOATS)),
             new Transform(List.of("truncate(%s, 100)", "truncate(%s, 10)"), NUMBERS),
             new Transform(List.of("truncate(%s, 1)", "truncate(%s, 2)"), TEXT),
             new Transform(List.of("void(%s)"), ANY));

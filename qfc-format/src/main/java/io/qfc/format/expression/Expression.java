@@ -1,8 +1,6 @@
 package io.qfc.format.expression;
 
 import com.google.common.collect.ImmutableList;
-import com.google.common.collect.ImmutableSet;
-import com.google.common.collect.Iterables;
 import io.qfc.format.array.ColumnArray;
 import io.qfc.format.array.ColumnArrays;
 import io.qfc.format.array.Scalar;
@@ -16,6 +14,7 @@ import java.util.Set;
 import java.util.function.Function;
 
 import static com.google.common.base.Preconditions.checkArgument;
+import static com.google.common.collect.ImmutableSet.toImmutableSet;
 
 /// A value computed from the fields of a row.
 public sealed interface Expression
@@ -100,7 +99,7 @@ public sealed interface Expression
         @Override
         public Set<FieldPath> fields()
         {
-            return new ExpressionFold<Set<FieldPath>>(Expression::fields, (_, sets) -> ImmutableSet.copyOf(Iterables.concat(sets))).apply(this);
+            return new ExpressionFold<Set<FieldPath>>(Expression::fields, (_, sets) -> sets.stream().flatMap(Set::stream).collect(toImmutableSet())).apply(this);
         }
 
         @Override

@@ -1,7 +1,6 @@
 package io.qfc.format.file;
 
 import com.google.common.collect.ImmutableMap;
-import com.google.common.collect.Iterables;
 import io.airlift.slice.Slice;
 import io.airlift.slice.Slices;
 import io.qfc.format.array.ColumnArrays;
@@ -33,6 +32,7 @@ import java.util.Iterator;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.Stream;
 
 import static io.qfc.format.qfc1.HandmadeFile.hex;
 import static io.qfc.format.qfc1.HandmadeFile.patch;
@@ -74,7 +74,7 @@ final class TestHostileFiles
         for (Path file : Qfc1Sample.sharedCorruptFiles()) {
             causes.put(file, SHARED_CAUSES.entrySet().stream().filter(entry -> file.getFileName().toString().matches("(" + entry.getKey() + ")\\.qfc")).map(Map.Entry::getValue).findFirst().orElse(""));
         }
-        for (DamagedFile damaged : Iterables.concat(DamagedFile.version1(), DamagedFile.ofFrame("v2", version2(1, "01 07")), version2Damage())) {
+        for (DamagedFile damaged : Stream.of(DamagedFile.version1(), DamagedFile.ofFrame("v2", version2(1, "01 07")), version2Damage()).flatMap(List::stream).toList()) {
             causes.put(damaged.saveIn(directory), damaged.cause());
         }
 

@@ -1,9 +1,7 @@
 package io.qfc.metastore.table;
 
-import com.google.common.collect.ImmutableList;
 import com.google.common.collect.ImmutableMap;
 import com.google.common.collect.ImmutableSet;
-import com.google.common.collect.Iterables;
 import io.qfc.metastore.definition.TableDefinition;
 import io.qfc.metastore.manifest.DataFile;
 import io.qfc.metastore.manifest.FileBatch;
@@ -16,6 +14,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.stream.Stream;
 
 import static com.google.common.base.Preconditions.checkArgument;
 import static com.google.common.base.Preconditions.checkState;
@@ -137,7 +136,7 @@ public final class Transaction
     /// Deletes the transaction's files. It must not follow [#commit], whose outcome may be unknown.
     public void abort()
     {
-        table.directory().discard(ImmutableList.copyOf(Iterables.concat(addedNames(), workingVectors)));
+        table.directory().discard(Stream.concat(addedNames().stream(), workingVectors.stream()).toList());
     }
 
     private List<String> addedNames()

@@ -1,6 +1,5 @@
 package io.qfc.plugin.planning.statistics;
 
-import com.google.common.collect.Iterables;
 import com.google.common.collect.Lists;
 import com.google.inject.Inject;
 import io.qfc.format.expression.Expression;
@@ -28,6 +27,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.stream.Stream;
 
 import static java.util.Objects.requireNonNull;
 
@@ -74,7 +74,7 @@ public final class TableStatisticsEstimator
         }
         TableStatistics.Builder statistics = TableStatistics.builder().setRowCount(Estimate.of(rowCount));
         List<QfcColumnHandle.Stored> stored = Lists.transform(tableScan.definition().columns(), definitions::toHandle);
-        for (QfcColumnHandle.FromFields column : Iterables.concat(stored, tableScan.plan().derivedColumns())) {
+        for (QfcColumnHandle.FromFields column : Stream.concat(stored.stream(), tableScan.plan().derivedColumns().stream()).toList()) {
             scan.cancellation().check();
             Expression values = tableScan.compiler().compile(column.expression());
             statistics.setColumnStatistics(column, describe(distributions.of(values), bounds.range(values), Optional.ofNullable(domains.get(values)), rowCount));

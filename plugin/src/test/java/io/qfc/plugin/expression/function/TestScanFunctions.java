@@ -1,6 +1,5 @@
 package io.qfc.plugin.expression.function;
 
-import com.google.common.collect.Iterables;
 import com.google.common.collect.Lists;
 import com.google.common.collect.Streams;
 import io.airlift.slice.Slices;
@@ -45,6 +44,7 @@ import java.util.stream.LongStream;
 import java.util.stream.Stream;
 
 import static io.airlift.slice.Slices.utf8Slice;
+import static io.qfc.plugin.TestingLists.concat;
 import static io.trino.spi.type.BigintType.BIGINT;
 import static io.trino.spi.type.DateTimeEncoding.packDateTimeWithZone;
 import static io.trino.spi.type.DateType.DATE;
@@ -81,7 +81,7 @@ final class TestScanFunctions
     @Test
     void testTruncation()
     {
-        for (Type type : Iterables.concat(TIMESTAMPS, ZONED, List.of(DATE))) {
+        for (Type type : concat(TIMESTAMPS, ZONED, List.of(DATE))) {
             for (String unit : type == DATE ? UNITS.subList(UNITS.indexOf("day"), UNITS.size()) : UNITS) {
                 Tally tally = check("date_trunc", text(unit), field(1, type));
                 assertThat(tally.proven()).as("%s of %s", unit, type).isGreaterThan(tally.unproven());
@@ -106,8 +106,8 @@ final class TestScanFunctions
     @Test
     void testFieldsOfTimes()
     {
-        for (Type type : Iterables.concat(TIMESTAMPS, ZONED, List.of(DATE))) {
-            for (String name : Iterables.concat(DATE_FIELDS, type == DATE ? List.of() : List.of("hour", "minute"))) {
+        for (Type type : concat(TIMESTAMPS, ZONED, List.of(DATE))) {
+            for (String name : concat(DATE_FIELDS, type == DATE ? List.of() : List.of("hour", "minute"))) {
                 assertThat(check(name, field(1, type)).unproven()).isZero();
             }
         }
@@ -116,7 +116,7 @@ final class TestScanFunctions
     @Test
     void testCastsOfTimes()
     {
-        for (Type type : Iterables.concat(TIMESTAMPS, ZONED)) {
+        for (Type type : concat(TIMESTAMPS, ZONED)) {
             assertThat(checkCast(type, DATE).unproven()).isZero();
             assertThat(check("date", field(1, type)).unproven()).isZero();
         }
@@ -153,7 +153,7 @@ final class TestScanFunctions
     void testCastsOfNumbers()
     {
         for (Type from : EXACT) {
-            for (Type to : Iterables.concat(EXACT, List.of(DOUBLE))) {
+            for (Type to : concat(EXACT, List.of(DOUBLE))) {
                 boolean dropsDigits = from instanceof DecimalType decimal && to != DOUBLE && !(to instanceof DecimalType target && target.getScale() >= decimal.getScale());
                 if (!from.equals(to) && !dropsDigits && !(to == DOUBLE && from.getJavaType() == Int128.class)) {
                     checkCast(from, to);
