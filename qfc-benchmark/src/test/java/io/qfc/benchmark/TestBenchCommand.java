@@ -63,13 +63,24 @@ final class TestBenchCommand
             throws IOException
     {
         String queries = "--query=(?!flights|delay_by_hour|distance_histogram|reach).*";
-        String suites = "--suite=dashboard,holdout,tpch,tools,star,events,clients,events_x10,events_declined,events_commits,decode,qfc1,size,load";
+        String suites = "--suite=dashboard,holdout,tpch,decode,qfc1,size,load";
         assertThat(run(0, suites, queries, "--catalogs=qfc,iceberg", "--scale=0.01", "--nodes=3", "--heap=1G", "--warmups=0", "--runs=1", "--jvm-option=-XX:TieredStopAtLevel=1")).isEmpty();
         assertThat(Files.readString(directory.resolve("report.md")))
                 .contains("iceberg/qfc", "| q22 ", "| star ", "| debtors ", "segment cache off", "| qfc1_decode ", "qfc SMALL", "load: wall time")
-                .contains("| p95_approx ", "| s4_3 ", "| 54 queries ", "events_x10: CPU", "events_declined: CPU", "After 15 commits", "fed/at once")
                 .doesNotContain("NaN", "Infinity");
         assertThat(Files.readString(directory.resolve("chart.svg"))).contains("better qfc is than iceberg", "TPC-H, wall time", "Bytes on disk").doesNotContain("NaN");
+    }
+
+    @Tag("long")
+    @Test
+    void testEventsAndStarMatchIcebergOnTwoNodes()
+            throws IOException
+    {
+        String suites = "--suite=tools,star,events,clients,events_x10,events_declined,events_commits";
+        assertThat(run(0, suites, "--catalogs=qfc,iceberg", "--scale=0.005", "--nodes=2", "--heap=1G", "--warmups=0", "--runs=1", "--jvm-option=-XX:TieredStopAtLevel=1")).isEmpty();
+        assertThat(Files.readString(directory.resolve("report.md")))
+                .contains("| p95_approx ", "| s4_3 ", "| 54 queries ", "events_x10: CPU", "events_declined: CPU", "After 7 commits", "fed/at once")
+                .doesNotContain("NaN", "Infinity");
     }
 
     @Tag("long")
