@@ -21,15 +21,15 @@ public record Feed(long bytes, List<Double> insertMillis)
         insertMillis = List.copyOf(insertMillis);
     }
 
-    /// Creates `table` in place of any of that name.
-    ///
-    /// @param source a catalog in which the events are loaded, since the generator cannot start at a given row
-    public static Feed run(Harness harness, Catalog source, Catalog catalog, String table, int commits)
-            throws IOException, SQLException
+    /// Creates `table` in place of any of that name. The rows come from the catalog's own table of events,
+    /// since the generator cannot start at a given row.
+    public static Feed run(Harness harness, Catalog catalog, String table, int commits)
+            throws IOException, InterruptedException, SQLException
     {
+        harness.loader().load(catalog, Table.EVENTS);
         QueryClient client = harness.client();
-        String events = "%s.%s.%s".formatted(source.name(), harness.plan().schema(), Table.EVENTS.tableName());
-        long lastId = (long) requireNonNull(client.execute(source, "SELECT max(id) FROM " + events).rows().getFirst().getFirst());
+        String events = Table.EVENTS.tableName();
+        long lastId = (long) requireNonNull(client.execute(catalog, "SELECT max(id) FROM " + events).rows().getFirst().getFirst());
         long idsPerCommit = Math.ceilDiv(lastId + 1, commits);
 
         client.execute(catalog, "DROP TABLE IF EXISTS " + table);

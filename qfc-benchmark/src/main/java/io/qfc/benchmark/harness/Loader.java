@@ -26,13 +26,6 @@ public final class Loader
         this.plan = plan;
     }
 
-    public interface Load
-    {
-        /// Returns the bytes by which it grew the catalog.
-        long run()
-                throws IOException, InterruptedException, SQLException;
-    }
-
     /// A query for the table's rows that reads none of the compared catalogs.
     public String sourceQuery(Table table)
             throws IOException, InterruptedException, SQLException
@@ -47,7 +40,15 @@ public final class Loader
     public long load(Catalog catalog, Table table)
             throws IOException, InterruptedException, SQLException
     {
-        return loadOnce(catalog, table.tableName(), () -> create(catalog, table.tableName(), sourceQuery(table)));
+        Path receipt = catalog.directory().resolve("receipts").resolve(plan.schema() + "." + table.tableName());
+        if (Files.exists(receipt)) {
+            return Long.parseLong(Files.readString(receipt));
+        }
+        String source = sourceQuery(table);
+        long bytes = create(catalog, table.tableName(), source);
+        MoreFiles.createParentDirectories(receipt);
+        Files.writeString(receipt, Long.toString(bytes));
+        return bytes;
     }
 
     /// Loads the tables that the queries name.
@@ -61,20 +62,6 @@ public final class Loader
                 }
             }
         }
-    }
-
-    /// Runs `load` unless the table has a receipt, and returns the table's bytes on disk.
-    public long loadOnce(Catalog catalog, String name, Load load)
-            throws IOException, InterruptedException, SQLException
-    {
-        Path receipt = catalog.directory().resolve("receipts").resolve(plan.schema() + "." + name);
-        if (Files.exists(receipt)) {
-            return Long.parseLong(Files.readString(receipt));
-        }
-        long bytes = load.run();
-        MoreFiles.createParentDirectories(receipt);
-        Files.writeString(receipt, Long.toString(bytes));
-        return bytes;
     }
 
     /// Creates a table in place of any of that name, and returns the bytes that this added to the catalog.

@@ -19,10 +19,9 @@ import java.util.stream.Stream;
 
 import static java.util.Objects.requireNonNull;
 
-/// Queries on events that arrived in many small commits, in turns with the same queries on the same rows loaded at once.
+/// Queries on events that reached qfc in many small commits, in turns with the same queries on the same rows loaded at once.
 ///
-/// Every catalog is fed from qfc's table of events. The peers' tables that were loaded at once come from the generator,
-/// and all must give the same answers, so a fault in qfc cannot hide by being copied.
+/// The peers always read the table that was loaded at once. A feed would slow them too, and so hide what it costs qfc.
 record CommitsSuite(List<Query> queries)
         implements Suite
 {
@@ -58,16 +57,10 @@ record CommitsSuite(List<Query> queries)
         harness.loader().loadFor(selected, catalogs);
 
         int commits = plan.scaled(COMMITS);
-        for (Catalog catalog : catalogs) {
-            if (!catalog.isQfc()) {
-                harness.loader().loadOnce(catalog, FED_TABLE, () -> Feed.run(harness, qfc, catalog, FED_TABLE, commits).bytes());
-            }
-        }
-        // Our own feed is a part of the measurement, so it runs every time, and just before the queries
-        Feed feed = Feed.run(harness, qfc, qfc, FED_TABLE, commits);
-        Comparison feedReport = describeFeed(harness, feed);
+        // The feed is a part of the measurement, so it runs every time, and just before the queries
+        Comparison feedReport = describeFeed(harness, Feed.run(harness, qfc, FED_TABLE, commits));
 
-        List<Query> fed = Lists.transform(selected, query -> query.replacing(Table.EVENTS, FED_TABLE));
+        List<Query> fed = Lists.transform(selected, CommitsSuite::onFedTable);
         List<Query> atOnce = Lists.transform(selected, query -> query.reportedAs(query.name() + " at once"));
         Measurements measurements = harness.measure(name(), Stream.concat(fed.stream(), atOnce.stream()).toList(), plan.rounds(), catalogs);
 
@@ -84,6 +77,12 @@ record CommitsSuite(List<Query> queries)
         comparisons.add(slowdown.withGeometricMean());
         comparisons.add(feedReport);
         return comparisons;
+    }
+
+    private static Query onFedTable(Query query)
+    {
+        Query fed = query.replacing(Table.EVENTS, FED_TABLE);
+        return new Query(query.name(), query.preparation(), catalog -> (catalog.isQfc() ? fed : query).sql().apply(catalog));
     }
 
     private Comparison describeFeed(Harness harness, Feed feed)
