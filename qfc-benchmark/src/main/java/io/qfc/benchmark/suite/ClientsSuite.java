@@ -27,7 +27,7 @@ import java.util.concurrent.ConcurrentLinkedQueue;
 /// A round is a fixed list of queries, from which each client takes the next when it is free. So every catalog does
 /// the same work, which a round of fixed time would not ensure.
 record ClientsSuite(List<Query> queries)
-        implements Suite
+        implements WorkloadSuite
 {
     private static final int CLIENTS = 8;
     private static final int REFRESHES_PER_ROUND = 2;
@@ -38,18 +38,6 @@ record ClientsSuite(List<Query> queries)
     public String name()
     {
         return "clients";
-    }
-
-    @Override
-    public List<String> queryNames()
-    {
-        return Lists.transform(queries, Query::name);
-    }
-
-    @Override
-    public boolean runsByDefault()
-    {
-        return false;
     }
 
     @Override

@@ -23,7 +23,7 @@ import static java.util.Objects.requireNonNull;
 ///
 /// The peers always read the table that was loaded at once. A feed would slow them too, and so hide what it costs qfc.
 record CommitsSuite(List<Query> queries)
-        implements Suite
+        implements WorkloadSuite
 {
     private static final String FED_TABLE = "events_commits";
     private static final int COMMITS = 1500;
@@ -32,18 +32,6 @@ record CommitsSuite(List<Query> queries)
     public String name()
     {
         return "events_commits";
-    }
-
-    @Override
-    public List<String> queryNames()
-    {
-        return Lists.transform(queries, Query::name);
-    }
-
-    @Override
-    public boolean runsByDefault()
-    {
-        return false;
     }
 
     @Override

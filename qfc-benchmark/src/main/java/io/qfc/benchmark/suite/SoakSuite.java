@@ -1,6 +1,5 @@
 package io.qfc.benchmark.suite;
 
-import com.google.common.collect.Lists;
 import io.qfc.benchmark.harness.Answers;
 import io.qfc.benchmark.harness.Catalog;
 import io.qfc.benchmark.harness.Clients;
@@ -19,7 +18,7 @@ import java.util.concurrent.atomic.AtomicLong;
 /// Sixteen clients repeat the dashboard's queries for ten minutes, beside a writer. It rewrites rows of their tables
 /// with the same values, so any answer that differs from the first has mixed two snapshots.
 record SoakSuite(List<Query> queries)
-        implements Suite
+        implements WorkloadSuite
 {
     private static final String SCHEMA = "soak";
     private static final int READERS = 16;
@@ -31,18 +30,6 @@ record SoakSuite(List<Query> queries)
     public String name()
     {
         return "soak";
-    }
-
-    @Override
-    public List<String> queryNames()
-    {
-        return Lists.transform(queries, Query::name);
-    }
-
-    @Override
-    public boolean runsByDefault()
-    {
-        return false;
     }
 
     /// Otherwise the engine remembers every query for fifteen minutes, which would hide a leak.
