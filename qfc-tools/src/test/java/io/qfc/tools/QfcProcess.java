@@ -15,18 +15,26 @@ record QfcProcess(int exitCode, String output)
     static QfcProcess run(Object... arguments)
             throws IOException, InterruptedException
     {
-        Process process = start(arguments);
+        Process process = builder(arguments).start();
         process.getOutputStream().close();
         String output = new String(process.getInputStream().readAllBytes(), UTF_8);
         return new QfcProcess(process.waitFor(), output);
     }
 
+    /// Starts a command that runs Trino. The server inherits the variable that keeps its JVM to the quick compiler.
     static Process start(Object... arguments)
             throws IOException
     {
-        List<String> command = new ArrayList<>(List.of(Jdk.tool("java"), "-Dqfc.home=" + Checkout.current().root()));
+        ProcessBuilder builder = builder(arguments);
+        builder.environment().put("JAVA_TOOL_OPTIONS", "-XX:TieredStopAtLevel=1");
+        return builder.start();
+    }
+
+    private static ProcessBuilder builder(Object... arguments)
+    {
+        List<String> command = new ArrayList<>(List.of(Jdk.tool("java"), "-XX:TieredStopAtLevel=1", "-Dqfc.home=" + Checkout.current().root()));
         command.addAll(List.of("-cp", System.getProperty("java.class.path"), Qfc.class.getName()));
         List.of(arguments).forEach(argument -> command.add(argument.toString()));
-        return new ProcessBuilder(command).redirectErrorStream(true).start();
+        return new ProcessBuilder(command).redirectErrorStream(true);
     }
 }

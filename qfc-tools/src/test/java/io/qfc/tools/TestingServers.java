@@ -14,11 +14,14 @@ public final class TestingServers
 {
     private TestingServers() {}
 
-    /// One node on a free port. It lives too briefly for the optimising compiler to pay.
+    /// One node on a free port. It lives too briefly for the optimising compiler or a concurrent collector to pay.
     public static LocalServer start(Path varDirectory, String... jvmOptions)
             throws IOException, InterruptedException
     {
-        List<String> options = ImmutableList.<String>builder().add("-XX:TieredStopAtLevel=1").add(jvmOptions).build();
+        List<String> options = ImmutableList.<String>builder()
+                .add("-XX:TieredStopAtLevel=1", "-XX:-UseG1GC", "-XX:+UseSerialGC", "-Xmn512m")
+                .add(jvmOptions)
+                .build();
         return LocalServer.start(new ServerSettings(Checkout.current(), varDirectory, OptionalInt.of(0), 1, options, List.of()));
     }
 }

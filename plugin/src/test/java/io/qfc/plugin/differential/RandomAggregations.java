@@ -94,7 +94,7 @@ final class RandomAggregations
             String number = SUMMABLE.contains(column.pool().type()) ? column.name() : "id";
             return Draw.oneOf(random, "sum(%s)", "avg(%s)", "sum(%s * BIGINT '3' - id)", "avg(%s * 0.5 + 1)", "max(%s / 4e0)", "sum(CAST(id AS double))").replace("%s", number);
         }
-        return Draw.oneOf(random, "count(*)", "count(%s)", "count(DISTINCT %s)", "min(%s)", "max(%s)").replace("%s", column.name());
+        return Draw.oneOf(random, "count(*)", "count(%s)", "count(DISTINCT %s)", "min(%s)", "max(%s)", "bool_or(%s IS NULL)").replace("%s", column.name());
     }
 
     private RandomTable.Column column()
