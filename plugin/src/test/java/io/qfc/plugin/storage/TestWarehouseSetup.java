@@ -14,7 +14,7 @@ import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.api.parallel.Execution;
 
 import java.io.IOException;
-import java.io.StringReader;
+import java.io.Reader;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
@@ -165,7 +165,7 @@ final class TestWarehouseSetup
     {
         for (String text : typed) {
             Properties properties = new Properties();
-            properties.load(new StringReader("qfc.warehouse=" + text));
+            properties.load(Reader.of("qfc.warehouse=" + text));
             assertTrinoExceptionThrownBy(() -> Stores.locate(properties.getProperty("qfc.warehouse"), NO_FILE_SYSTEMS))
                     .hasErrorCode(CONFIGURATION_INVALID)
                     .hasMessageStartingWith("qfc.warehouse ")

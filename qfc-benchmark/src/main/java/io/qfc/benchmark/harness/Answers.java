@@ -29,7 +29,7 @@ public final class Answers
     public synchronized void check(String query, String catalog, SqlResult result)
     {
         boolean approximate = query.endsWith("_approx");
-        Answer answer = new Answer(catalog, result.rows().stream().sorted(comparing(row -> sortKey(row, approximate))).toList());
+        Answer answer = new Answer(catalog, result.rows().stream().sorted(comparing((List<@Nullable Object> row) -> sortKey(row, approximate))).toList());
         Answer first = firstAnswers.computeIfAbsent(query, _ -> answer);
         if (first.rows().size() != answer.rows().size()) {
             throw new CommandException("answers to %s differ: %s gave %s rows, %s gave %s".formatted(query, first.catalog(), first.rows().size(), catalog, answer.rows().size()));
