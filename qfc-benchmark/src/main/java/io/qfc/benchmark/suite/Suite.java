@@ -35,6 +35,7 @@ public interface Suite
                 QuerySuite.of("holdout", "Held-out dashboard queries", script("holdout.sql")).withRounds(ofShortQueries).neverProfiled(),
                 QuerySuite.of("tpch", "TPC-H", TpchQueries.read()),
                 QuerySuite.of("tools", "Queries of BI tools", tools),
+                QuerySuite.of("tools_holdout", "Held-out queries of BI tools", script("tools_holdout.sql")).neverProfiled(),
                 QuerySuite.of("star", "Star schema joins", script("star.sql")),
                 QuerySuite.of("events", "Events", events).withRounds(ofShortQueries),
                 new ClientsSuite(Stream.concat(events.stream(), tools.stream()).toList()),
