@@ -1,5 +1,6 @@
 package io.qfc.plugin;
 
+import com.google.inject.CreationException;
 import com.google.inject.Module;
 import io.airlift.bootstrap.Bootstrap;
 import io.airlift.json.JsonModule;
@@ -11,6 +12,7 @@ import io.trino.plugin.base.ConnectorContextModule;
 import io.trino.plugin.base.TypeDeserializerModule;
 import io.trino.plugin.base.jmx.ConnectorObjectNameGeneratorModule;
 import io.trino.plugin.base.jmx.MBeanServerModule;
+import io.trino.spi.TrinoException;
 import io.trino.spi.classloader.ThreadContextClassLoader;
 import io.trino.spi.connector.Connector;
 import io.trino.spi.connector.ConnectorContext;
@@ -64,6 +66,10 @@ final class QfcConnectorFactory
         }
         catch (RuntimeException e) {
             memory.release();
+            // Guice would bury the sentence that names a mistake in the catalog's file under its own report.
+            if (e instanceof CreationException && e.getCause() instanceof TrinoException mistake) {
+                throw mistake;
+            }
             throw e;
         }
     }

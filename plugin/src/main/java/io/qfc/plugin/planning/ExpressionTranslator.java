@@ -32,6 +32,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 
 import static io.airlift.slice.Slices.utf8Slice;
 import static io.trino.spi.type.BooleanType.BOOLEAN;
@@ -47,6 +48,8 @@ final class ExpressionTranslator
     /// A computed column is written out wherever it is used, so a stack of views could double an expression at every
     /// level. With this limit on what is written out, a handle grows in proportion to the query's text.
     private static final int MAX_INLINED_SIZE = 100;
+
+    private static final Set<String> COMPARISONS = Set.of("$equal", "$not_equal", "$less_than", "$less_than_or_equal", "$identical", "$between", "$in");
 
     private final ConnectorSession session;
     private final Snapshot snapshot;
@@ -64,13 +67,18 @@ final class ExpressionTranslator
     /// Empty unless every value in the expression is of a type that the format can order.
     Optional<ScanExpression> translate(ConnectorExpression expression)
     {
+        return translate(expression, false);
+    }
+
+    private Optional<ScanExpression> translate(ConnectorExpression expression, boolean onlyCompared)
+    {
         Cancellation.checkNotInterrupted();
         if (!TypeMapping.isStorable(expression.getType()) || ValueOrder.of(TypeMapping.toStorageType(expression.getType())).isEmpty()) {
             return Optional.empty();
         }
         return switch (expression) {
             case Constant constant -> Optional.of(ScanExpression.Constant.of(constant.getType(), constant.getValue()));
-            case Call call -> translateCall(call);
+            case Call call -> translateCall(call, onlyCompared);
             default -> column(expression).map(QfcColumnHandle.FromFields::expression).filter(inlined -> inlined.size() <= MAX_INLINED_SIZE);
         };
     }
@@ -88,7 +96,7 @@ final class ExpressionTranslator
         return Optional.empty();
     }
 
-    private Optional<ScanExpression> translateCall(Call call)
+    private Optional<ScanExpression> translateCall(Call call, boolean onlyCompared)
     {
         if (call.getFunctionName().getCatalogSchema().isPresent()) {
             return Optional.empty();
@@ -97,7 +105,7 @@ final class ExpressionTranslator
         List<ScanExpression> arguments = new ArrayList<>();
         for (ConnectorExpression argument : call.getArguments()) {
             boolean isList = function.equals("$in") && !arguments.isEmpty();
-            Optional<ScanExpression> translated = isList ? translateList(argument) : translate(argument);
+            Optional<ScanExpression> translated = isList ? translateList(argument) : translate(argument, COMPARISONS.contains(function));
             if (translated.isEmpty()) {
                 return Optional.empty();
             }
@@ -111,7 +119,7 @@ final class ExpressionTranslator
             // An expression holds all that its value depends on.
             arguments.add(ScanExpression.Constant.of(VARCHAR, utf8Slice(session.getTimeZoneKey().getId())));
         }
-        return admit(new ScanExpression.Call(function, call.getType(), arguments));
+        return admit(new ScanExpression.Call(function, call.getType(), arguments), onlyCompared);
     }
 
     /// The list of an IN, as one constant array.
@@ -147,22 +155,31 @@ final class ExpressionTranslator
     /// An expression with the value of `call`, whose arguments have been admitted already.
     private Optional<ScanExpression> admit(ScanExpression.Call call)
     {
+        return admit(call, false);
+    }
+
+    private Optional<ScanExpression> admit(ScanExpression.Call call, boolean onlyCompared)
+    {
         if (call.size() > MAX_SIZE || call.depth() > MAX_DEPTH) {
             return Optional.empty();
         }
         // Arithmetic on long decimals becomes arithmetic on short ones, whose result is then widened.
         ScanExpression.Call computed = ExactArithmetic.narrow(call).orElse(call);
-        if (!cannotFail(computed)) {
+        if (!isSafe(computed, onlyCompared)) {
             return Optional.empty();
         }
         return Optional.of(computed.type().equals(call.type()) ? computed : new ScanExpression.Call(ScanExpression.Call.CAST, call.type(), List.of(computed)));
     }
 
-    private boolean cannotFail(ScanExpression.Call call)
+    private boolean isSafe(ScanExpression.Call call, boolean onlyCompared)
     {
         BoundFunction bound = FunctionLibrary.bind(call).orElse(null);
+        if (bound == null) {
+            return false;
+        }
         // The list is a view, so statistics are computed only for a function that looks at them.
-        return bound != null && bound.function().cannotFail(Lists.transform(bound.arguments(), this::statistics));
+        List<ColumnStatistics> arguments = Lists.transform(bound.arguments(), this::statistics);
+        return onlyCompared ? bound.function().isSafeToCompare(arguments) : bound.function().cannotFail(arguments);
     }
 
     private ColumnStatistics statistics(ScanExpression expression)

@@ -115,7 +115,7 @@ final class TestWarehouseSetup
             throws IOException
     {
         Path file = Files.createFile(directory.resolve("lake.db"));
-        assertThatThrownBy(() -> createCatalog("on_file", file)).hasMessageContaining("qfc.warehouse cannot be '%s': it is a file, and must be a directory", file);
+        assertThatThrownBy(() -> createCatalog("on_file", file)).hasMessage("qfc.warehouse cannot be '%s': it is a file, and must be a directory", file);
     }
 
     @Test

@@ -19,6 +19,12 @@ public interface ScanFunction
     /// filter drops. So a scan never raises a function's error: it takes a call only if this holds for the whole snapshot.
     boolean cannotFail(List<ColumnStatistics> arguments);
 
+    /// Like [#cannotFail], for results that are only compared and never returned.
+    default boolean isSafeToCompare(List<ColumnStatistics> arguments)
+    {
+        return cannotFail(arguments);
+    }
+
     /// About how far apart the results lie, in the raw units of their type, if the function rounds to regular steps.
     /// That limits how many distinct results there are between two bounds.
     default OptionalLong resultSpacing()

@@ -37,6 +37,14 @@ record TimeTruncation(DataType argumentType, Timeline timeline, TruncationUnit u
         return timeline.areWithin(arguments.getFirst(), firstTick() + unit.maxTicks(timeline), Long.MAX_VALUE);
     }
 
+    /// The engine refuses a date before the first only when it has to return one. In a comparison it lets the date
+    /// wrap around to the far future, so the scan's answer is the better one.
+    @Override
+    public boolean isSafeToCompare(List<ColumnStatistics> arguments)
+    {
+        return timeline == Timeline.DAYS || cannotFail(arguments);
+    }
+
     private long firstTick()
     {
         return timeline == Timeline.DAYS ? Integer.MIN_VALUE : Long.MIN_VALUE;
