@@ -16,18 +16,13 @@ import io.qfc.plugin.metadata.view.FreshnessChecker;
 import io.qfc.plugin.metadata.view.MaterializedViewRefresher;
 import io.qfc.plugin.metadata.view.ViewOperations;
 import io.qfc.plugin.plan.OptimizeHandle;
-import io.qfc.plugin.plan.Plan;
 import io.qfc.plugin.plan.QfcColumnHandle;
 import io.qfc.plugin.plan.QfcMergeHandle;
 import io.qfc.plugin.plan.QfcTableHandle;
 import io.qfc.plugin.plan.QfcWriteHandle;
 import io.qfc.plugin.plan.RefreshHandle;
-import io.qfc.plugin.planning.AggregationPushdown;
 import io.qfc.plugin.planning.BucketPushdown;
-import io.qfc.plugin.planning.FilterPushdown;
-import io.qfc.plugin.planning.LimitPushdown;
-import io.qfc.plugin.planning.ProjectionPushdown;
-import io.qfc.plugin.planning.TopNPushdown;
+import io.qfc.plugin.planning.Pushdown;
 import io.qfc.plugin.planning.statistics.TableStatisticsEstimator;
 import io.qfc.plugin.security.RestrictedStatistics;
 import io.qfc.plugin.transaction.QfcTransaction;
@@ -40,6 +35,7 @@ import io.trino.spi.RefreshType;
 import io.trino.spi.connector.AggregateFunction;
 import io.trino.spi.connector.AggregationApplicationResult;
 import io.trino.spi.connector.BeginTableExecuteResult;
+import io.trino.spi.connector.CatalogSchemaTableName;
 import io.trino.spi.connector.ColumnHandle;
 import io.trino.spi.connector.ColumnMetadata;
 import io.trino.spi.connector.ColumnPosition;
@@ -62,6 +58,9 @@ import io.trino.spi.connector.ConnectorTableVersion;
 import io.trino.spi.connector.ConnectorViewDefinition;
 import io.trino.spi.connector.Constraint;
 import io.trino.spi.connector.ConstraintApplicationResult;
+import io.trino.spi.connector.JoinApplicationResult;
+import io.trino.spi.connector.JoinStatistics;
+import io.trino.spi.connector.JoinType;
 import io.trino.spi.connector.LimitApplicationResult;
 import io.trino.spi.connector.MaterializedViewFreshness;
 import io.trino.spi.connector.ProjectionApplicationResult;
@@ -114,7 +113,7 @@ final class QfcMetadata
     private final MaterializedViewRefresher refreshes;
     private final TableAlterer evolution;
     private final TableStatisticsEstimator estimates;
-    private final AggregationPushdown aggregations;
+    private final Pushdown pushdown;
     private final Backfill backfill;
     private final InsertCommitter writes;
     private final RowChangeCommitter rowChanges;
@@ -132,7 +131,7 @@ final class QfcMetadata
             MaterializedViewRefresher refreshes,
             TableAlterer evolution,
             TableStatisticsEstimator estimates,
-            AggregationPushdown aggregations,
+            Pushdown pushdown,
             Backfill backfill,
             InsertCommitter writes,
             RowChangeCommitter rowChanges,
@@ -149,7 +148,7 @@ final class QfcMetadata
         this.refreshes = refreshes;
         this.evolution = evolution;
         this.estimates = estimates;
-        this.aggregations = aggregations;
+        this.pushdown = pushdown;
         this.backfill = backfill;
         this.writes = writes;
         this.rowChanges = rowChanges;
@@ -267,6 +266,12 @@ final class QfcMetadata
     public Optional<SystemTable> getSystemTable(ConnectorSession session, SchemaTableName name)
     {
         return systemTables.find(session, name);
+    }
+
+    @Override
+    public Optional<CatalogSchemaTableName> redirectTable(ConnectorSession session, SchemaTableName name)
+    {
+        return systemTables.redirect(name);
     }
 
     @Override
@@ -514,8 +519,7 @@ final class QfcMetadata
     @Override
     public ConnectorTableProperties getTableProperties(ConnectorSession session, ConnectorTableHandle table)
     {
-        Plan plan = readable(table).plan();
-        return new ConnectorTableProperties(plan.outputDomain().transformKeys(ColumnHandle.class::cast), BucketPushdown.partitioning(plan), Optional.empty(), List.of());
+        return pushdown.properties(session, readable(table).plan());
     }
 
     @Override
@@ -555,7 +559,7 @@ final class QfcMetadata
         if (statement(session).kind() == StatementContext.Kind.OPTIMIZE) {
             Optimize.checkFilter(session, constraint);
         }
-        return FilterPushdown.apply(session, readable(table).plan(), files(table).snapshot(), constraint);
+        return pushdown.filter(session, readable(table).plan(), constraint);
     }
 
     @Override
@@ -565,7 +569,7 @@ final class QfcMetadata
             List<ConnectorExpression> projections,
             Map<String, ColumnHandle> assignments)
     {
-        return ProjectionPushdown.apply(session, readable(table).plan(), files(table).snapshot(), projections, assignments);
+        return pushdown.project(session, readable(table).plan(), projections, assignments);
     }
 
     @Override
@@ -576,19 +580,34 @@ final class QfcMetadata
             Map<String, ColumnHandle> assignments,
             List<List<ColumnHandle>> groupingSets)
     {
-        return aggregations.apply(session, statement(session), readable(table).plan(), files(table), aggregates, assignments, groupingSets);
+        return pushdown.aggregate(session, readable(table).plan(), aggregates, assignments, groupingSets);
+    }
+
+    @Override
+    public Optional<JoinApplicationResult<ConnectorTableHandle>> applyJoin(
+            ConnectorSession session,
+            JoinType joinType,
+            ConnectorTableHandle left,
+            ConnectorTableHandle right,
+            ConnectorExpression condition,
+            Map<String, ColumnHandle> leftAssignments,
+            Map<String, ColumnHandle> rightAssignments,
+            JoinStatistics statistics)
+    {
+        pushdown.noteJoin(session, readable(left).plan(), readable(right).plan());
+        return Optional.empty();
     }
 
     @Override
     public Optional<TopNApplicationResult<ConnectorTableHandle>> applyTopN(ConnectorSession session, ConnectorTableHandle table, long count, List<SortItem> sortItems, Map<String, ColumnHandle> assignments)
     {
-        return TopNPushdown.apply(session, readable(table).plan(), count, sortItems, assignments);
+        return pushdown.topN(session, readable(table).plan(), count, sortItems, assignments);
     }
 
     @Override
     public Optional<LimitApplicationResult<ConnectorTableHandle>> applyLimit(ConnectorSession session, ConnectorTableHandle table, long limit)
     {
-        return LimitPushdown.apply(session, readable(table).plan(), limit);
+        return pushdown.limit(session, readable(table).plan(), limit);
     }
 
     @Override
@@ -630,6 +649,7 @@ final class QfcMetadata
     @Override
     public ConnectorOutputTableHandle beginCreateTable(ConnectorSession session, ConnectorTableMetadata table, Optional<ConnectorTableLayout> layout, RetryMode retryMode, boolean replace)
     {
+        statement(session).setKind(StatementContext.Kind.INSERT);
         return writes.beginCreateTable(table, replace);
     }
 
@@ -643,6 +663,7 @@ final class QfcMetadata
     @Override
     public ConnectorInsertTableHandle beginInsert(ConnectorSession session, ConnectorTableHandle table, List<ColumnHandle> columns, RetryMode retryMode)
     {
+        statement(session).setKind(StatementContext.Kind.INSERT);
         return InsertCommitter.beginInsert(readable(table));
     }
 

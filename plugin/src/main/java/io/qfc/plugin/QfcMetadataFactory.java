@@ -1,6 +1,7 @@
 package io.qfc.plugin;
 
 import com.google.inject.Inject;
+import io.qfc.plugin.diagnostics.RecentScans;
 import io.qfc.plugin.maintenance.Backfill;
 import io.qfc.plugin.maintenance.Optimize;
 import io.qfc.plugin.maintenance.TableProcedures;
@@ -14,6 +15,7 @@ import io.qfc.plugin.metadata.view.FreshnessChecker;
 import io.qfc.plugin.metadata.view.MaterializedViewRefresher;
 import io.qfc.plugin.metadata.view.ViewOperations;
 import io.qfc.plugin.planning.AggregationPushdown;
+import io.qfc.plugin.planning.Pushdown;
 import io.qfc.plugin.planning.statistics.TableStatisticsEstimator;
 import io.qfc.plugin.read.TableScanFactory;
 import io.qfc.plugin.transaction.QfcTransaction;
@@ -38,6 +40,7 @@ final class QfcMetadataFactory
     private final FragmentTransport transport;
     private final TableStatisticsEstimator estimates;
     private final AggregationPushdown aggregations;
+    private final RecentScans recentScans;
     private final Backfill backfill;
     private final TableProcedures procedures;
     private final Optimize optimize;
@@ -54,6 +57,7 @@ final class QfcMetadataFactory
             FragmentTransport transport,
             TableStatisticsEstimator estimates,
             AggregationPushdown aggregations,
+            RecentScans recentScans,
             Backfill backfill,
             TableProcedures procedures,
             Optimize optimize)
@@ -68,6 +72,7 @@ final class QfcMetadataFactory
         this.transport = transport;
         this.estimates = estimates;
         this.aggregations = aggregations;
+        this.recentScans = recentScans;
         this.backfill = backfill;
         this.procedures = procedures;
         this.optimize = optimize;
@@ -81,13 +86,13 @@ final class QfcMetadataFactory
                 new NameOperations(transaction),
                 new RelationLister(transaction, definitions),
                 definitions,
-                new SystemTableProvider(transaction, types, typeManager, properties, scans),
+                new SystemTableProvider(catalogName, transaction, types, typeManager, properties, scans, recentScans),
                 new ViewOperations(catalogName, transaction, typeManager, definitions),
                 new FreshnessChecker(transaction),
                 new MaterializedViewRefresher(transaction, transport),
                 new TableAlterer(transaction, properties, literals),
                 estimates,
-                aggregations,
+                new Pushdown(transaction, scans, aggregations, recentScans),
                 backfill,
                 new InsertCommitter(transaction, definitions, transport),
                 new RowChangeCommitter(transaction, transport),

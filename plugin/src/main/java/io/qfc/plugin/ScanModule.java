@@ -6,6 +6,7 @@ import io.qfc.plugin.config.AggregationConfig;
 import io.qfc.plugin.config.AggregationSessionProperties;
 import io.qfc.plugin.config.ScanConfig;
 import io.qfc.plugin.config.ScanSessionProperties;
+import io.qfc.plugin.diagnostics.RecentScans;
 import io.qfc.plugin.planning.AggregationPushdown;
 import io.qfc.plugin.planning.statistics.TableStatisticsEstimator;
 import io.qfc.plugin.read.FileCache;
@@ -45,6 +46,7 @@ final class ScanModule
         binder.bind(AggregationPlanner.class).in(SINGLETON);
 
         binder.bind(AggregationPushdown.class).in(SINGLETON);
+        binder.bind(RecentScans.class).in(SINGLETON);
         binder.bind(TableStatisticsEstimator.class).in(SINGLETON);
         // The engine asks for one for every scan.
         binder.bind(QfcPageSourceProvider.class);

@@ -17,7 +17,7 @@ import static io.trino.spi.session.PropertyMetadata.longProperty;
 public final class AggregationSessionProperties
         implements SessionPropertiesProvider
 {
-    private static final String AGGREGATION_PUSHDOWN_ENABLED = "aggregation_pushdown_enabled";
+    public static final String AGGREGATION_PUSHDOWN_ENABLED = "aggregation_pushdown_enabled";
     private static final String AGGREGATION_MAX_MEMORY = "aggregation_max_memory";
     private static final String AGGREGATION_MAX_SINGLE_NODE_ROWS = "aggregation_max_single_node_rows";
     /// Hidden, since it is there for tests to get many splits and threads out of small tables.

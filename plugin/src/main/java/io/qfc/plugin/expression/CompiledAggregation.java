@@ -4,7 +4,6 @@ import io.qfc.format.compute.aggregate.Aggregate;
 import io.qfc.format.compute.aggregate.Aggregation;
 import io.qfc.format.expression.Expression;
 import io.qfc.format.schema.DataType;
-import io.qfc.plugin.expression.aggregate.AggregateLibrary;
 import io.qfc.plugin.plan.AggregateCall;
 import io.qfc.plugin.plan.Plan;
 import io.qfc.plugin.plan.QfcColumnHandle;
@@ -29,12 +28,11 @@ public record CompiledAggregation(List<Expression> inputs, Aggregation aggregati
         return new CompiledAggregation(inputs, new Aggregation(inputs.stream().map(Expression::type).toList(), keys, aggregates));
     }
 
-    /// The function is bound to the stored types, which can say more than Trino's do, such as that a member is never null.
     private static Aggregate compile(AggregateCall call, List<QfcColumnHandle.FromFields> columns, List<Expression> inputs)
     {
         List<Integer> arguments = call.arguments().stream().map(columns::indexOf).toList();
         List<DataType> types = arguments.stream().map(argument -> inputs.get(argument).type()).toList();
-        return new Aggregate(AggregateLibrary.bind(call.function(), call.distinct(), types).orElseThrow(), arguments);
+        return new Aggregate(call.bind(types).orElseThrow(), arguments);
     }
 
     public List<Expression> keys()

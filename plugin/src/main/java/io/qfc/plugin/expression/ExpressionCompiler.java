@@ -10,6 +10,7 @@ import io.qfc.plugin.expression.function.BoundFunction;
 import io.qfc.plugin.expression.function.Condition;
 import io.qfc.plugin.expression.function.ConditionFunction;
 import io.qfc.plugin.expression.function.Domains;
+import io.qfc.plugin.expression.function.EngineEvaluator;
 import io.qfc.plugin.expression.function.FunctionLibrary;
 import io.qfc.plugin.expression.function.WideningCast;
 import io.qfc.plugin.plan.QfcColumnHandle;
@@ -24,6 +25,7 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 
 import static java.util.Objects.requireNonNull;
 
@@ -32,11 +34,25 @@ import static java.util.Objects.requireNonNull;
 public final class ExpressionCompiler
 {
     private final TableDefinition definition;
+    private final EngineEvaluator evaluator;
     private final Map<ScanExpression, Expression> compiled = new HashMap<>();
 
+    /// For expressions that are only judged by statistics, and never evaluated.
     public ExpressionCompiler(TableDefinition definition)
     {
+        this(definition, EngineEvaluator.NONE);
+    }
+
+    public ExpressionCompiler(TableDefinition definition, EngineEvaluator evaluator)
+    {
         this.definition = requireNonNull(definition, "definition is null");
+        this.evaluator = requireNonNull(evaluator, "evaluator is null");
+    }
+
+    /// Empty if a scan cannot compute the call.
+    public Optional<BoundFunction> tryBind(ScanExpression.Call call)
+    {
+        return FunctionLibrary.bind(call, evaluator);
     }
 
     public synchronized Expression compile(ScanExpression expression)
@@ -71,9 +87,9 @@ public final class ExpressionCompiler
         return new Expression.Call(call.function(), call.arguments().stream().map(this::compile).toList());
     }
 
-    private static BoundFunction bind(ScanExpression.Call call)
+    private BoundFunction bind(ScanExpression.Call call)
     {
-        return FunctionLibrary.bind(call).orElseThrow(() -> new IllegalArgumentException("A scan cannot compute " + call));
+        return tryBind(call).orElseThrow(() -> new IllegalArgumentException("A scan cannot compute " + call));
     }
 
     /// All of a filter but its domain of `$path`, which the listing of files applies.

@@ -42,6 +42,7 @@ public final class ExpressionFormatter
         }
         return switch (function) {
             case ScanExpression.Call.CAST -> "CAST(%s AS %s)".formatted(format(arguments.getFirst()), call.type().getDisplayName());
+            case ScanExpression.Call.TRY_CAST -> "TRY_CAST(%s AS %s)".formatted(format(arguments.getFirst()), call.type().getDisplayName());
             case "$and" -> arguments.stream().map(this::format).collect(joining(" AND ", "(", ")"));
             case "$or" -> arguments.stream().map(this::format).collect(joining(" OR ", "(", ")"));
             case "$not" -> "NOT " + operand(arguments.getFirst());

@@ -54,10 +54,17 @@ public sealed interface Plan
     {
         return switch (this) {
             case Scan _ -> scan;
-            case Aggregate aggregate -> new Aggregate(scan, aggregate.keys(), aggregate.calls());
-            case TopN topN -> new TopN(topN.source().withScan(scan), topN.keys(), topN.count());
-            case Limit limit -> new Limit(limit.source().withScan(scan), limit.count());
+            case Aggregate aggregate -> new Aggregate(scan, aggregate.keys(), aggregate.calls(), aggregate.hasOneSplit());
+            case TopN topN -> new TopN(topN.source().withScan(scan), topN.keys(), topN.count(), topN.guaranteed());
+            case Limit limit -> new Limit(limit.source().withScan(scan), limit.count(), limit.guaranteed());
         };
+    }
+
+    /// Whether the engine has dropped its own top-N or limit. The plan then has to run as one split, and must not apply
+    /// dynamic filters, which belong above it.
+    default boolean guaranteed()
+    {
+        return false;
     }
 
     /// What holds for the columns of every row that the plan returns.
@@ -124,7 +131,9 @@ public sealed interface Plan
     }
 
     /// A GROUP BY. It returns each group exactly once: its keys under their own handles, and the aggregates under those of [#result].
-    record Aggregate(Scan source, List<QfcColumnHandle.FromFields> keys, List<AggregateCall> calls)
+    ///
+    /// @param hasOneSplit whether it was planned with one split, so that nothing is lost by requiring that
+    record Aggregate(Scan source, List<QfcColumnHandle.FromFields> keys, List<AggregateCall> calls, boolean hasOneSplit)
             implements Plan
     {
         public Aggregate
@@ -155,8 +164,9 @@ public sealed interface Plan
         }
     }
 
-    /// ORDER BY with LIMIT. It may leave out any row that is not among the first `count`. The engine still orders and limits those that it gets.
-    record TopN(Plan source, List<SortColumn> keys, int count)
+    /// ORDER BY with LIMIT. It may leave out any row that is not among the first `count`. Unless it is
+    /// guaranteed, the engine still orders and limits those that it gets.
+    record TopN(Plan source, List<SortColumn> keys, int count, boolean guaranteed)
             implements Plan
     {
         public TopN
@@ -173,8 +183,8 @@ public sealed interface Plan
         }
     }
 
-    /// The engine needs no more than `count` rows. It keeps its own limit, since several splits may each return that many.
-    record Limit(Plan source, long count)
+    /// The engine needs no more than `count` rows. Unless that is guaranteed it keeps its own limit, since several splits may each return that many.
+    record Limit(Plan source, long count, boolean guaranteed)
             implements Plan
     {
         public Limit

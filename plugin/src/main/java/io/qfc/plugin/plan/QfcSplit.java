@@ -12,7 +12,7 @@ import static io.airlift.slice.SizeOf.instanceSize;
 import static java.util.Objects.requireNonNull;
 
 /// @param preferredHosts the nodes whose caches are likely to hold the split's data; any node can run it
-public record QfcSplit(SplitWork work, List<HostAddress> preferredHosts)
+public record QfcSplit(SplitWork work, List<HostAddress> preferredHosts, PageGrouping grouping)
         implements ConnectorSplit
 {
     private static final int INSTANCE_SIZE = instanceSize(QfcSplit.class);
@@ -23,6 +23,17 @@ public record QfcSplit(SplitWork work, List<HostAddress> preferredHosts)
     {
         requireNonNull(work, "work is null");
         preferredHosts = ImmutableList.copyOf(preferredHosts);
+        requireNonNull(grouping, "grouping is null");
+    }
+
+    public static QfcSplit of(SplitWork work, List<HostAddress> preferredHosts)
+    {
+        return new QfcSplit(work, preferredHosts, PageGrouping.NONE);
+    }
+
+    public QfcSplit withGrouping(PageGrouping newGrouping)
+    {
+        return new QfcSplit(work, preferredHosts, newGrouping);
     }
 
     @Override

@@ -17,9 +17,13 @@ import org.jspecify.annotations.Nullable;
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.Set;
 import java.util.stream.IntStream;
 
+import static com.google.common.collect.ImmutableSet.toImmutableSet;
+import static io.airlift.slice.Slices.utf8Slice;
 import static io.trino.spi.type.TypeUtils.readNativeValue;
+import static io.trino.spi.type.VarcharType.VARCHAR;
 import static java.util.Objects.requireNonNull;
 
 /// A value that a scan computes from a row. Conditions are expressions too, of type `boolean`.
@@ -45,6 +49,16 @@ public sealed interface ScanExpression
         return this instanceof Call call ? 1 + call.arguments().stream().mapToInt(ScanExpression::depth).max().orElse(0) : 0;
     }
 
+    /// The fields that it reads.
+    default Set<Field> fields()
+    {
+        return switch (this) {
+            case Field field -> Set.of(field);
+            case Constant _ -> Set.of();
+            case Call call -> call.arguments().stream().flatMap(argument -> argument.fields().stream()).collect(toImmutableSet());
+        };
+    }
+
     /// A column of the table, or a member that is reached from one through rows alone.
     record Field(int id, Type type)
             implements ScanExpression
@@ -65,6 +79,11 @@ public sealed interface ScanExpression
         public static Constant of(Type type, @Nullable Object value)
         {
             return new Constant(new NullableValue(type, value));
+        }
+
+        public static Constant text(String value)
+        {
+            return of(VARCHAR, utf8Slice(value));
         }
 
         @Override
@@ -120,6 +139,7 @@ public sealed interface ScanExpression
             implements ScanExpression
     {
         public static final String CAST = "$cast";
+        public static final String TRY_CAST = "$try_cast";
 
         public Call
         {
@@ -143,8 +163,20 @@ public sealed interface ScanExpression
         /// The text of an argument, if it is a constant varchar.
         public Optional<String> constantText(int position)
         {
-            if (arguments.get(position) instanceof Constant(NullableValue constant) && constant.getType() instanceof VarcharType && constant.getValue() instanceof Slice text) {
-                return Optional.of(text.toStringUtf8());
+            return constant(position, Slice.class).filter(_ -> arguments.get(position).type() instanceof VarcharType).map(Slice::toStringUtf8);
+        }
+
+        /// The value of an argument of an integer type or an interval, if it is a constant other than null.
+        public Optional<Long> constantLong(int position)
+        {
+            return constant(position, Long.class);
+        }
+
+        /// The value of an argument in Trino's native form, if it is a constant of that form.
+        public <T> Optional<T> constant(int position, Class<T> form)
+        {
+            if (arguments.get(position) instanceof Constant(NullableValue constant) && form.isInstance(constant.getValue())) {
+                return Optional.of(form.cast(constant.getValue()));
             }
             return Optional.empty();
         }

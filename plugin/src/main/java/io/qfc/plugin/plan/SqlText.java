@@ -19,7 +19,7 @@ import static io.trino.spi.type.TypeUtils.writeNativeValue;
 import static java.util.stream.Collectors.joining;
 
 /// Prints values and domains for EXPLAIN. The text is for reading, so long parts are cut short.
-final class SqlText
+public final class SqlText
 {
     private static final int MAX_RANGES = 8;
     private static final int MAX_TEXT_LENGTH = 80;
@@ -42,7 +42,7 @@ final class SqlText
     }
 
     /// The condition that the column's value is in `domain`.
-    static String membership(String column, Domain domain)
+    public static String membership(String column, Domain domain)
     {
         List<String> alternatives = new ArrayList<>(domain.getValues().isAll() ? List.of(column + " IS NOT NULL") : ranges(column, domain));
         if (domain.isNullAllowed()) {

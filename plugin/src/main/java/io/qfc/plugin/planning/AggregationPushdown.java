@@ -1,20 +1,18 @@
 package io.qfc.plugin.planning;
 
+import com.google.common.collect.Lists;
 import com.google.inject.Inject;
 import io.qfc.format.array.GroupingEquality;
 import io.qfc.metastore.definition.TableDefinition;
 import io.qfc.plugin.config.AggregationSessionProperties;
+import io.qfc.plugin.diagnostics.DeclinedException;
 import io.qfc.plugin.expression.function.WideningCast;
 import io.qfc.plugin.plan.AggregateCall;
 import io.qfc.plugin.plan.Plan;
 import io.qfc.plugin.plan.QfcColumnHandle;
 import io.qfc.plugin.plan.QfcTableHandle;
 import io.qfc.plugin.plan.Stacking;
-import io.qfc.plugin.read.ReadOptions;
-import io.qfc.plugin.read.TableScanFactory;
 import io.qfc.plugin.split.aggregate.AggregationPlanner;
-import io.qfc.plugin.transaction.StatementContext;
-import io.qfc.plugin.transaction.TableFiles;
 import io.qfc.plugin.type.TypeMapping;
 import io.trino.spi.connector.AggregateFunction;
 import io.trino.spi.connector.AggregationApplicationResult;
@@ -29,45 +27,66 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.OptionalLong;
+import java.util.StringJoiner;
+import java.util.function.Function;
 
 import static java.util.Objects.requireNonNull;
+import static java.util.stream.Collectors.joining;
 
 /// Takes a GROUP BY whose aggregates the scan computes, if that pays.
 public final class AggregationPushdown
 {
-    private final TableScanFactory scans;
     private final AggregationPlanner planner;
 
     @Inject
-    public AggregationPushdown(TableScanFactory scans, AggregationPlanner planner)
+    public AggregationPushdown(AggregationPlanner planner)
     {
-        this.scans = requireNonNull(scans, "scans is null");
         this.planner = requireNonNull(planner, "planner is null");
     }
 
-    public Optional<AggregationApplicationResult<ConnectorTableHandle>> apply(
-            ConnectorSession session,
-            StatementContext statement,
-            Plan plan,
-            TableFiles files,
+    Optional<AggregationApplicationResult<ConnectorTableHandle>> apply(
+            OfferContext context,
             List<AggregateFunction> functions,
             Map<String, ColumnHandle> assignments,
             List<List<ColumnHandle>> groupingSets)
     {
-        if (!AggregationSessionProperties.isAggregationPushdownEnabled(session) || !Stacking.AGGREGATION.isAllowedOn(plan) || groupingSets.size() != 1) {
+        if (groupingSets.size() != 1 || !(context.plan() instanceof Plan.Scan)) {
             return Optional.empty();
         }
-        List<QfcColumnHandle.FromFields> keys = groupingSets.getFirst().stream().flatMap(column -> toKey(column).stream()).toList();
-        List<AggregateCall> calls = functions.stream().flatMap(function -> toCall(function, assignments, files.snapshot().definition()).stream()).toList();
-        if (keys.size() < groupingSets.getFirst().size() || calls.size() < functions.size()) {
-            return Optional.empty();
+        List<QfcColumnHandle> keys = Lists.transform(groupingSets.getFirst(), QfcColumnHandle.class::cast);
+        Optional<AggregationApplicationResult<ConnectorTableHandle>> result = context.log().attempt(describe(functions, assignments, keys), () -> take(context, functions, assignments, keys));
+        if (result.isEmpty()) {
+            List<QfcColumnHandle.FromFields> groupable = keys.stream().flatMap(key -> toKey(key).stream()).toList();
+            context.scanContext().addDeclinedGrouping(groupable.size() == keys.size() ? groupable : List.of());
+        }
+        return result;
+    }
+
+    private AggregationApplicationResult<ConnectorTableHandle> take(OfferContext context, List<AggregateFunction> functions, Map<String, ColumnHandle> assignments, List<QfcColumnHandle> offeredKeys)
+            throws DeclinedException
+    {
+        ConnectorSession session = context.session();
+        if (!AggregationSessionProperties.isAggregationPushdownEnabled(session)) {
+            throw DeclinedException.turnedOff(AggregationSessionProperties.AGGREGATION_PUSHDOWN_ENABLED);
+        }
+        if (!Stacking.AGGREGATION.isAllowedOn(context.plan())) {
+            throw new DeclinedException("The scan is read bucket by bucket, or filtered by $path.", "Filter by the table's own columns.");
         }
 
-        Plan.Aggregate aggregate = new Plan.Aggregate(plan.scan(), keys, calls);
-        OptionalLong memory = planner.memoryIfWorthwhile(session, scans.start(ReadOptions.of(session), plan.scan(), files), aggregate);
-        if (memory.isEmpty() || !statement.admitAggregation(memory.orElseThrow(), AggregationSessionProperties.maxMemory(session).toBytes())) {
-            return Optional.empty();
+        List<QfcColumnHandle.FromFields> keys = new ArrayList<>();
+        for (QfcColumnHandle key : offeredKeys) {
+            keys.add(toKey(key).orElseThrow(() -> new DeclinedException("A scan does not group by hidden columns or nested types.", "Group by scalar columns, or by fields of rows.")));
+        }
+        List<AggregateCall> calls = new ArrayList<>();
+        for (AggregateFunction function : functions) {
+            calls.add(toCall(function, assignments, context.definition()).orElseThrow(() -> notComputed(function)));
+        }
+
+        Plan.Scan scan = context.plan().scan();
+        AggregationPlanner.Estimate estimate = planner.estimate(session, context.start(scan), new Plan.Aggregate(scan, keys, calls, false));
+        Plan.Aggregate aggregate = new Plan.Aggregate(scan, keys, calls, estimate.splitCount() == 1);
+        if (!context.statement().admitAggregation(estimate.nodeBytes(), AggregationSessionProperties.maxMemory(session).toBytes())) {
+            throw new DeclinedException("The query's other aggregations have taken the memory for groups.", AggregationPlanner.RAISE_MEMORY);
         }
 
         List<Assignment> results = aggregate.calls().stream()
@@ -78,7 +97,33 @@ public final class AggregationPushdown
                 .map(aggregate::result)
                 .<ConnectorExpression>map(column -> new Variable(variableName(column), column.type()))
                 .toList();
-        return Optional.of(new AggregationApplicationResult<>(new QfcTableHandle(aggregate), projections, results, Map.of(), false));
+        return new AggregationApplicationResult<>(new QfcTableHandle(aggregate), projections, results, Map.of(), false);
+    }
+
+    private static DeclinedException notComputed(AggregateFunction function)
+    {
+        String types = function.getArguments().stream().map(argument -> argument.getType().getBaseName()).collect(joining(", "));
+        String call = "%s(%s%s%s)".formatted(function.getFunctionName(), function.isDistinct() ? "DISTINCT " : "", types, function.getSortItems().isEmpty() ? "" : " ORDER BY ...");
+        return new DeclinedException("A scan does not compute %s.".formatted(call), "One such aggregate keeps all the others with Trino, so give it a query of its own.");
+    }
+
+    private static String describe(List<AggregateFunction> functions, Map<String, ColumnHandle> assignments, List<QfcColumnHandle> keys)
+    {
+        Function<ConnectorExpression, String> name = argument ->
+                argument instanceof Variable variable && assignments.get(variable.getName()) instanceof QfcColumnHandle column ? column.name() : "...";
+        StringJoiner offer = new StringJoiner(" ").add("aggregation");
+        if (!functions.isEmpty()) {
+            offer.add(functions.stream().map(function -> describe(function, Lists.transform(function.getArguments(), name::apply))).collect(joining(", ")));
+        }
+        if (!keys.isEmpty()) {
+            offer.add(keys.stream().map(QfcColumnHandle::name).collect(joining(", ", "GROUP BY ", "")));
+        }
+        return offer.toString();
+    }
+
+    private static String describe(AggregateFunction function, List<String> arguments)
+    {
+        return "%s(%s%s)".formatted(function.getFunctionName(), function.isDistinct() ? "DISTINCT " : "", arguments.isEmpty() ? "*" : String.join(", ", arguments));
     }
 
     private static String variableName(QfcColumnHandle.Aggregated column)
@@ -86,7 +131,7 @@ public final class AggregationPushdown
         return "aggregate" + column.position();
     }
 
-    private static Optional<QfcColumnHandle.FromFields> toKey(ColumnHandle column)
+    private static Optional<QfcColumnHandle.FromFields> toKey(QfcColumnHandle column)
     {
         if (column instanceof QfcColumnHandle.FromFields key && GroupingEquality.of(TypeMapping.toStorageType(key.type())).isPresent()) {
             return Optional.of(key);

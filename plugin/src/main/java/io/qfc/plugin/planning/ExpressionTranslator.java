@@ -1,32 +1,24 @@
 package io.qfc.plugin.planning;
 
 import com.google.common.collect.Lists;
-import io.qfc.format.array.ValueOrder;
+import com.google.common.collect.Sets;
+import io.qfc.format.expression.Expression;
 import io.qfc.format.statistics.ColumnStatistics;
 import io.qfc.metastore.definition.FileSchema;
 import io.qfc.metastore.table.Snapshot;
+import io.qfc.plugin.diagnostics.DeclinedException;
 import io.qfc.plugin.error.Cancellation;
 import io.qfc.plugin.expression.ExpressionCompiler;
 import io.qfc.plugin.expression.function.BoundFunction;
+import io.qfc.plugin.expression.function.EngineFunction;
 import io.qfc.plugin.expression.function.ExactArithmetic;
-import io.qfc.plugin.expression.function.FunctionLibrary;
 import io.qfc.plugin.plan.QfcColumnHandle;
 import io.qfc.plugin.plan.ScanExpression;
-import io.qfc.plugin.type.TypeMapping;
-import io.trino.spi.block.Block;
-import io.trino.spi.block.BlockBuilder;
+import io.qfc.plugin.planning.statistics.SnapshotDistributions;
+import io.qfc.plugin.read.SnapshotScan;
 import io.trino.spi.connector.ColumnHandle;
 import io.trino.spi.connector.ConnectorSession;
-import io.trino.spi.expression.Call;
 import io.trino.spi.expression.ConnectorExpression;
-import io.trino.spi.expression.Constant;
-import io.trino.spi.expression.FieldDereference;
-import io.trino.spi.expression.StandardFunctions;
-import io.trino.spi.expression.Variable;
-import io.trino.spi.type.ArrayType;
-import io.trino.spi.type.TimestampType;
-import io.trino.spi.type.TimestampWithTimeZoneType;
-import io.trino.spi.type.Type;
 
 import java.util.ArrayList;
 import java.util.List;
@@ -34,157 +26,144 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 
-import static io.airlift.slice.Slices.utf8Slice;
 import static io.trino.spi.type.BooleanType.BOOLEAN;
-import static io.trino.spi.type.TypeUtils.writeNativeValue;
-import static io.trino.spi.type.VarcharType.VARCHAR;
+import static java.util.stream.Collectors.joining;
 
-/// Translates the engine's expressions to a scan's, where a scan of one snapshot can compute them exactly and without failing.
+/// Translates the engine's expressions to a scan's, where a scan of one snapshot can compute them exactly, without failing,
+/// and no slower than the engine.
 final class ExpressionTranslator
 {
-    /// These keep the time of one batch short, and the recursion of the planner and of the handle's JSON shallow.
-    private static final int MAX_SIZE = 1000;
-    private static final int MAX_DEPTH = 100;
-    /// A computed column is written out wherever it is used, so a stack of views could double an expression at every
-    /// level. With this limit on what is written out, a handle grows in proportion to the query's text.
-    private static final int MAX_INLINED_SIZE = 100;
+    static final String STORE_THE_RESULT = "If the query needs it often, store its result in a column of its own.";
 
     private static final Set<String> COMPARISONS = Set.of("$equal", "$not_equal", "$less_than", "$less_than_or_equal", "$identical", "$between", "$in");
 
-    private final ConnectorSession session;
+    /// The engine's interpreter takes about thirty times as long for a value as its compiled code takes for a row.
+    private static final int MIN_ROWS_PER_INTERPRETED_VALUE = 30;
+    /// So few values take no time to speak of, however few the rows.
+    private static final int FREE_INTERPRETED_VALUES = 2000;
+    /// What a remembered value and its result take besides their text.
+    private static final int REMEMBERED_OVERHEAD_BYTES = 48;
+
     private final Snapshot snapshot;
-    private final Map<String, ColumnHandle> assignments;
+    private final ExpressionConverter converter;
+    private final CallRewriter rewriter;
     private final ExpressionCompiler compiler;
+    private final SnapshotDistributions distributions;
+    /// The calls that need no further look: the results of earlier steps, and the expressions of computed columns.
+    private final Set<ScanExpression> admitted = Sets.newIdentityHashSet();
 
-    ExpressionTranslator(ConnectorSession session, Snapshot snapshot, Map<String, ColumnHandle> assignments)
+    ExpressionTranslator(ConnectorSession session, SnapshotScan scan, Map<String, ColumnHandle> assignments)
     {
-        this.session = session;
-        this.snapshot = snapshot;
-        this.assignments = assignments;
-        this.compiler = new ExpressionCompiler(snapshot.definition());
-    }
-
-    /// Empty unless every value in the expression is of a type that the format can order.
-    Optional<ScanExpression> translate(ConnectorExpression expression)
-    {
-        return translate(expression, false);
-    }
-
-    private Optional<ScanExpression> translate(ConnectorExpression expression, boolean onlyCompared)
-    {
-        Cancellation.checkNotInterrupted();
-        if (!TypeMapping.isStorable(expression.getType()) || ValueOrder.of(TypeMapping.toStorageType(expression.getType())).isEmpty()) {
-            return Optional.empty();
+        this.snapshot = scan.snapshot();
+        this.converter = new ExpressionConverter(snapshot.definition(), assignments);
+        this.rewriter = new CallRewriter(session);
+        this.compiler = scan.tableScan().compiler();
+        this.distributions = new SnapshotDistributions(scan);
+        for (ColumnHandle column : assignments.values()) {
+            if (column instanceof QfcColumnHandle.Computed computed) {
+                admitted.add(computed.expression());
+            }
         }
-        return switch (expression) {
-            case Constant constant -> Optional.of(ScanExpression.Constant.of(constant.getType(), constant.getValue()));
-            case Call call -> translateCall(call, onlyCompared);
-            default -> column(expression).map(QfcColumnHandle.FromFields::expression).filter(inlined -> inlined.size() <= MAX_INLINED_SIZE);
-        };
     }
 
-    /// A stored or computed column, or a member of one that is reached through rows alone.
+    ScanExpression translate(ConnectorExpression expression)
+            throws DeclinedException
+    {
+        return admit(converter.convert(expression), false);
+    }
+
+    /// See [ExpressionConverter#column].
     Optional<QfcColumnHandle.FromFields> column(ConnectorExpression expression)
     {
-        if (expression instanceof Variable variable && assignments.get(variable.getName()) instanceof QfcColumnHandle.FromFields column) {
-            return Optional.of(column);
-        }
-        if (expression instanceof FieldDereference dereference && column(dereference.getTarget()).orElse(null) instanceof QfcColumnHandle.Stored row) {
-            int memberId = snapshot.definition().fileSchema().field(row.fieldId()).ids().children().get(dereference.getField()).id();
-            return Optional.of(QfcColumnHandle.of(new ScanExpression.Field(memberId, dereference.getType()), snapshot.definition()));
-        }
-        return Optional.empty();
+        return converter.column(expression);
     }
 
-    private Optional<ScanExpression> translateCall(Call call, boolean onlyCompared)
+    String describe(ConnectorExpression expression)
     {
-        if (call.getFunctionName().getCatalogSchema().isPresent()) {
-            return Optional.empty();
+        return converter.describe(expression);
+    }
+
+    /// Whether a translated expression is a condition or forms buckets, and so has few values or long runs.
+    boolean isCoarse(ScanExpression expression)
+    {
+        return expression.type().equals(BOOLEAN) || (compiler.compile(expression) instanceof Expression.Call call && call.function().formsBuckets());
+    }
+
+    /// An expression with the same value, all of whose calls a scan can compute.
+    private ScanExpression admit(ScanExpression expression, boolean onlyCompared)
+            throws DeclinedException
+    {
+        Cancellation.checkNotInterrupted();
+        if (!(expression instanceof ScanExpression.Call offered) || admitted.contains(expression)) {
+            return expression;
         }
-        String function = call.getFunctionName().getName();
         List<ScanExpression> arguments = new ArrayList<>();
-        for (ConnectorExpression argument : call.getArguments()) {
-            boolean isList = function.equals("$in") && !arguments.isEmpty();
-            Optional<ScanExpression> translated = isList ? translateList(argument) : translate(argument, COMPARISONS.contains(function));
-            if (translated.isEmpty()) {
-                return Optional.empty();
+        for (ScanExpression argument : offered.arguments()) {
+            arguments.add(admit(argument, COMPARISONS.contains(offered.function())));
+        }
+
+        ScanExpression result = admitCall(ExpressionConverter.checkSize(new ScanExpression.Call(offered.function(), offered.type(), arguments)), onlyCompared);
+        admitted.add(result);
+        return result;
+    }
+
+    private ScanExpression admitCall(ScanExpression.Call call, boolean onlyCompared)
+            throws DeclinedException
+    {
+        Optional<ScanExpression> rewritten = rewriter.rewrite(call);
+        if (rewritten.isPresent()) {
+            return admit(rewritten.orElseThrow(), onlyCompared);
+        }
+        if (call.function().equals(ScanExpression.Call.TRY_CAST)) {
+            try {
+                return admit(new ScanExpression.Call(ScanExpression.Call.CAST, call.type(), call.arguments()), false);
             }
-            arguments.add(translated.orElseThrow());
-        }
-
-        if (function.equals("$between")) {
-            return between(arguments.get(0), arguments.get(1), arguments.get(2));
-        }
-        if (function.equals(ScanExpression.Call.CAST) && arguments.getFirst().type() instanceof TimestampType && call.getType() instanceof TimestampWithTimeZoneType) {
-            // An expression holds all that its value depends on.
-            arguments.add(ScanExpression.Constant.of(VARCHAR, utf8Slice(session.getTimeZoneKey().getId())));
-        }
-        return admit(new ScanExpression.Call(function, call.getType(), arguments), onlyCompared);
-    }
-
-    /// The list of an IN, as one constant array.
-    private static Optional<ScanExpression> translateList(ConnectorExpression list)
-    {
-        if (list instanceof Constant constant && constant.getValue() instanceof Block members) {
-            return Optional.of(ScanExpression.Constant.of(list.getType(), members));
-        }
-        if (!(list instanceof Call array) || !array.getFunctionName().equals(StandardFunctions.ARRAY_CONSTRUCTOR_FUNCTION_NAME)) {
-            return Optional.empty();
-        }
-        Type type = ((ArrayType) list.getType()).getElementType();
-        BlockBuilder members = type.createBlockBuilder(null, array.getArguments().size());
-        for (ConnectorExpression member : array.getArguments()) {
-            if (!(member instanceof Constant constant)) {
-                return Optional.empty();
+            catch (DeclinedException _) {
+                // The cast may fail for some value, which only the engine's interpreter can turn into a null.
+                return check(call, false);
             }
-            writeNativeValue(type, members, constant.getValue());
         }
-        return Optional.of(ScanExpression.Constant.of(list.getType(), members.build()));
-    }
 
-    private Optional<ScanExpression> between(ScanExpression value, ScanExpression low, ScanExpression high)
-    {
-        Optional<ScanExpression> notBelow = admit(new ScanExpression.Call("$less_than_or_equal", BOOLEAN, List.of(low, value)));
-        Optional<ScanExpression> notAbove = admit(new ScanExpression.Call("$less_than_or_equal", BOOLEAN, List.of(value, high)));
-        if (notBelow.isEmpty() || notAbove.isEmpty()) {
-            return Optional.empty();
-        }
-        return admit(new ScanExpression.Call("$and", BOOLEAN, List.of(notBelow.orElseThrow(), notAbove.orElseThrow())));
-    }
-
-    /// An expression with the value of `call`, whose arguments have been admitted already.
-    private Optional<ScanExpression> admit(ScanExpression.Call call)
-    {
-        return admit(call, false);
-    }
-
-    private Optional<ScanExpression> admit(ScanExpression.Call call, boolean onlyCompared)
-    {
-        if (call.size() > MAX_SIZE || call.depth() > MAX_DEPTH) {
-            return Optional.empty();
-        }
         // Arithmetic on long decimals becomes arithmetic on short ones, whose result is then widened.
-        ScanExpression.Call computed = ExactArithmetic.narrow(call).orElse(call);
-        if (!isSafe(computed, onlyCompared)) {
-            return Optional.empty();
-        }
-        return Optional.of(computed.type().equals(call.type()) ? computed : new ScanExpression.Call(ScanExpression.Call.CAST, call.type(), List.of(computed)));
+        ScanExpression.Call computed = check(ExactArithmetic.narrow(call).orElse(call), onlyCompared);
+        return computed.type().equals(call.type()) ? computed : new ScanExpression.Call(ScanExpression.Call.CAST, call.type(), List.of(computed));
     }
 
-    private boolean isSafe(ScanExpression.Call call, boolean onlyCompared)
+    private ScanExpression.Call check(ScanExpression.Call call, boolean onlyCompared)
+            throws DeclinedException
     {
-        BoundFunction bound = FunctionLibrary.bind(call).orElse(null);
-        if (bound == null) {
-            return false;
-        }
+        BoundFunction bound = compiler.tryBind(call).orElseThrow(() -> new DeclinedException("A scan does not compute %s.".formatted(signature(call)), STORE_THE_RESULT));
         // The list is a view, so statistics are computed only for a function that looks at them.
         List<ColumnStatistics> arguments = Lists.transform(bound.arguments(), this::statistics);
-        return onlyCompared ? bound.function().isSafeToCompare(arguments) : bound.function().cannotFail(arguments);
+        if (!(onlyCompared ? bound.function().isSafeToCompare(arguments) : bound.function().cannotFail(arguments))) {
+            throw new DeclinedException(
+                    "The table's statistics do not prove that %s succeeds for every row.".formatted(signature(call)),
+                    "Arithmetic on doubles cannot fail, so cast to double where that is exact enough. After importing files, run ANALYZE.");
+        }
+        if (bound.function() instanceof EngineFunction && !repeatsEnough(compiler.compile(bound.arguments().getFirst()))) {
+            throw new DeclinedException("The values given to %s hardly repeat, so Trino computes it faster.".formatted(signature(call)), STORE_THE_RESULT);
+        }
+        return call;
+    }
+
+    private boolean repeatsEnough(Expression argument)
+    {
+        double values = distributions.maxDistinct(argument);
+        double rememberedBytes = values * (REMEMBERED_OVERHEAD_BYTES + 2 * distributions.averageBytes(argument).orElse(0));
+        return values <= Math.max(FREE_INTERPRETED_VALUES, snapshot.rowCount() / MIN_ROWS_PER_INTERPRETED_VALUE) && 2 * rememberedBytes <= EngineFunction.MAX_REMEMBERED_BYTES;
     }
 
     private ColumnStatistics statistics(ScanExpression expression)
     {
         FileSchema schema = snapshot.definition().fileSchema();
         return compiler.compile(expression).statistics(path -> snapshot.statistics(schema.idAt(path)), snapshot.rowCount());
+    }
+
+    private static String signature(ScanExpression.Call call)
+    {
+        if (call.function().equals(ScanExpression.Call.CAST) || call.function().equals(ScanExpression.Call.TRY_CAST)) {
+            return "the cast of %s to %s".formatted(call.arguments().getFirst().type().getDisplayName(), call.type().getDisplayName());
+        }
+        return call.arguments().stream().limit(4).map(argument -> argument.type().getBaseName()).collect(joining(", ", call.function().replace("$", "") + "(", ")"));
     }
 }

@@ -1,7 +1,8 @@
 package io.qfc.plugin.planning;
 
-import io.qfc.metastore.table.Snapshot;
 import io.qfc.plugin.config.ScanSessionProperties;
+import io.qfc.plugin.diagnostics.DeclinedException;
+import io.qfc.plugin.diagnostics.OfferLog;
 import io.qfc.plugin.expression.function.DomainTest;
 import io.qfc.plugin.expression.function.Domains;
 import io.qfc.plugin.plan.Plan;
@@ -9,13 +10,14 @@ import io.qfc.plugin.plan.QfcColumnHandle;
 import io.qfc.plugin.plan.QfcTableHandle;
 import io.qfc.plugin.plan.ScanExpression;
 import io.qfc.plugin.plan.ScanFilter;
+import io.qfc.plugin.plan.SqlText;
 import io.qfc.plugin.plan.Stacking;
 import io.trino.plugin.base.expression.ConnectorExpressions;
 import io.trino.spi.connector.ColumnHandle;
-import io.trino.spi.connector.ConnectorSession;
 import io.trino.spi.connector.ConnectorTableHandle;
 import io.trino.spi.connector.Constraint;
 import io.trino.spi.connector.ConstraintApplicationResult;
+import io.trino.spi.expression.Call;
 import io.trino.spi.expression.ConnectorExpression;
 import io.trino.spi.predicate.Domain;
 import io.trino.spi.predicate.NullableValue;
@@ -29,31 +31,73 @@ import java.util.Optional;
 import static io.trino.spi.type.RealType.REAL;
 
 /// Takes the predicates that a scan can enforce exactly, and hands the others back.
-public final class FilterPushdown
+final class FilterPushdown
 {
     private FilterPushdown() {}
 
-    public static Optional<ConstraintApplicationResult<ConnectorTableHandle>> apply(ConnectorSession session, Plan plan, Snapshot snapshot, Constraint constraint)
+    static Optional<ConstraintApplicationResult<ConnectorTableHandle>> apply(OfferContext context, Constraint constraint)
     {
-        if (!ScanSessionProperties.isPredicatePushdownEnabled(session) || !Stacking.FILTER.isAllowedOn(plan)) {
+        Plan plan = context.plan();
+        if (!Stacking.FILTER.isAllowedOn(plan)) {
+            return Optional.empty();
+        }
+        if (!ScanSessionProperties.isPredicatePushdownEnabled(context.session())) {
+            context.log().declined("filter", DeclinedException.turnedOff(ScanSessionProperties.PREDICATE_PUSHDOWN_ENABLED));
+            context.scanContext().markFeedsJoinOrFilter();
             return Optional.empty();
         }
 
         List<ScanExpression> conditions = new ArrayList<>();
         List<ConnectorExpression> remaining = new ArrayList<>();
-        ExpressionTranslator translator = new ExpressionTranslator(session, snapshot, constraint.getAssignments());
+        ExpressionTranslator translator = context.translator(constraint.getAssignments());
         for (ConnectorExpression conjunct : ConnectorExpressions.extractConjuncts(constraint.getExpression())) {
-            Optional<ScanExpression> condition = ScanSessionProperties.isExpressionPushdownEnabled(session) ? translator.translate(conjunct) : Optional.empty();
-            condition.ifPresentOrElse(conditions::add, () -> remaining.add(conjunct));
+            translate(context, translator, conjunct).ifPresentOrElse(conditions::add, () -> remaining.add(conjunct));
+        }
+        if (remaining.size() == 1 && isEngineExpression(remaining.getFirst())) {
+            context.log().declined("filter ...", new DeclinedException("Trino has kept part of the filter without offering it, as it does a CASE.", "Write it with AND, OR, COALESCE and NULLIF."));
+        }
+        TupleDomain<QfcColumnHandle> offered = constraint.getSummary().transformKeys(QfcColumnHandle.class::cast);
+        offered.getDomains().ifPresent(domains -> domains.forEach((column, domain) -> log(context.log(), column, domain)));
+        if (!remaining.isEmpty()) {
+            context.scanContext().markFeedsJoinOrFilter();
         }
 
-        TupleDomain<QfcColumnHandle> offered = constraint.getSummary().transformKeys(QfcColumnHandle.class::cast);
         Plan.Scan filtered = plan.scan().withFilter(new ScanFilter(offered.filter(FilterPushdown::isEnforceable), conditions));
         if (filtered.equals(plan.scan()) && conditions.isEmpty()) {
             return Optional.empty();
         }
         TupleDomain<ColumnHandle> unenforced = offered.filter((column, domain) -> !isEnforceable(column, domain)).transformKeys(ColumnHandle.class::cast);
         return Optional.of(new ConstraintApplicationResult<>(new QfcTableHandle(plan.withScan(filtered)), unenforced, ConnectorExpressions.and(remaining), false));
+    }
+
+    private static Optional<ScanExpression> translate(OfferContext context, ExpressionTranslator translator, ConnectorExpression conjunct)
+    {
+        if (isEngineExpression(conjunct)) {
+            return Optional.empty();
+        }
+        return context.log().attempt("filter " + translator.describe(conjunct), () -> {
+            if (!ScanSessionProperties.isExpressionPushdownEnabled(context.session())) {
+                throw DeclinedException.turnedOff(ScanSessionProperties.EXPRESSION_PUSHDOWN_ENABLED);
+            }
+            return translator.translate(conjunct);
+        });
+    }
+
+    /// Whether this is all of the filter that is left, in a form that only the engine can read.
+    private static boolean isEngineExpression(ConnectorExpression conjunct)
+    {
+        return conjunct instanceof Call call && call.getFunctionName().getName().equals("$engine_expression");
+    }
+
+    private static void log(OfferLog log, QfcColumnHandle column, Domain domain)
+    {
+        if (isEnforceable(column, domain)) {
+            log.taken("filter " + SqlText.membership(column.name(), domain));
+        }
+        else if (!(column instanceof QfcColumnHandle.Aggregated)) {
+            String reason = "A scan does not test these values of type %s.".formatted(column.type().getBaseName());
+            log.declined("filter on " + column.name(), new DeclinedException(reason, "Compare a scalar column, or a field of a row."));
+        }
     }
 
     private static boolean isEnforceable(QfcColumnHandle column, Domain domain)

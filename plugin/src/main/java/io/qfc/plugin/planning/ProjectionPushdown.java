@@ -1,8 +1,9 @@
 package io.qfc.plugin.planning;
 
-import io.qfc.metastore.table.Snapshot;
 import io.qfc.plugin.config.AggregationSessionProperties;
 import io.qfc.plugin.config.ScanSessionProperties;
+import io.qfc.plugin.diagnostics.DeclinedException;
+import io.qfc.plugin.diagnostics.OfferLog;
 import io.qfc.plugin.plan.Plan;
 import io.qfc.plugin.plan.QfcColumnHandle;
 import io.qfc.plugin.plan.QfcTableHandle;
@@ -10,7 +11,6 @@ import io.qfc.plugin.plan.ScanExpression;
 import io.qfc.plugin.plan.Stacking;
 import io.trino.spi.connector.Assignment;
 import io.trino.spi.connector.ColumnHandle;
-import io.trino.spi.connector.ConnectorSession;
 import io.trino.spi.connector.ConnectorTableHandle;
 import io.trino.spi.connector.ProjectionApplicationResult;
 import io.trino.spi.expression.Call;
@@ -32,21 +32,23 @@ import static java.util.Objects.requireNonNull;
 
 /// Makes the members of rows columns of the scan, so that each is read, filtered and pruned alone.
 /// It also makes columns of expressions, which would otherwise stand between the scan and an aggregation.
-public final class ProjectionPushdown
+final class ProjectionPushdown
 {
+    private static final String OFFER = "column ";
+
     private ProjectionPushdown() {}
 
-    public static Optional<ProjectionApplicationResult<ConnectorTableHandle>> apply(
-            ConnectorSession session,
-            Plan plan,
-            Snapshot snapshot,
-            List<ConnectorExpression> projections,
-            Map<String, ColumnHandle> assignments)
+    static Optional<ProjectionApplicationResult<ConnectorTableHandle>> apply(OfferContext context, List<ConnectorExpression> projections, Map<String, ColumnHandle> assignments)
     {
-        if (!ScanSessionProperties.isProjectionPushdownEnabled(session) || !Stacking.PROJECTION.isAllowedOn(plan)) {
+        Plan plan = context.plan();
+        if (!ScanSessionProperties.isProjectionPushdownEnabled(context.session()) || !Stacking.PROJECTION.isAllowedOn(plan) || ConditionMerging.isDone(assignments)) {
             return Optional.empty();
         }
-        Map<ConnectorExpression, QfcColumnHandle> inputs = inputColumns(session, snapshot, projections, assignments);
+        if (projections.stream().allMatch(Variable.class::isInstance)) {
+            return ConditionMerging.apply(context, projections, assignments);
+        }
+
+        Map<ConnectorExpression, QfcColumnHandle> inputs = inputColumns(context, projections, assignments);
         if (inputs.keySet().stream().allMatch(Variable.class::isInstance)) {
             return Optional.empty();
         }
@@ -70,20 +72,16 @@ public final class ProjectionPushdown
     }
 
     /// The largest parts of the projections that can be columns of the scan, and those columns.
-    private static Map<ConnectorExpression, QfcColumnHandle> inputColumns(
-            ConnectorSession session,
-            Snapshot snapshot,
-            List<ConnectorExpression> projections,
-            Map<String, ColumnHandle> assignments)
+    private static Map<ConnectorExpression, QfcColumnHandle> inputColumns(OfferContext context, List<ConnectorExpression> projections, Map<String, ColumnHandle> assignments)
     {
-        ExpressionTranslator translator = new ExpressionTranslator(session, snapshot, assignments);
-        Map<ConnectorExpression, ScanExpression> calls = AggregationSessionProperties.isAggregationPushdownEnabled(session) ? translateCalls(projections, translator) : Map.of();
+        ExpressionTranslator translator = context.translator(assignments);
+        Map<ConnectorExpression, ScanExpression> calls = AggregationSessionProperties.isAggregationPushdownEnabled(context.session()) ? translateCalls(context.log(), translator, projections) : Map.of();
 
         Map<ConnectorExpression, QfcColumnHandle> inputs = new LinkedHashMap<>();
         for (ConnectorExpression projection : projections) {
             ScanExpression computed = calls.get(projection);
             if (computed != null) {
-                inputs.put(projection, QfcColumnHandle.of(computed, snapshot.definition()));
+                inputs.put(projection, QfcColumnHandle.of(computed, context.definition()));
                 continue;
             }
             for (ConnectorExpression part : extractSupportedProjectedColumns(projection, part -> part instanceof Variable || translator.column(part).isPresent())) {
@@ -93,19 +91,27 @@ public final class ProjectionPushdown
         return inputs;
     }
 
-    /// Translates every call or none: while one is left, no aggregation can be pushed anyway.
-    private static Map<ConnectorExpression, ScanExpression> translateCalls(List<ConnectorExpression> projections, ExpressionTranslator translator)
+    /// Translates every call if it can. While one is left no aggregation will be offered, and then it is worth taking only
+    /// those whose results come as runs or small dictionaries, which make the engine's own work cheap.
+    private static Map<ConnectorExpression, ScanExpression> translateCalls(OfferLog log, ExpressionTranslator translator, List<ConnectorExpression> projections)
     {
-        Map<ConnectorExpression, ScanExpression> calls = new HashMap<>();
+        Map<ConnectorExpression, ScanExpression> calls = new LinkedHashMap<>();
+        boolean allTranslated = true;
         for (ConnectorExpression projection : projections) {
-            if (projection instanceof Call) {
-                Optional<ScanExpression> translated = translator.translate(projection);
-                if (translated.isEmpty()) {
-                    return Map.of();
+            try {
+                if (projection instanceof Call) {
+                    calls.put(projection, translator.translate(projection));
                 }
-                calls.put(projection, translated.orElseThrow());
+            }
+            catch (DeclinedException e) {
+                log.declined(OFFER + translator.describe(projection), e);
+                allTranslated = false;
             }
         }
+        if (!allTranslated) {
+            calls.values().removeIf(call -> !translator.isCoarse(call));
+        }
+        calls.keySet().forEach(call -> log.taken(OFFER + translator.describe(call)));
         return calls;
     }
 

@@ -13,12 +13,14 @@ import java.util.Map;
 /// as the engine's classes, a split source's stay the plugin's, and merging the two fails the query.
 public final class ScanMetrics
 {
+    public static final String FILES_READ = "filesRead";
     public static final String FILES_SKIPPED = "filesSkipped";
     public static final String SPLITS_SKIPPED = "splitsSkipped";
     public static final String SPLIT_ROWS_SKIPPED = "splitRowsSkipped";
     public static final String ZONES_SKIPPED = "zonesSkipped";
     public static final String ROWS_SKIPPED = "rowsSkipped";
     public static final String ROWS_FILTERED = "rowsFiltered";
+    public static final String ROWS_GROUPED = "rowsGrouped";
     public static final String BYTES_READ = "bytesRead";
     public static final String READ_REQUESTS = "readRequests";
     public static final String AGGREGATION_PASSES = "aggregationPasses";

@@ -3,6 +3,7 @@ package io.qfc.plugin.read;
 import io.qfc.format.expression.RowPredicate;
 import io.qfc.metastore.definition.TableDefinition;
 import io.qfc.plugin.expression.ExpressionCompiler;
+import io.qfc.plugin.expression.function.EngineEvaluator;
 import io.qfc.plugin.plan.Plan;
 import io.qfc.plugin.plan.SplitFile;
 
@@ -15,11 +16,11 @@ public final class TableScan
     private final RowPredicate filter;
     private final DynamicFilterCompiler dynamicFilters;
 
-    TableScan(Plan.Scan plan, FileOpener opener)
+    TableScan(Plan.Scan plan, FileOpener opener, EngineEvaluator evaluator)
     {
         this.plan = plan;
         this.opener = opener;
-        this.compiler = new ExpressionCompiler(plan.table().definition());
+        this.compiler = new ExpressionCompiler(plan.table().definition(), evaluator);
         this.filter = compiler.compile(plan.filter());
         this.dynamicFilters = new DynamicFilterCompiler(compiler);
     }

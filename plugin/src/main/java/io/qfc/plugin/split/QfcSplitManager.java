@@ -3,10 +3,14 @@ package io.qfc.plugin.split;
 import com.google.inject.Inject;
 import io.qfc.metastore.manifest.DataFile;
 import io.qfc.plugin.config.ScanSessionProperties;
+import io.qfc.plugin.diagnostics.OfferLog;
+import io.qfc.plugin.diagnostics.RecentScans;
 import io.qfc.plugin.error.Failures;
 import io.qfc.plugin.maintenance.compaction.CompactionPolicy;
 import io.qfc.plugin.plan.FileSelection;
+import io.qfc.plugin.plan.PageGrouping;
 import io.qfc.plugin.plan.Plan;
+import io.qfc.plugin.plan.QfcColumnHandle;
 import io.qfc.plugin.plan.QfcTableHandle;
 import io.qfc.plugin.plan.ScanFilter;
 import io.qfc.plugin.plan.SplitWork;
@@ -16,6 +20,8 @@ import io.qfc.plugin.read.TableScanFactory;
 import io.qfc.plugin.split.aggregate.AggregationPlanner;
 import io.qfc.plugin.transaction.QfcTransaction;
 import io.qfc.plugin.transaction.QfcTransactionManager;
+import io.qfc.plugin.transaction.ScanContext;
+import io.qfc.plugin.transaction.StatementContext;
 import io.trino.spi.NodeManager;
 import io.trino.spi.connector.ColumnHandle;
 import io.trino.spi.connector.ConnectorSession;
@@ -52,16 +58,18 @@ public final class QfcSplitManager
     private final QfcTransactionManager transactions;
     private final NodeManager nodes;
     private final AggregationPlanner aggregations;
+    private final RecentScans recentScans;
     /// Each split source has a bounded number of tasks here at a time.
     private final ExecutorService executor = Executors.newCachedThreadPool(daemonThreadsNamed("qfc-splits-%s"));
 
     @Inject
-    public QfcSplitManager(TableScanFactory scans, QfcTransactionManager transactions, NodeManager nodes, AggregationPlanner aggregations)
+    public QfcSplitManager(TableScanFactory scans, QfcTransactionManager transactions, NodeManager nodes, AggregationPlanner aggregations, RecentScans recentScans)
     {
         this.scans = requireNonNull(scans, "scans is null");
         this.transactions = requireNonNull(transactions, "transactions is null");
         this.nodes = requireNonNull(nodes, "nodes is null");
         this.aggregations = requireNonNull(aggregations, "aggregations is null");
+        this.recentScans = requireNonNull(recentScans, "recentScans is null");
     }
 
     @Override
@@ -78,26 +86,40 @@ public final class QfcSplitManager
             SnapshotScan scan = scans.start(ReadOptions.of(session), plan.scan(), transaction.files(plan.scan().table()));
             SplitPlacement placement = new SplitPlacement(nodes.getWorkerNodes());
             if (plan.rowSource() instanceof Plan.Aggregate aggregate) {
-                return aggregationSplits(session, scan, aggregate, placement);
+                return aggregationSplits(session, scan, aggregate, plan.guaranteed(), placement);
             }
-            return rowSplits(session, scan, plan, transaction.statement(session.getQueryId()).incrementalFiles(), placement);
+            StatementContext statement = transaction.statement(session.getQueryId());
+            return rowSplits(session, scan, plan, statement.incrementalFiles(), placement, pageGrouping(session, statement, plan, !dynamicFilterColumns.isEmpty()));
         });
     }
 
-    private ConnectorSplitSource aggregationSplits(ConnectorSession session, SnapshotScan scan, Plan.Aggregate aggregate, SplitPlacement placement)
+    /// The engine does not offer every aggregation. So a scan may guess that one follows, unless it is known to feed something else.
+    private static PageGrouping pageGrouping(ConnectorSession session, StatementContext statement, Plan plan, boolean hasDynamicFilters)
+    {
+        if (!ScanSessionProperties.isGroupedPagesEnabled(session) || !(plan instanceof Plan.Scan scan)) {
+            return PageGrouping.NONE;
+        }
+        ScanContext context = statement.scansOf(scan.table().id());
+        List<List<QfcColumnHandle.FromFields>> declined = context.declinedGroupings();
+        boolean mayGuess = declined.isEmpty() && statement.kind() == StatementContext.Kind.OTHER && !hasDynamicFilters && !context.feedsJoinOrFilter();
+        return new PageGrouping(declined.stream().filter(keys -> !keys.isEmpty()).toList(), mayGuess);
+    }
+
+    private ConnectorSplitSource aggregationSplits(ConnectorSession session, SnapshotScan scan, Plan.Aggregate aggregate, boolean guaranteed, SplitPlacement placement)
     {
         SplitGenerator generator = (queue, _, dynamicFilter) -> {
-            for (SplitWork.Groups split : aggregations.splits(session, scan, aggregate, dynamicFilter)) {
+            for (SplitWork.Groups split : aggregations.splits(session, scan, aggregate, dynamicFilter, guaranteed)) {
                 queue.add(split);
                 queue.countTakenFiles(split.files().size());
             }
             queue.endListing();
         };
         Executor planner = scan.snapshot().totals().fileCount() <= MAX_FILES_PLANNED_IN_PLACE ? directExecutor() : executor;
-        return new QfcSplitSource(scan, generator, placement, planner, dynamicFilterWaitMillis(session), Optional.empty());
+        OptionalLong waitMillis = guaranteed ? OptionalLong.empty() : dynamicFilterWaitMillis(session);
+        return new QfcSplitSource(scan, generator, placement, planner, waitMillis, Optional.empty(), PageGrouping.NONE, log(session, aggregate));
     }
 
-    private ConnectorSplitSource rowSplits(ConnectorSession session, SnapshotScan scan, Plan plan, Optional<List<DataFile>> incrementalFiles, SplitPlacement placement)
+    private ConnectorSplitSource rowSplits(ConnectorSession session, SnapshotScan scan, Plan plan, Optional<List<DataFile>> incrementalFiles, SplitPlacement placement, PageGrouping grouping)
     {
         Optional<List<DataFile>> rewrittenFiles = switch (plan.scan().files()) {
             case FileSelection.Matching _ -> Optional.empty();
@@ -118,7 +140,12 @@ public final class QfcSplitManager
         };
         // The engine passes no dynamic filter through a top-N, so none is awaited.
         OptionalLong waitMillis = plan instanceof Plan.TopN ? OptionalLong.empty() : dynamicFilterWaitMillis(session);
-        return new QfcSplitSource(scan, generator, placement, executor, waitMillis, rewrittenFiles);
+        return new QfcSplitSource(scan, generator, placement, executor, waitMillis, rewrittenFiles, grouping, log(session, plan));
+    }
+
+    private OfferLog log(ConnectorSession session, Plan plan)
+    {
+        return recentScans.log(session, plan.scan().table().name());
     }
 
     private static OptionalLong dynamicFilterWaitMillis(ConnectorSession session)

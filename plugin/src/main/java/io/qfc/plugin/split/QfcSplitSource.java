@@ -4,7 +4,9 @@ import com.google.common.util.concurrent.Futures;
 import io.airlift.concurrent.MoreFutures;
 import io.qfc.format.expression.RowPredicate;
 import io.qfc.metastore.manifest.DataFile;
+import io.qfc.plugin.diagnostics.OfferLog;
 import io.qfc.plugin.error.Failures;
+import io.qfc.plugin.plan.PageGrouping;
 import io.qfc.plugin.read.SnapshotScan;
 import io.qfc.plugin.read.TableScan;
 import io.trino.spi.connector.ConnectorSplit;
@@ -28,6 +30,8 @@ final class QfcSplitSource
     private final Executor executor;
     private final OptionalLong dynamicFilterWaitMillis;
     private final Optional<List<DataFile>> rewrittenFiles;
+    private final PageGrouping grouping;
+    private final OfferLog log;
     private final SplitQueue queue;
     private volatile boolean finished;
 
@@ -39,7 +43,9 @@ final class QfcSplitSource
             SplitPlacement placement,
             Executor executor,
             OptionalLong dynamicFilterWaitMillis,
-            Optional<List<DataFile>> rewrittenFiles)
+            Optional<List<DataFile>> rewrittenFiles,
+            PageGrouping grouping,
+            OfferLog log)
     {
         this.scan = scan;
         this.generator = generator;
@@ -47,6 +53,8 @@ final class QfcSplitSource
         this.executor = executor;
         this.dynamicFilterWaitMillis = dynamicFilterWaitMillis;
         this.rewrittenFiles = rewrittenFiles;
+        this.grouping = grouping;
+        this.log = log;
         this.queue = new SplitQueue(scan.snapshot().totals().fileCount());
     }
 
@@ -80,9 +88,10 @@ final class QfcSplitSource
     private List<ConnectorSplit> take(int maxSize)
     {
         OptionalLong totalSplits = queue.totalSplits();
-        List<ConnectorSplit> batch = queue.take(maxSize).stream().<ConnectorSplit>map(work -> placement.place(work, totalSplits)).toList();
+        List<ConnectorSplit> batch = queue.take(maxSize).stream().<ConnectorSplit>map(work -> placement.place(work, totalSplits).withGrouping(grouping)).toList();
         if (totalSplits.isPresent() && queue.isEmpty()) {
             finished = true;
+            ScanAdvice.log(log, scan, queue.filesTaken(), grouping);
         }
         return batch;
     }

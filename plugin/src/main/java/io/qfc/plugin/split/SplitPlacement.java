@@ -46,11 +46,11 @@ final class SplitPlacement
     {
         Optional<String> key = work.cacheKey();
         if (key.isEmpty() || nodes.size() <= 1 || scanSplits.orElse(Long.MAX_VALUE) < nodes.size()) {
-            return new QfcSplit(work, List.of());
+            return QfcSplit.of(work, List.of());
         }
         long keyHash = hash(key.orElseThrow());
         List<Candidate> best = nodes.stream().collect(Comparators.greatest(HOSTS_PER_SPLIT, Comparator.comparingLong(node -> XxHash64.hash(node.hash(), keyHash))));
-        return new QfcSplit(work, Lists.transform(best, Candidate::address));
+        return QfcSplit.of(work, Lists.transform(best, Candidate::address));
     }
 
     private static long hash(String text)

@@ -41,6 +41,11 @@ final class SplitQueue
         filesTaken += files;
     }
 
+    synchronized long filesTaken()
+    {
+        return filesTaken;
+    }
+
     synchronized void countSkipped(long splits, long rows)
     {
         splitsSkipped += splits;
@@ -76,6 +81,7 @@ final class SplitQueue
     synchronized Metrics metrics()
     {
         return new Metrics(ImmutableMap.of(
+                ScanMetrics.FILES_READ, new LongCount(filesTaken),
                 ScanMetrics.FILES_SKIPPED, new LongCount(allListed ? fileCount - filesTaken : 0),
                 ScanMetrics.SPLITS_SKIPPED, new LongCount(splitsSkipped),
                 ScanMetrics.SPLIT_ROWS_SKIPPED, new LongCount(rowsSkipped)));

@@ -9,12 +9,12 @@ import static io.trino.spi.StandardErrorCode.INVALID_FUNCTION_ARGUMENT;
 import static io.trino.spi.StandardErrorCode.NUMERIC_VALUE_OUT_OF_RANGE;
 
 /// Turns what the summary library refuses into Trino's errors.
-final class SummaryErrors
+public final class SummaryErrors
 {
     private SummaryErrors() {}
 
     /// @param verb completes "Cannot ... kll(200) state"
-    static RuntimeException translate(String verb, Type type, RuntimeException failure)
+    public static RuntimeException translate(String verb, Type type, RuntimeException failure)
     {
         String activity = "%s %s state".formatted(verb, type.getDisplayName());
         // The library calls the type by its stored name

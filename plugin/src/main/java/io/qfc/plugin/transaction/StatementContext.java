@@ -4,6 +4,7 @@ import com.google.common.collect.ImmutableList;
 import io.qfc.metastore.catalog.Relation;
 import io.qfc.metastore.catalog.RelationName;
 import io.qfc.metastore.manifest.DataFile;
+import io.qfc.metastore.manifest.TableId;
 import io.qfc.plugin.plan.Plan;
 import io.trino.spi.statistics.TableStatistics;
 import org.jspecify.annotations.Nullable;
@@ -26,6 +27,8 @@ public final class StatementContext
     {
         /// A query, or any statement that is not listed here.
         OTHER,
+        /// INSERT or CREATE TABLE AS. The engine tells that only at the end of planning.
+        INSERT,
         /// DELETE, UPDATE or MERGE.
         ROW_CHANGE,
         OPTIMIZE,
@@ -35,6 +38,7 @@ public final class StatementContext
 
     private final Map<RelationName, Relation> views = new ConcurrentSkipListMap<>();
     private final Map<Plan.Scan, TableStatistics> statistics = new ConcurrentHashMap<>();
+    private final Map<TableId, ScanContext> scans = new ConcurrentHashMap<>();
     private volatile Kind kind = Kind.OTHER;
     private volatile boolean restricted;
     private volatile @Nullable List<DataFile> incrementalFiles;
@@ -65,6 +69,11 @@ public final class StatementContext
     public TableStatistics cachedStatistics(Plan.Scan scan, Supplier<TableStatistics> estimate)
     {
         return statistics.computeIfAbsent(scan, _ -> estimate.get());
+    }
+
+    public ScanContext scansOf(TableId table)
+    {
+        return scans.computeIfAbsent(table, _ -> new ScanContext());
     }
 
     public void markRestricted()

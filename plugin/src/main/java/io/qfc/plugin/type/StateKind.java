@@ -143,7 +143,7 @@ public final class StateKind
     }
 
     /// Empty if SQL has no name for exactly this state.
-    static Optional<StateType> typeOf(State state)
+    public static Optional<StateType> typeOf(State state)
     {
         List<Integer> values = parametersOf(state);
         return ALL.stream().flatMap(kind -> kind.tryCreate(values).stream()).filter(type -> type.state().equals(state)).findFirst();

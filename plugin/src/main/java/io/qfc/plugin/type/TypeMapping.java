@@ -23,19 +23,32 @@ import io.trino.spi.type.Type;
 import io.trino.spi.type.TypeDescriptor;
 import io.trino.spi.type.TypeId;
 import io.trino.spi.type.TypeManager;
+import io.trino.spi.type.UuidType;
 import io.trino.spi.type.VarcharType;
 
 import java.util.List;
+import java.util.Map;
+import java.util.Optional;
 import java.util.OptionalInt;
 import java.util.Set;
+import java.util.stream.Stream;
 
+import static com.google.common.collect.ImmutableMap.toImmutableMap;
 import static io.trino.spi.StandardErrorCode.NOT_SUPPORTED;
+import static io.trino.spi.type.BigintType.BIGINT;
+import static io.trino.spi.type.BooleanType.BOOLEAN;
 import static io.trino.spi.type.CharType.createCharType;
+import static io.trino.spi.type.DateType.DATE;
 import static io.trino.spi.type.DecimalType.createDecimalType;
+import static io.trino.spi.type.DoubleType.DOUBLE;
+import static io.trino.spi.type.IntegerType.INTEGER;
+import static io.trino.spi.type.RealType.REAL;
+import static io.trino.spi.type.SmallintType.SMALLINT;
 import static io.trino.spi.type.TimeType.createTimeType;
 import static io.trino.spi.type.TimeWithTimeZoneType.createTimeWithTimeZoneType;
 import static io.trino.spi.type.TimestampType.createTimestampType;
 import static io.trino.spi.type.TimestampWithTimeZoneType.createTimestampWithTimeZoneType;
+import static io.trino.spi.type.TinyintType.TINYINT;
 import static io.trino.spi.type.VarbinaryType.VARBINARY;
 import static io.trino.spi.type.VarcharType.VARCHAR;
 import static io.trino.spi.type.VarcharType.createVarcharType;
@@ -60,6 +73,9 @@ public final class TypeMapping
             .put(StandardTypes.UUID, Primitive.UUID)
             .put(StandardTypes.IPADDRESS, Primitive.IP_ADDRESS)
             .buildOrThrow();
+
+    private static final Map<Primitive, Type> SPI_PRIMITIVES = Stream.<Type>of(BOOLEAN, TINYINT, SMALLINT, INTEGER, BIGINT, REAL, DOUBLE, DATE, VARBINARY, UuidType.UUID)
+            .collect(toImmutableMap(type -> requireNonNull(PRIMITIVES.get(type.getBaseName())), type -> type));
 
     /// Types stored as Trino's own bytes, under Trino's own name.
     private static final Set<String> OPAQUE = ImmutableSet.of(
@@ -158,16 +174,26 @@ public final class TypeMapping
         };
     }
 
-    /// Opaque values that are not Trino's are presented as `varbinary`.
-    public Type toTrinoType(DataType type)
+    /// The scalar types that the SPI defines, which need no running engine. That leaves out intervals, IP addresses and `unknown`.
+    public static Optional<Type> toSpiType(DataType type)
     {
-        return switch (type) {
-            case Primitive primitive -> typeManager.getType(new TypeDescriptor(requireNonNull(PRIMITIVES.inverse().get(primitive))));
+        return Optional.ofNullable(switch (type) {
+            case Primitive primitive -> SPI_PRIMITIVES.get(primitive);
             case DataType.Decimal(int precision, int scale) -> createDecimalType(precision, scale);
             case DataType.Utf8(OptionalInt maxLength) -> maxLength.isPresent() ? createVarcharType(maxLength.orElseThrow()) : VARCHAR;
             case DataType.Char(int length) -> createCharType(length);
             case DataType.Time(int precision, boolean zoned) -> zoned ? createTimeWithTimeZoneType(precision) : createTimeType(precision);
             case DataType.Timestamp(int precision, boolean zoned) -> zoned ? createTimestampWithTimeZoneType(precision) : createTimestampType(precision);
+            case DataType.Opaque _, DataType.ListOf _, DataType.MapOf _, DataType.Struct _ -> null;
+        });
+    }
+
+    /// Opaque values that are not Trino's are presented as `varbinary`.
+    public Type toTrinoType(DataType type)
+    {
+        return switch (type) {
+            case Primitive primitive -> typeManager.getType(new TypeDescriptor(requireNonNull(PRIMITIVES.inverse().get(primitive))));
+            case DataType.Decimal _, DataType.Utf8 _, DataType.Char _, DataType.Time _, DataType.Timestamp _ -> toSpiType(type).orElseThrow();
             case DataType.Opaque(String name) -> OPAQUE.contains(name) ? typeManager.getType(TypeId.of(name)) : VARBINARY;
             case DataType.ListOf(Member element) -> new ArrayType(toTrinoType(element.type()));
             case DataType.MapOf map -> new MapType(toTrinoType(map.key()), toTrinoType(map.value()), typeManager.getTypeOperators());

@@ -15,6 +15,21 @@ final class RandomAggregations
     /// Sums of these can neither overflow nor round, so they do not depend on the order of rows.
     private static final Set<String> SUMMABLE = Set.of("tinyint", "smallint", "integer", "decimal(9, 2)");
 
+    /// Each is written so that its result does not depend on the order of rows.
+    private static final List<String> OTHER_AGGREGATES = List.of(
+            "count_if(# IS NULL)",
+            "bool_and(# IS NOT NULL)",
+            "min_by(#, id)",
+            "max_by(#, #)",
+            "any_value(#) IS NULL",
+            "sum(DISTINCT id % 100)",
+            "avg(DISTINCT id / 7)",
+            "round(ln(1 + stddev(id)), 6)",
+            "approx_distinct(id % 100)",
+            "cardinality(approx_set(id % 100))",
+            "value_at_quantile(tdigest_agg(id), 1)",
+            "count(*) FILTER (WHERE # IS NULL)");
+
     private final Random random;
     private final RandomTable table;
     private final RandomPredicates predicates;
@@ -81,8 +96,8 @@ final class RandomAggregations
         if (random.nextInt(6) == 0) {
             return "(%s)".formatted(predicates.draw());
         }
-        if (column.pool().type().startsWith("varchar") && random.nextBoolean()) {
-            return "lower(%s)".formatted(column.name());
+        if (random.nextInt(3) == 0) {
+            return RandomFunctions.draw(random, column.pool()).apply(column.name());
         }
         return column.pool().isTime() && random.nextBoolean() ? predicates.timeFunction(column.pool()).apply(column.name()) : column.name();
     }
@@ -93,6 +108,9 @@ final class RandomAggregations
         if (random.nextInt(3) == 0) {
             String number = SUMMABLE.contains(column.pool().type()) ? column.name() : "id";
             return Draw.oneOf(random, "sum(%s)", "avg(%s)", "sum(%s * BIGINT '3' - id)", "avg(%s * 0.5 + 1)", "max(%s / 4e0)", "sum(CAST(id AS double))").replace("%s", number);
+        }
+        if (random.nextInt(3) == 0) {
+            return Draw.oneOf(random, OTHER_AGGREGATES).replace("#", column.name());
         }
         return Draw.oneOf(random, "count(*)", "count(%s)", "count(DISTINCT %s)", "min(%s)", "max(%s)", "bool_or(%s IS NULL)").replace("%s", column.name());
     }

@@ -47,8 +47,9 @@ final class RandomPredicates
             String pattern = Stream.generate(() -> Draw.oneOf(random, LIKE_PARTS)).limit(1 + random.nextInt(4)).collect(joining());
             return "%s %sLIKE '%s' ESCAPE '!'".formatted(column.name(), not, pattern);
         }
-        if (pool.isTime() && random.nextBoolean()) {
-            UnaryOperator<String> function = timeFunction(pool);
+        boolean ofTime = pool.isTime() && random.nextBoolean();
+        if (ofTime || random.nextInt(4) == 0) {
+            UnaryOperator<String> function = ofTime ? timeFunction(pool) : RandomFunctions.draw(random, pool);
             return "%s %s %s".formatted(function.apply(column.name()), Draw.oneOf(random, OPERATORS), function.apply(pool.draw(random)));
         }
         return switch (random.nextInt(8)) {

@@ -124,8 +124,12 @@ public final class Bitmaps
     public static long[] take(long[] words, int[] indexes)
     {
         long[] taken = new long[wordCount(indexes.length)];
-        for (int i = 0; i < indexes.length; i++) {
-            taken[i >>> 6] |= ((words[indexes[i] >>> 6] >>> indexes[i]) & 1) << i;
+        for (int word = 0; word < taken.length; word++) {
+            long bits = 0;
+            for (int i = word * Long.SIZE; i < Math.min(indexes.length, (word + 1) * Long.SIZE); i++) {
+                bits |= ((words[indexes[i] >>> 6] >>> indexes[i]) & 1) << i;
+            }
+            taken[word] = bits;
         }
         return taken;
     }

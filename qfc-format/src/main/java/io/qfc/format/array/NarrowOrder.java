@@ -38,16 +38,32 @@ public enum NarrowOrder
             return values;
         }
         long[] keys = new long[values.length];
+        if (this == FLOAT64) {
+            // A loop of its own, so that it can be vectorised
+            for (int i = 0; i < values.length; i++) {
+                keys[i] = floatKey(values[i], values[i] & Long.MAX_VALUE, FLOAT64_INFINITY);
+            }
+            return keys;
+        }
         for (int i = 0; i < values.length; i++) {
             keys[i] = key(values[i]);
         }
         return keys;
     }
 
+    /// Whether the key `challenger` is strictly better than `holder` as a maximum or a minimum. Either prefers any number to NaN.
+    public boolean prefers(long challenger, long holder, boolean maximum)
+    {
+        boolean eitherIsNaN = hasNaN() && Math.max(challenger, holder) == NAN_KEY;
+        return maximum && !eitherIsNaN ? challenger > holder : challenger < holder;
+    }
+
     private static long floatKey(long bits, long magnitude, long infinity)
     {
         long sign = bits >> 63;
-        return magnitude > infinity ? NAN_KEY : (magnitude ^ sign) - sign;
+        // All ones for NaN
+        long isNaN = (infinity - magnitude) >> 63;
+        return (((magnitude ^ sign) - sign) & ~isNaN) | (NAN_KEY & isNaN);
     }
 
     @Override

@@ -97,15 +97,7 @@ public final class RowMask
     /// The selected rows, ascending.
     public int[] toRows()
     {
-        int[] rows = new int[count()];
-        int count = 0;
-        for (int index = 0; index < words.length; index++) {
-            for (long word = words[index]; word != 0; word &= word - 1) {
-                rows[count] = index * Long.SIZE + Long.numberOfTrailingZeros(word);
-                count++;
-            }
-        }
-        return rows;
+        return SetBits.of(words);
     }
 
     /// Keeps the rows whose bit is set in `bitmap`; null keeps all.

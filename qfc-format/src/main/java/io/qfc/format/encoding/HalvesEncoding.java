@@ -77,7 +77,22 @@ final class HalvesEncoding
         public ColumnArray decode(int offset, RowMask mask)
         {
             checkFromIndexSize(offset, mask.length(), length());
-            return mask.isFull() ? decode(offset, mask.length()) : interleave(highs.longs(offset, mask), lows.longs(offset, mask), mask.count());
+            if (mask.isFull()) {
+                return decode(offset, mask.length());
+            }
+            if (Selections.isSparse(mask.count(), mask.length())) {
+                return interleave(highs.longs(offset, mask), lows.longs(offset, mask), mask.count());
+            }
+
+            long[] allHighs = highs.borrowLongs(offset, mask.length());
+            long[] allLows = lows.borrowLongs(offset, mask.length());
+            int[] rows = mask.toRows();
+            long[] values = new long[2 * rows.length];
+            for (int i = 0; i < rows.length; i++) {
+                values[2 * i] = allHighs[rows[i]];
+                values[2 * i + 1] = allLows[rows[i]];
+            }
+            return new WideArray(values, null);
         }
 
         private static WideArray interleave(long[] highs, long[] lows, int count)

@@ -4,6 +4,7 @@ import io.qfc.format.array.ColumnArray;
 import io.qfc.format.array.ColumnArrays;
 import io.qfc.format.array.ConstantArray;
 import io.qfc.format.array.FlatArray;
+import io.qfc.format.schema.DataType;
 import io.qfc.format.schema.FieldPath;
 import org.jspecify.annotations.Nullable;
 
@@ -11,6 +12,7 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.function.Function;
 
 /// Evaluates some expressions over one batch after another, on one thread.
@@ -18,7 +20,7 @@ import java.util.function.Function;
 /// Equal subexpressions are computed once for each batch, whichever expressions they occur in. A function of
 /// coded or constant values runs on their dictionary and not on the rows, and its result is kept for as long as
 /// batches bring the same dictionary. Those batches then also share one result dictionary, so that their
-/// consumers can cache by its identity in turn.
+/// consumers can cache by its identity in turn. Buckets of values that are in order are left to a [RunEvaluator].
 public final class ExpressionEvaluator
 {
     private final List<Step> roots;
@@ -39,15 +41,61 @@ public final class ExpressionEvaluator
         if (leaf instanceof Expression.Literal literal) {
             return new LiteralStep(ColumnArrays.constant(literal.type(), literal.value(), 1).value());
         }
-        return new FieldStep(((Expression.Reference) leaf).path());
+        return new FieldStep(((Expression.Reference) leaf).path(), leaf.type());
     }
 
     private Step callStep(ScalarFunction function, List<Step> arguments)
     {
         arguments.forEach(ExpressionEvaluator::countUse);
-        CallStep step = new CallStep(calls.size(), new MemoizingFunction(function), arguments);
+        CallStep step = new CallStep(calls.size(), function, arguments, function.formsBuckets() ? planRuns(function, arguments) : null);
         calls.add(step);
         return step;
+    }
+
+    /// Follows the one argument that varies down to a field, or to a call that has several or forms buckets itself.
+    private static @Nullable Runs planRuns(ScalarFunction function, List<Step> arguments)
+    {
+        List<RunEvaluator.Link> chain = new ArrayList<>();
+        Step input = null;
+        RunEvaluator.Link link = toLink(function, arguments);
+        List<Step> linkArguments = arguments;
+        while (link != null) {
+            chain.addFirst(link);
+            input = linkArguments.get(link.varyingArgument());
+            if (!(input instanceof CallStep call) || call.function.formsBuckets()) {
+                break;
+            }
+            link = toLink(call.function, call.arguments);
+            linkArguments = call.arguments;
+        }
+
+        DataType inputType = switch (input) {
+            case FieldStep field -> field.type();
+            case CallStep call -> call.function.resultType();
+            case null, default -> null;
+        };
+        if (input == null || inputType == null || !BlockBounds.supports(inputType)) {
+            return null;
+        }
+        // The call's arguments need the input again if it has no runs.
+        countUse(input);
+        return new Runs(input, new RunEvaluator(inputType, chain));
+    }
+
+    /// Null unless all the arguments but one are constants that are not null.
+    private static RunEvaluator.@Nullable Link toLink(ScalarFunction function, List<Step> arguments)
+    {
+        List<FlatArray> constants = new ArrayList<>();
+        int varying = 0;
+        for (int position = 0; position < arguments.size(); position++) {
+            if (arguments.get(position) instanceof LiteralStep(FlatArray value) && !value.isNull(0)) {
+                constants.add(value);
+            }
+            else {
+                varying = position;
+            }
+        }
+        return constants.size() == arguments.size() - 1 ? new RunEvaluator.Link(function, varying, constants) : null;
     }
 
     private static void countUse(Step step)
@@ -68,7 +116,7 @@ public final class ExpressionEvaluator
     {
         long bytes = 0;
         for (CallStep call : calls) {
-            bytes += call.function.retainedBytes();
+            bytes += call.memoized.retainedBytes();
         }
         return bytes;
     }
@@ -100,7 +148,7 @@ public final class ExpressionEvaluator
         private ColumnArray evaluate(Step step)
         {
             return switch (step) {
-                case FieldStep(FieldPath path) -> fields.apply(path);
+                case FieldStep field -> fields.apply(field.path());
                 case LiteralStep(FlatArray value) -> new ConstantArray(value, rowCount);
                 case CallStep call -> evaluateCall(call);
             };
@@ -112,7 +160,9 @@ public final class ExpressionEvaluator
             if (known != null) {
                 return known;
             }
-            ColumnArray result = call.function.apply(call.arguments.stream().map(this::evaluate).toList());
+            ColumnArray result = Optional.ofNullable(call.runs)
+                    .flatMap(runs -> runs.evaluator().evaluate(evaluate(runs.input())))
+                    .orElseGet(() -> call.memoized.apply(call.arguments.stream().map(this::evaluate).toList()));
             // A result with one use is dropped with it, so a long expression holds only a few arrays at a time.
             if (call.uses > 1) {
                 sharedResults[call.index] = result;
@@ -123,7 +173,7 @@ public final class ExpressionEvaluator
 
     private sealed interface Step {}
 
-    private record FieldStep(FieldPath path)
+    private record FieldStep(FieldPath path, DataType type)
             implements Step {}
 
     private record LiteralStep(FlatArray value)
@@ -134,17 +184,24 @@ public final class ExpressionEvaluator
             implements Step
     {
         private final int index;
-        private final MemoizingFunction function;
+        private final ScalarFunction function;
+        private final MemoizingFunction memoized;
         private final List<Step> arguments;
+        private final @Nullable Runs runs;
         private int uses;
 
-        CallStep(int index, MemoizingFunction function, List<Step> arguments)
+        CallStep(int index, ScalarFunction function, List<Step> arguments, @Nullable Runs runs)
         {
             this.index = index;
             this.function = function;
+            this.memoized = new MemoizingFunction(function);
             this.arguments = arguments;
+            this.runs = runs;
         }
     }
+
+    /// The way to compute a call straight from `input`, which is some levels beneath it.
+    private record Runs(Step input, RunEvaluator evaluator) {}
 
     private record CallKey(ScalarFunction function, List<Step> arguments) {}
 }

@@ -5,6 +5,8 @@ import io.qfc.format.array.FlatArray;
 import io.qfc.format.array.RowMask;
 import io.qfc.format.array.Scalar;
 import io.qfc.format.array.ValueOrder;
+import io.qfc.format.array.WideArray;
+import io.qfc.format.array.WideOrder;
 import io.qfc.format.schema.DataType;
 import org.jspecify.annotations.Nullable;
 
@@ -30,7 +32,29 @@ final class RangeSearch
     /// Removes the rows that are in no range. No selected row may be null.
     void refine(FlatArray values, RowMask mask)
     {
-        mask.retainIf(row -> contains(values, row));
+        if (order instanceof WideOrder wideOrder && ranges.size() == 1) {
+            refineByHighKeys(wideOrder, (WideArray) values, mask);
+        }
+        else {
+            mask.retainIf(row -> contains(values, row));
+        }
+    }
+
+    /// The high key alone decides a value unless it is that of one of the range's ends.
+    private void refineByHighKeys(WideOrder wideOrder, WideArray values, RowMask mask)
+    {
+        long low = ranges.getFirst().low() instanceof Scalar.Wide end ? wideOrder.highKey(end.high(), end.low()) : Long.MIN_VALUE;
+        long high = ranges.getFirst().high() instanceof Scalar.Wide end ? wideOrder.highKey(end.high(), end.low()) : Long.MAX_VALUE;
+        long[] words = mask.words();
+        for (int index = 0; index < words.length; index++) {
+            long passing = 0;
+            for (int row = index * Long.SIZE; row < Math.min(values.length(), (index + 1) * Long.SIZE); row++) {
+                long key = wideOrder.highKey(values.high(row), values.low(row));
+                boolean passes = key == low || key == high ? contains(values, row) : key > low & key < high;
+                passing |= (passes ? 1L : 0) << row;
+            }
+            words[index] &= passing;
+        }
     }
 
     private boolean contains(FlatArray values, int row)

@@ -1,6 +1,7 @@
 package io.qfc.format.expression;
 
 import io.qfc.format.array.ColumnArray;
+import io.qfc.format.array.Scalar;
 import io.qfc.format.schema.DataType;
 import io.qfc.format.statistics.ColumnStatistics;
 
@@ -20,5 +21,19 @@ public interface ScalarFunction
     default ColumnStatistics statistics(List<ColumnStatistics> arguments)
     {
         return ColumnStatistics.unknown(arguments.getFirst().rowCount());
+    }
+
+    /// Whether the function gives one result for a whole stretch of neighbouring values, as truncating a time to its day
+    /// does. On rows that are in order, it is then computed once for each run of equal results.
+    default boolean formsBuckets()
+    {
+        return false;
+    }
+
+    /// Whether the result never falls while the arguments rise from `least` to `greatest`. The two lists differ in at most
+    /// one argument. If that has a time zone, all the values in question have the same one, and so must their results.
+    default boolean keepsOrder(List<Scalar> least, List<Scalar> greatest)
+    {
+        return false;
     }
 }

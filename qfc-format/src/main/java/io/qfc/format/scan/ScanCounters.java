@@ -16,6 +16,11 @@ public record ScanCounters(long zonesSkipped, long rowsSkipped, long rowsFiltere
         return rowsScanned - rowsSkipped;
     }
 
+    public ScanCounters minus(ScanCounters earlier)
+    {
+        return new ScanCounters(zonesSkipped - earlier.zonesSkipped, rowsSkipped - earlier.rowsSkipped, rowsFiltered - earlier.rowsFiltered, rowsScanned - earlier.rowsScanned);
+    }
+
     public ScanCounters plus(ScanCounters other)
     {
         return new ScanCounters(zonesSkipped + other.zonesSkipped, rowsSkipped + other.rowsSkipped, rowsFiltered + other.rowsFiltered, rowsScanned + other.rowsScanned);

@@ -69,9 +69,20 @@ abstract class SummaryAccumulator
                 continue;
             }
             long bytesBefore = summary.retainedBytes();
-            summary.merge(other);
+            try {
+                summary.merge(other);
+            }
+            catch (IllegalArgumentException | ArithmeticException e) {
+                throw mergeFailure(e);
+            }
             summaryBytes += summary.retainedBytes() - bytesBefore;
         }
+    }
+
+    /// What to throw where two summaries refuse to be merged.
+    RuntimeException mergeFailure(RuntimeException failure)
+    {
+        return failure;
     }
 
     private void adopt(int group, Summary summary)

@@ -55,6 +55,12 @@ public record SummaryMerge(FieldDataType.State type)
             {
                 mergeState(groups, arguments);
             }
+
+            @Override
+            RuntimeException mergeFailure(RuntimeException failure)
+            {
+                return new MergeException(type, failure);
+            }
         };
     }
 
@@ -62,5 +68,28 @@ public record SummaryMerge(FieldDataType.State type)
     public double estimatedBytes(double rowCount, double groupCount, List<ColumnEstimate> arguments)
     {
         return groupCount * SummarySizes.ofStates(type, rowCount / Math.max(1, groupCount));
+    }
+
+    /// Says of which type the summaries are that could not be merged, as when they were hashed with different seeds.
+    public static final class MergeException
+            extends RuntimeException
+    {
+        private final transient FieldDataType.State type;
+
+        private MergeException(FieldDataType.State type, RuntimeException failure)
+        {
+            super(failure.getMessage(), failure);
+            this.type = type;
+        }
+
+        public FieldDataType.State type()
+        {
+            return type;
+        }
+
+        public RuntimeException failure()
+        {
+            return (RuntimeException) requireNonNull(getCause());
+        }
     }
 }

@@ -6,6 +6,7 @@ import io.qfc.format.compute.aggregate.AggregateFunction;
 import io.qfc.format.compute.aggregate.Average;
 import io.qfc.format.compute.aggregate.Count;
 import io.qfc.format.compute.aggregate.CountDistinct;
+import io.qfc.format.compute.aggregate.DistinctValues;
 import io.qfc.format.compute.aggregate.MinMax;
 import io.qfc.format.compute.aggregate.Sum;
 import io.qfc.format.schema.DataType;
@@ -21,18 +22,31 @@ public final class AggregateLibrary
     private static final Map<Name, Binder> BINDERS = new Registry()
             .plain("count", Count::bind)
             .distinct("count", CountDistinct::bind)
-            .plain("sum", Sum::bind)
-            .plain("avg", Average::bind)
+            .plain("count_if", CountIf::bind)
+            .plainAndOfDistinctValues("sum", Sum::bind)
+            .plainAndOfDistinctValues("avg", Average::bind)
             .plainOrDistinct("min", MinMax::bindMin)
             .plainOrDistinct("max", MinMax::bindMax)
             .plainOrDistinct("bool_or", BoolOr::bind)
+            .plainOrDistinct("bool_and", BoolAnd::bind)
+            .plainOrDistinct("any_value", AnyValue::bind)
+            .plainOrDistinct("min_by", MinMaxBy::bindMin)
+            .plainOrDistinct("max_by", MinMaxBy::bindMax)
+            .plain("var_pop", PopulationVariance::bind)
+            .plain("variance", Dispersion.Kind.VAR_SAMP::bind)
+            .plain("stddev", Dispersion.Kind.STDDEV_SAMP::bind)
+            .plain("stddev_pop", Dispersion.Kind.STDDEV_POP::bind)
+            .plainOrDistinct("approx_distinct", ApproximateDistinct::bind)
+            .plain("approx_set", ApproximateSet::bind)
+            .plain("tdigest_agg", TDigestAggregate::bind)
+            .plain("merge", SketchMerge::bind)
             .build();
 
     private AggregateLibrary() {}
 
     /// Empty unless a scan can compute the aggregate of such arguments.
     ///
-    /// @param name Trino's name for the function
+    /// @param name Trino's name for the function; it has replaced an alias such as `every` by then
     /// @param distinct whether the call has DISTINCT before its arguments
     public static Optional<AggregateFunction> bind(String name, boolean distinct, List<DataType> argumentTypes)
     {
@@ -77,6 +91,12 @@ public final class AggregateLibrary
         Registry plainOrDistinct(String name, Binder binder)
         {
             return plain(name, binder).distinct(name, binder);
+        }
+
+        /// Registers `name(x)`, and `name(DISTINCT x)` as the same function of each group's distinct values.
+        Registry plainAndOfDistinctValues(String name, Binder binder)
+        {
+            return plain(name, binder).distinct(name, argumentTypes -> binder.bind(argumentTypes).map(DistinctValues::new));
         }
 
         Map<Name, Binder> build()

@@ -1,5 +1,8 @@
 package io.qfc.plugin.expression.function;
 
+import com.google.common.math.LongMath;
+
+import java.math.RoundingMode;
 import java.util.Arrays;
 import java.util.Optional;
 
@@ -10,6 +13,8 @@ enum ArithmeticOperator
     SUBTRACT("$subtract"),
     MULTIPLY("$multiply"),
     DIVIDE("$divide"),
+    /// The division of decimals, which rounds a half away from zero. It comes after [#DIVIDE], and so is never found by name.
+    ROUNDING_DIVIDE("$divide"),
     MODULO("$modulo");
 
     private final String function;
@@ -46,6 +51,7 @@ enum ArithmeticOperator
                 }
             }
             case DIVIDE -> Arrays.setAll(results, row -> right[row] == 0 ? 0 : left[row] / right[row]);
+            case ROUNDING_DIVIDE -> Arrays.setAll(results, row -> right[row] == 0 ? 0 : LongMath.divide(left[row], right[row], RoundingMode.HALF_UP));
             case MODULO -> Arrays.setAll(results, row -> right[row] == 0 ? 0 : left[row] % right[row]);
         }
         return results;
@@ -57,8 +63,27 @@ enum ArithmeticOperator
             case ADD -> left + right;
             case SUBTRACT -> left - right;
             case MULTIPLY -> left * right;
-            case DIVIDE -> left / right;
+            case DIVIDE, ROUNDING_DIVIDE -> left / right;
             case MODULO -> left % right;
+        };
+    }
+
+    boolean isDivision()
+    {
+        return this == DIVIDE || this == ROUNDING_DIVIDE;
+    }
+
+    /// Whether results never fall as one operand rises, short of an overflow.
+    ///
+    /// @param fixedIsPositive whether the operand that does not vary is greater than zero
+    boolean keepsOrder(boolean rightVaries, boolean fixedIsPositive)
+    {
+        return switch (this) {
+            case ADD -> true;
+            case SUBTRACT -> !rightVaries;
+            case MULTIPLY -> fixedIsPositive;
+            case DIVIDE, ROUNDING_DIVIDE -> !rightVaries && fixedIsPositive;
+            case MODULO -> false;
         };
     }
 }

@@ -8,6 +8,7 @@ import io.trino.spi.type.DateType;
 
 import java.util.List;
 import java.util.Optional;
+import java.util.OptionalLong;
 
 /// The date of a timestamp without a zone.
 record CastToDate(DataType.Timestamp argumentType)
@@ -29,6 +30,12 @@ record CastToDate(DataType.Timestamp argumentType)
     public DataType resultType()
     {
         return DataType.Primitive.DATE;
+    }
+
+    @Override
+    public OptionalLong resultSpacing()
+    {
+        return OptionalLong.of(1);
     }
 
     /// Dates reach twenty times as far as timestamps.

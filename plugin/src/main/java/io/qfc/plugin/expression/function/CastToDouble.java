@@ -1,11 +1,11 @@
 package io.qfc.plugin.expression.function;
 
-import com.google.common.math.LongMath;
 import io.qfc.format.array.FlatArray;
 import io.qfc.format.array.IntegerArray;
 import io.qfc.format.array.LongArray;
+import io.qfc.format.array.Scalar;
+import io.qfc.format.array.WideArray;
 import io.qfc.format.schema.DataType;
-import io.qfc.format.schema.PhysicalType;
 import io.qfc.format.statistics.ColumnStatistics;
 import io.qfc.plugin.plan.ScanExpression;
 
@@ -15,12 +15,13 @@ import java.util.Optional;
 
 import static io.trino.spi.type.DoubleType.DOUBLE;
 
-/// The cast of an integer or a short decimal to `double`.
+/// The cast of an integer or a decimal to `double`.
 record CastToDouble(DataType argumentType)
         implements MonotonicFunction
 {
     /// Up to here a double holds every integer.
     private static final long MAX_EXACT_INTEGER = 1L << 53;
+    private static final int MAX_EXACT_SCALE = 22;
 
     static Optional<BoundFunction> bind(ScanExpression.Call call)
     {
@@ -28,7 +29,7 @@ record CastToDouble(DataType argumentType)
             return Optional.empty();
         }
         DataType from = call.storageType(0);
-        return ExactArithmetic.isExact(from) && from.physicalType() != PhysicalType.WIDE ? BoundFunction.of(new CastToDouble(from), call.arguments().getFirst()) : Optional.empty();
+        return ExactArithmetic.isExact(from) ? BoundFunction.of(new CastToDouble(from), call.arguments().getFirst()) : Optional.empty();
     }
 
     @Override
@@ -47,15 +48,28 @@ record CastToDouble(DataType argumentType)
     public FlatArray compute(FlatArray array)
     {
         int scale = ExactArithmetic.scale(argumentType);
-        double divisor = (double) LongMath.pow(10, scale);
+        double divisor = Math.pow(10, scale);
+        long[] bits = new long[array.length()];
+        if (array instanceof WideArray wide) {
+            for (int row = 0; row < bits.length; row++) {
+                long low = wide.low(row);
+                boolean fitsLong = wide.high(row) == low >> (Long.SIZE - 1);
+                double value = fitsLong ? toDouble(low, scale, divisor) : new BigDecimal(new Scalar.Wide(wide.high(row), low).toBigInteger(), scale).doubleValue();
+                bits[row] = Double.doubleToRawLongBits(value);
+            }
+            return new LongArray(bits, null);
+        }
         long[] values = ((IntegerArray) array).toLongs();
-        long[] bits = new long[values.length];
         for (int row = 0; row < bits.length; row++) {
-            long value = values[row];
-            // A value that a double cannot hold would be rounded twice: once as it is converted, and again by the division.
-            boolean inexact = scale > 0 && (value > MAX_EXACT_INTEGER || value < -MAX_EXACT_INTEGER);
-            bits[row] = Double.doubleToRawLongBits(inexact ? BigDecimal.valueOf(value, scale).doubleValue() : value / divisor);
+            bits[row] = Double.doubleToRawLongBits(toDouble(values[row], scale, divisor));
         }
         return new LongArray(bits, null);
+    }
+
+    /// A value or a divisor that a double cannot hold would be rounded twice: once as it is converted, and again by the division.
+    private static double toDouble(long unscaled, int scale, double divisor)
+    {
+        boolean inexact = scale > MAX_EXACT_SCALE || (scale > 0 && (unscaled > MAX_EXACT_INTEGER || unscaled < -MAX_EXACT_INTEGER));
+        return inexact ? BigDecimal.valueOf(unscaled, scale).doubleValue() : unscaled / divisor;
     }
 }

@@ -9,6 +9,7 @@ import org.joda.time.chrono.ISOChronology;
 
 import java.util.List;
 import java.util.Optional;
+import java.util.OptionalLong;
 
 import static io.trino.spi.type.DateTimeEncoding.unpackMillisUtc;
 import static io.trino.spi.type.Timestamps.MILLISECONDS_PER_DAY;
@@ -26,6 +27,18 @@ record CastZonedToDate()
     public DataType resultType()
     {
         return DataType.Primitive.DATE;
+    }
+
+    @Override
+    public OptionalLong resultSpacing()
+    {
+        return OptionalLong.of(1);
+    }
+
+    @Override
+    public boolean keepsOrder(List<Scalar> least, List<Scalar> greatest)
+    {
+        return Timeline.utcDay(least.getFirst()) > 0 && Timeline.haveOneOffset(least.getFirst(), greatest.getFirst());
     }
 
     /// Dates reach eighty times as far as timestamps with a zone.

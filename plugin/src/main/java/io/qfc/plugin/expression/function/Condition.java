@@ -11,6 +11,12 @@ public interface Condition
 {
     RowPredicate where(boolean outcome, Operands operands);
 
+    /// Whether the condition can be null although none of its operands is.
+    default boolean mayBeNullOfValues()
+    {
+        return false;
+    }
+
     /// The arguments of one call of a condition.
     interface Operands
     {

@@ -87,7 +87,9 @@ public final class ConditionFunction
 
         RowMask known = RowMask.all(rowCount);
         known.removeAll(holds);
-        whenFalse.get().refine(path -> arguments.get(path.column()), known);
+        if (condition.mayBeNullOfValues() || arguments.stream().anyMatch(ColumnArray::mayHaveNulls)) {
+            whenFalse.get().refine(path -> arguments.get(path.column()), known);
+        }
         known.addAll(holds);
 
         byte[] values = new byte[rowCount];

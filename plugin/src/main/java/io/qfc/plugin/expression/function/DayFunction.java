@@ -19,6 +19,7 @@ enum DayFunction
     START_OF_QUARTER(date -> date.with(IsoFields.DAY_OF_QUARTER, 1).toEpochDay()),
     START_OF_YEAR(date -> date.withDayOfYear(1).toEpochDay()),
     YEAR(LocalDate::getYear),
+    YEAR_OF_WEEK(date -> date.get(IsoFields.WEEK_BASED_YEAR)),
     QUARTER(date -> date.get(IsoFields.QUARTER_OF_YEAR)),
     MONTH(LocalDate::getMonthValue),
     WEEK(date -> date.get(IsoFields.WEEK_OF_WEEK_BASED_YEAR)),

@@ -62,6 +62,13 @@ public record DomainTest(Values whenTrue, Values whenFalse)
                 .anyMatch(value -> value == 0 || value.isNaN());
     }
 
+    /// That is so for a list with a null in it.
+    @Override
+    public boolean mayBeNullOfValues()
+    {
+        return whenFalse.domain().isNone() && !whenFalse.nanIncluded();
+    }
+
     DomainTest negate()
     {
         return new DomainTest(whenFalse, whenTrue);

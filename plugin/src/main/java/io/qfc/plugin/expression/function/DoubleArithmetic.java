@@ -51,6 +51,14 @@ record DoubleArithmetic(ArithmeticOperator operator)
         });
     }
 
+    @Override
+    public boolean keepsOrder(List<Scalar> least, List<Scalar> greatest)
+    {
+        boolean finite = Stream.concat(least.stream(), greatest.stream()).mapToDouble(Doubles::value).allMatch(Double::isFinite);
+        boolean rightVaries = !least.getLast().equals(greatest.getLast());
+        return finite && operator.keepsOrder(rightVaries, Doubles.value(rightVaries ? least.getFirst() : least.getLast()) > 0);
+    }
+
     /// Finite operands give no NaN, and since rounding keeps order, the extremes lie at the corners of their ranges.
     @Override
     public ColumnStatistics statistics(List<ColumnStatistics> arguments)
@@ -63,7 +71,7 @@ record DoubleArithmetic(ArithmeticOperator operator)
         List<Statistic<Scalar>> corners = left.stream()
                 .flatMap(first -> right.stream().map(second -> operator.apply(first, second)))
                 .sorted()
-                .map(corner -> Statistic.<Scalar>bound(Scalar.of(Double.doubleToRawLongBits(corner))))
+                .map(corner -> Statistic.bound(Doubles.scalar(corner)))
                 .toList();
         return Operands.counts(arguments.getFirst(), arguments.getLast(), Statistic.exact(0L)).withBounds(corners.getFirst(), corners.getLast());
     }
@@ -73,7 +81,7 @@ record DoubleArithmetic(ArithmeticOperator operator)
         return Stream.of(operand.min(), operand.max())
                 .filter(_ -> !operand.mayHaveNaN() && !operand.isAllNull())
                 .flatMap(bound -> bound.boundValue().stream())
-                .map(value -> Double.longBitsToDouble(((Scalar.Narrow) value).value()))
+                .map(Doubles::value)
                 .filter(Double::isFinite)
                 .toList();
     }

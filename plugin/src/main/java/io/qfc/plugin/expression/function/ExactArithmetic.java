@@ -1,5 +1,6 @@
 package io.qfc.plugin.expression.function;
 
+import com.google.common.math.BigIntegerMath;
 import com.google.common.math.LongMath;
 import io.qfc.format.array.ColumnArray;
 import io.qfc.format.array.Scalar;
@@ -12,6 +13,7 @@ import io.trino.spi.type.DecimalType;
 import io.trino.spi.type.Type;
 
 import java.math.BigInteger;
+import java.math.RoundingMode;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.IntStream;
@@ -32,7 +34,7 @@ public record ExactArithmetic(ArithmeticOperator operator, long leftFactor, long
     private static final ScanExpression ONE = ScanExpression.Constant.of(BIGINT, 1L);
     private static final ScanExpression MINUS_ONE = ScanExpression.Constant.of(BIGINT, -1L);
 
-    /// The same arithmetic in the narrowest types that can serve: on the operands as they are before any widening,
+    /// The same arithmetic or rounding in the narrowest types that can serve: on the operands as they are before any widening,
     /// and with a short decimal in place of a long one as its result. Empty for a call of anything else.
     public static Optional<ScanExpression.Call> narrow(ScanExpression.Call call)
     {
@@ -40,7 +42,8 @@ public record ExactArithmetic(ArithmeticOperator operator, long leftFactor, long
                 ? DecimalType.createDecimalType(MAX_PRECISION, decimal.getScale())
                 : call.type();
         ScanExpression.Call narrow = new ScanExpression.Call(call.function(), type, call.arguments().stream().map(WideningCast::withoutExactWidening).toList());
-        return WideningCast.bind(call).isEmpty() && bind(narrow).isPresent() ? Optional.of(narrow) : Optional.empty();
+        boolean computable = bind(narrow).isPresent() || ExactRounding.bind(narrow).isPresent();
+        return computable && WideningCast.bind(call).isEmpty() ? Optional.of(narrow) : Optional.empty();
     }
 
     static Optional<BoundFunction> bind(ScanExpression.Call call)
@@ -50,25 +53,36 @@ public record ExactArithmetic(ArithmeticOperator operator, long leftFactor, long
         }
         DataType result = call.storageType();
         List<DataType> types = IntStream.range(0, call.arguments().size()).mapToObj(call::storageType).toList();
-        if (!isExact(result) || result.physicalType() == PhysicalType.WIDE || !types.stream().allMatch(ExactArithmetic::isExact)) {
+        // A boolean is stored as the zero or the one that it is cast to.
+        boolean exactOperands = types.stream().allMatch(ExactArithmetic::isExact) || types.equals(List.of(DataType.Primitive.BOOLEAN));
+        if (!isExact(result) || result.physicalType() == PhysicalType.WIDE || !exactOperands) {
             return Optional.empty();
         }
+
         int leftShift = scale(result) - scale(types.getFirst());
         int rightShift = scale(result) - scale(types.getLast());
-        if (leftShift < 0 || rightShift < 0) {
-            return Optional.empty();
-        }
         if (types.size() == 1) {
-            ScanFunction scaling = new ExactArithmetic(ArithmeticOperator.MULTIPLY, 1, LongMath.pow(10, leftShift), result);
-            return BoundFunction.of(scaling, call.arguments().getFirst(), call.function().equals(NEGATE) ? MINUS_ONE : ONE);
+            ScanExpression sign = call.function().equals(NEGATE) ? MINUS_ONE : ONE;
+            return scaled(ArithmeticOperator.MULTIPLY, 0, leftShift, result).flatMap(scaling -> BoundFunction.of(scaling, call.arguments().getFirst(), sign));
         }
         return ArithmeticOperator.named(call.function())
-                .map(operator -> switch (operator) {
-                    case ADD, SUBTRACT -> new ExactArithmetic(operator, LongMath.pow(10, leftShift), LongMath.pow(10, rightShift), result);
-                    case MULTIPLY -> leftShift == scale(types.getLast()) ? new ExactArithmetic(operator, 1, 1, result) : null;
-                    case DIVIDE, MODULO -> result instanceof DataType.Decimal ? null : new ExactArithmetic(operator, 1, 1, result);
+                .flatMap(operator -> switch (operator) {
+                    case ADD, SUBTRACT, MODULO -> scaled(operator, leftShift, rightShift, result);
+                    case MULTIPLY -> leftShift == scale(types.getLast()) ? scaled(operator, 0, 0, result) : Optional.empty();
+                    case DIVIDE, ROUNDING_DIVIDE -> result instanceof DataType.Decimal
+                            ? scaled(ArithmeticOperator.ROUNDING_DIVIDE, leftShift + scale(types.getLast()), 0, result)
+                            : scaled(operator, 0, 0, result);
                 })
                 .map(function -> new BoundFunction(function, call.arguments()));
+    }
+
+    /// Empty unless each operand is shifted to the left, by no more digits than a long has.
+    private static Optional<ScanFunction> scaled(ArithmeticOperator operator, int leftShift, int rightShift, DataType result)
+    {
+        if (Math.min(leftShift, rightShift) < 0 || Math.max(leftShift, rightShift) > MAX_PRECISION) {
+            return Optional.empty();
+        }
+        return Optional.of(new ExactArithmetic(operator, LongMath.pow(10, leftShift), LongMath.pow(10, rightShift), result));
     }
 
     static boolean isExact(DataType type)
@@ -87,8 +101,21 @@ public record ExactArithmetic(ArithmeticOperator operator, long leftFactor, long
     @Override
     public boolean cannotFail(List<ColumnStatistics> arguments)
     {
-        ColumnStatistics results = statistics(arguments);
-        return results.isAllNull() || results.min().boundValue().isPresent();
+        return Operands.hasBoundsOrNoValues(statistics(arguments));
+    }
+
+    @Override
+    public boolean formsBuckets()
+    {
+        return operator == ArithmeticOperator.DIVIDE;
+    }
+
+    @Override
+    public boolean keepsOrder(List<Scalar> least, List<Scalar> greatest)
+    {
+        boolean rightVaries = !least.getLast().equals(greatest.getLast());
+        boolean fixedIsPositive = (rightVaries ? least.getFirst() : least.getLast()) instanceof Scalar.Narrow(long fixed) && fixed > 0;
+        return operator.keepsOrder(rightVaries, fixedIsPositive) && cannotFail(Operands.between(least, greatest));
     }
 
     @Override
@@ -118,7 +145,7 @@ public record ExactArithmetic(ArithmeticOperator operator, long leftFactor, long
         if (counts.isAllNull() || left.size() < 2 || right.size() < 2) {
             return counts;
         }
-        boolean divides = operator == ArithmeticOperator.DIVIDE || operator == ArithmeticOperator.MODULO;
+        boolean divides = operator.isDivision() || operator == ArithmeticOperator.MODULO;
         if (divides && right.getFirst() <= 0 && right.getLast() >= 0) {
             return counts;
         }
@@ -126,7 +153,7 @@ public record ExactArithmetic(ArithmeticOperator operator, long leftFactor, long
                 .flatMap(first -> right.stream().map(second -> corner(BigInteger.valueOf(first), BigInteger.valueOf(second))))
                 .sorted()
                 .toList();
-        if (!fits(corners.getFirst()) || !fits(corners.getLast())) {
+        if (!fits(resultType, corners.getFirst()) || !fits(resultType, corners.getLast())) {
             return counts;
         }
         long min = corners.getFirst().longValue();
@@ -146,6 +173,7 @@ public record ExactArithmetic(ArithmeticOperator operator, long leftFactor, long
             case SUBTRACT -> left.subtract(right);
             case MULTIPLY -> left.multiply(right);
             case DIVIDE -> left.divide(right);
+            case ROUNDING_DIVIDE -> BigIntegerMath.divide(left, right, RoundingMode.HALF_UP);
             case MODULO -> left.abs().min(right.abs().subtract(BigInteger.ONE)).multiply(BigInteger.valueOf(left.signum()));
         };
     }
@@ -162,9 +190,10 @@ public record ExactArithmetic(ArithmeticOperator operator, long leftFactor, long
                 .toList();
     }
 
-    private boolean fits(BigInteger value)
+    /// Whether an exact type can hold the unscaled value.
+    static boolean fits(DataType type, BigInteger value)
     {
-        return switch (resultType) {
+        return switch (type) {
             case DataType.Decimal decimal -> value.abs().compareTo(BigInteger.TEN.pow(decimal.precision())) < 0;
             case DataType.Primitive.INT8 -> value.bitLength() < Byte.SIZE;
             case DataType.Primitive.INT16 -> value.bitLength() < Short.SIZE;

@@ -1,6 +1,9 @@
 package io.qfc.plugin.expression.function;
 
+import io.qfc.format.array.ValueOrder;
 import io.qfc.plugin.plan.ScanExpression;
+import io.qfc.plugin.type.TypeMapping;
+import io.trino.spi.type.ArrayType;
 
 import java.util.List;
 import java.util.Optional;
@@ -16,26 +19,52 @@ public final class FunctionLibrary
             DomainTest::bind,
             Like::bind,
             WideningCast::bind,
+            Choice::bind,
+            NullIf::bind,
+            ConditionBits::bind,
             ExactArithmetic::bind,
+            ExactRounding::bind,
             DoubleArithmetic::bind,
+            DoubleFunction::bind,
+            Exponentiation::bind,
+            WidthBucket::bind,
+            CastToInteger::bind,
             CastToDouble::bind,
             CastToDate::bind,
             CastZonedToDate::bind,
-            CastToZoned::bind,
+            TimeCast::bind,
             AtTimeZone::bind,
             TimeTruncation::bind,
             ZonedTimeTruncation::bind,
+            TimeExtraction::bind,
+            TimeAddition::bind,
+            TimeDifference::bind,
+            ToUnixTime::bind,
+            FromUnixTime::bind,
             Lower::bind,
-            TimeExtraction::bind);
+            TextRoutine::bind,
+            TextLength::bind,
+            Concatenation::bind);
 
     private FunctionLibrary() {}
 
     /// Empty unless a scan can compute the call exactly as Trino does, on the rows for which it [cannot fail][ScanFunction#cannotFail].
     public static Optional<BoundFunction> bind(ScanExpression.Call call)
     {
-        if (call.arguments().isEmpty()) {
+        if (call.arguments().isEmpty() || !call.arguments().stream().allMatch(FunctionLibrary::isOrderedOrList)) {
             return Optional.empty();
         }
         return BINDERS.stream().flatMap(binder -> binder.apply(call).stream()).findFirst();
+    }
+
+    /// Like [#bind(ScanExpression.Call)], but also with the functions that are left to the engine's interpreter.
+    public static Optional<BoundFunction> bind(ScanExpression.Call call, EngineEvaluator evaluator)
+    {
+        return bind(call).or(() -> EngineFunction.bind(call, evaluator));
+    }
+
+    private static boolean isOrderedOrList(ScanExpression argument)
+    {
+        return argument.type() instanceof ArrayType || ValueOrder.of(TypeMapping.toStorageType(argument.type())).isPresent();
     }
 }

@@ -1,9 +1,7 @@
 package io.qfc.plugin.expression.function;
 
 import io.airlift.slice.SliceUtf8;
-import io.qfc.format.array.BinaryArray;
 import io.qfc.format.array.FlatArray;
-import io.qfc.format.bytes.ByteWriter;
 import io.qfc.format.schema.DataType;
 import io.qfc.format.statistics.ColumnStatistics;
 import io.qfc.plugin.plan.ScanExpression;
@@ -34,13 +32,6 @@ record Lower(DataType resultType)
     @Override
     public FlatArray compute(FlatArray values)
     {
-        BinaryArray texts = (BinaryArray) values;
-        ByteWriter data = new ByteWriter();
-        int[] offsets = new int[texts.length() + 1];
-        for (int row = 0; row < texts.length(); row++) {
-            data.writeSlice(SliceUtf8.toLowerCase(texts.get(row)));
-            offsets[row + 1] = data.size();
-        }
-        return new BinaryArray(data.toSlice().getBytes(), offsets, null);
+        return Texts.map(values, SliceUtf8::toLowerCase);
     }
 }

@@ -1,12 +1,9 @@
 package io.qfc.plugin.expression.function;
 
-import io.qfc.format.array.ColumnArrays;
 import io.qfc.format.array.Scalar;
 import io.qfc.format.schema.DataType;
 
 import java.util.List;
-
-import static java.util.Objects.requireNonNull;
 
 /// A function of numbers or times that keeps their order, and so maps the least and the greatest argument to the least
 /// and the greatest result. That does not suit text, whose bounds may be shortened.
@@ -21,8 +18,14 @@ interface MonotonicFunction
         return new Bounds(argument.min().map(this::computeOne), argument.max().map(this::computeOne));
     }
 
+    @Override
+    default boolean keepsOrder(List<Scalar> least, List<Scalar> greatest)
+    {
+        return true;
+    }
+
     private Scalar computeOne(Scalar value)
     {
-        return requireNonNull(compute(ColumnArrays.of(argumentType().physicalType(), List.of(value))).scalar(0));
+        return computeOne(argumentType(), value);
     }
 }

@@ -1,11 +1,13 @@
 package io.qfc.plugin.expression.function;
 
+import com.google.common.collect.Streams;
 import io.qfc.format.array.Bitmaps;
 import io.qfc.format.array.ColumnArray;
 import io.qfc.format.array.ConstantArray;
 import io.qfc.format.array.FlatArray;
 import io.qfc.format.array.IntegerArray;
 import io.qfc.format.array.LongArray;
+import io.qfc.format.array.Scalar;
 import io.qfc.format.array.WideArray;
 import io.qfc.format.schema.PhysicalType;
 import io.qfc.format.statistics.ColumnStatistics;
@@ -15,7 +17,7 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.function.BinaryOperator;
 
-/// What the functions of two numbers share. Their result is null where either operand is.
+/// What the functions share whose result is null exactly where an operand is.
 final class Operands
 {
     private Operands() {}
@@ -51,20 +53,37 @@ final class Operands
         return ((IntegerArray) operand).toLongs();
     }
 
-    /// The statistics of the results, but for their bounds.
+    /// The statistics of the results of two operands, but for their bounds.
     static ColumnStatistics counts(ColumnStatistics left, ColumnStatistics right, Statistic<Long> nanCount)
     {
-        if (left.isAllNull() || right.isAllNull()) {
-            return ColumnStatistics.allNull(left.rowCount());
+        return counts(List.of(left, right), nanCount, Bounds.UNKNOWN);
+    }
+
+    /// The statistics of the results, with the nulls of the operands.
+    static ColumnStatistics counts(List<ColumnStatistics> operands, Statistic<Long> nanCount, Bounds bounds)
+    {
+        long rowCount = operands.getFirst().rowCount();
+        if (operands.stream().anyMatch(ColumnStatistics::isAllNull)) {
+            return ColumnStatistics.allNull(rowCount);
         }
-        Statistic<Long> nulls = left.nullCount().combine(right.nullCount(), (first, second) -> Math.min(first + second, left.rowCount()));
-        return new ColumnStatistics(
-                left.rowCount(),
-                left.mayHaveNulls() && right.mayHaveNulls() ? nulls.asBound() : nulls,
-                nanCount,
-                Statistic.unknown(),
-                Statistic.unknown(),
-                Statistic.unknown(),
-                Statistic.unknown());
+        Statistic<Long> nulls = Statistic.exact(0L);
+        for (ColumnStatistics operand : operands) {
+            nulls = nulls.combine(operand.nullCount(), (first, second) -> Math.min(first + second, rowCount));
+        }
+        // The nulls of several operands may be in the same rows.
+        boolean mayOverlap = operands.stream().filter(ColumnStatistics::mayHaveNulls).count() > 1;
+        return new ColumnStatistics(rowCount, mayOverlap ? nulls.asBound() : nulls, nanCount, bounds.min(), bounds.max(), Statistic.unknown(), Statistic.unknown());
+    }
+
+    /// The statistics of operands that each lie between two values.
+    static List<ColumnStatistics> between(List<Scalar> least, List<Scalar> greatest)
+    {
+        return Streams.zip(least.stream(), greatest.stream(), (min, max) -> ColumnStatistics.unknown(1).withBounds(Statistic.bound(min), Statistic.bound(max))).toList();
+    }
+
+    /// For a function that gives bounds only where it has proven that no row fails.
+    static boolean hasBoundsOrNoValues(ColumnStatistics results)
+    {
+        return results.isAllNull() || results.min().boundValue().isPresent();
     }
 }

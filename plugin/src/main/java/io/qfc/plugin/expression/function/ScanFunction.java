@@ -25,6 +25,12 @@ public interface ScanFunction
         return cannotFail(arguments);
     }
 
+    @Override
+    default boolean formsBuckets()
+    {
+        return resultSpacing().isPresent();
+    }
+
     /// About how far apart the results lie, in the raw units of their type, if the function rounds to regular steps.
     /// That limits how many distinct results there are between two bounds.
     default OptionalLong resultSpacing()

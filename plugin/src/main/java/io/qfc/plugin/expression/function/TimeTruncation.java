@@ -11,12 +11,12 @@ import java.util.Optional;
 import java.util.OptionalLong;
 
 /// `date_trunc` of dates and of timestamps without a zone.
-record TimeTruncation(DataType argumentType, Timeline timeline, TruncationUnit unit)
+record TimeTruncation(DataType argumentType, Timeline timeline, CalendarUnit unit)
         implements MonotonicFunction
 {
     static Optional<BoundFunction> bind(ScanExpression.Call call)
     {
-        TruncationUnit unit = TruncationUnit.of(call).orElse(null);
+        CalendarUnit unit = CalendarUnit.of(call, "date_trunc", 2).orElse(null);
         Timeline timeline = Timeline.of(call.storageType()).orElse(null);
         if (unit == null || timeline == null || timeline == Timeline.ZONED_MILLISECONDS || (timeline == Timeline.DAYS && unit.isPartOfDay())) {
             return Optional.empty();

@@ -1,5 +1,6 @@
 package io.qfc.plugin.expression.function;
 
+import com.google.common.math.LongMath;
 import io.qfc.format.array.FlatArray;
 import io.qfc.format.array.IntegerArray;
 import io.qfc.format.array.Scalar;
@@ -23,7 +24,9 @@ import java.util.stream.IntStream;
 
 import static io.trino.spi.type.DateTimeEncoding.unpackMillisUtc;
 import static io.trino.spi.type.Timestamps.MICROSECONDS_PER_DAY;
+import static io.trino.spi.type.Timestamps.MICROSECONDS_PER_MILLISECOND;
 import static io.trino.spi.type.Timestamps.MILLISECONDS_PER_DAY;
+import static java.util.Objects.requireNonNull;
 
 /// How dates and timestamps count time. Of a wide timestamp it reads the high part, since no
 /// calendar function looks at the rest.
@@ -33,6 +36,9 @@ enum Timeline
     MICROSECONDS(MICROSECONDS_PER_DAY),
     /// UTC milliseconds, packed with a zone. Zone rules come from Joda-Time, as the engine's do.
     ZONED_MILLISECONDS(MILLISECONDS_PER_DAY);
+
+    /// Within about 60,000 years of 1970 every type can hold a time, with room for any shift between zones and units.
+    static final long ORDINARY_MILLIS = 60_000L * 365 * MILLISECONDS_PER_DAY;
 
     private static final AtomicReferenceArray<@Nullable ISOChronology> CALENDARS = new AtomicReferenceArray<>(ZonedTimes.ZONE_COUNT);
 
@@ -63,6 +69,50 @@ enum Timeline
         boolean noneLess = values.min().boundValue().filter(min -> position.applyAsLong(min) >= least).isPresent();
         boolean noneGreater = values.max().boundValue().filter(max -> position.applyAsLong(max) <= greatest).isPresent();
         return values.isAllNull() || (noneLess && noneGreater);
+    }
+
+    /// The milliseconds since 1970: in UTC for a value with a zone, and otherwise on its own clock.
+    long millis(Scalar value)
+    {
+        return switch (this) {
+            case DAYS -> ticks(value) * MILLISECONDS_PER_DAY;
+            case MICROSECONDS -> Math.floorDiv(ticks(value), MICROSECONDS_PER_MILLISECOND);
+            case ZONED_MILLISECONDS -> unpackMillisUtc(ticks(value));
+        };
+    }
+
+    /// Whether the values from `least` to `greatest` lie within [#ORDINARY_MILLIS].
+    boolean areOrdinary(Scalar least, Scalar greatest)
+    {
+        return millis(least) >= -ORDINARY_MILLIS && millis(greatest) <= ORDINARY_MILLIS;
+    }
+
+    boolean areOrdinary(ColumnStatistics values)
+    {
+        return values.isAllNull() || Bounds.of(values).allMatch(this::areOrdinary);
+    }
+
+    /// Whether no clock changes between two timestamps of one zone.
+    static boolean haveOneOffset(Scalar least, Scalar greatest)
+    {
+        return hasOneOffset(ZonedTimes.zone(ticks(least)), ZONED_MILLISECONDS.millis(least), ZONED_MILLISECONDS.millis(greatest));
+    }
+
+    static boolean hasOneOffset(int zone, long firstMillis, long lastMillis)
+    {
+        // Where no change follows, Joda-Time gives back the instant that it was asked about.
+        long nextChange = calendar(zone).getZone().nextTransition(firstMillis);
+        return nextChange == firstMillis || nextChange > lastMillis;
+    }
+
+    /// A value of `type` at the given milliseconds, rounded down. With a zone it is in UTC.
+    static Scalar bound(DataType type, long millis)
+    {
+        return switch (of(type).orElseThrow()) {
+            case DAYS -> Scalar.of(Math.floorDiv(millis, MILLISECONDS_PER_DAY));
+            case MICROSECONDS -> requireNonNull(toArray(type, new long[] {LongMath.saturatedMultiply(millis, MICROSECONDS_PER_MILLISECOND)}).scalar(0));
+            case ZONED_MILLISECONDS -> zonedBound(type, millis);
+        };
     }
 
     /// Empty for a zone that does not exist, which the engine reports if a row gets that far.

@@ -5,6 +5,7 @@ import io.qfc.format.array.ColumnArrays;
 import io.qfc.format.array.FlatArray;
 import io.qfc.format.array.IntegerArray;
 import io.qfc.format.array.LongArray;
+import io.qfc.format.array.Scalar;
 import io.qfc.format.array.ValueOrder;
 import io.qfc.format.array.WideArray;
 import io.qfc.format.expression.Expression;
@@ -71,6 +72,12 @@ public record WideningCast(DataType from, DataType resultType)
     public ColumnArray apply(List<ColumnArray> arguments)
     {
         return from.physicalType() == resultType.physicalType() ? arguments.getFirst() : ColumnArrays.mapValues(arguments.getFirst(), this::widen);
+    }
+
+    @Override
+    public boolean keepsOrder(List<Scalar> least, List<Scalar> greatest)
+    {
+        return true;
     }
 
     private FlatArray widen(FlatArray array)

@@ -1,6 +1,7 @@
 package io.qfc.plugin.expression.function;
 
 import io.qfc.format.array.FlatArray;
+import io.qfc.format.array.Scalar;
 import io.qfc.format.array.ZonedTimes;
 import io.qfc.format.schema.DataType;
 import io.qfc.format.statistics.ColumnStatistics;
@@ -17,7 +18,7 @@ import static io.trino.spi.type.DateTimeEncoding.unpackMillisUtc;
 import static io.trino.spi.type.Timestamps.MILLISECONDS_PER_DAY;
 
 /// `date_trunc` of a timestamp, in its own zone.
-record ZonedTimeTruncation(DataType resultType, TruncationUnit unit)
+record ZonedTimeTruncation(DataType resultType, CalendarUnit unit)
         implements UnaryFunction
 {
     private static final Timeline TIMELINE = Timeline.ZONED_MILLISECONDS;
@@ -27,7 +28,7 @@ record ZonedTimeTruncation(DataType resultType, TruncationUnit unit)
         if (!Timeline.of(call.storageType()).equals(Optional.of(TIMELINE))) {
             return Optional.empty();
         }
-        return TruncationUnit.of(call).flatMap(unit -> BoundFunction.of(new ZonedTimeTruncation(call.storageType(), unit), call.arguments().getLast()));
+        return CalendarUnit.of(call, "date_trunc", 2).flatMap(unit -> BoundFunction.of(new ZonedTimeTruncation(call.storageType(), unit), call.arguments().getLast()));
     }
 
     @Override
@@ -40,6 +41,12 @@ record ZonedTimeTruncation(DataType resultType, TruncationUnit unit)
     public OptionalLong resultSpacing()
     {
         return OptionalLong.of(unit.maxTicks(TIMELINE));
+    }
+
+    @Override
+    public boolean keepsOrder(List<Scalar> least, List<Scalar> greatest)
+    {
+        return TIMELINE.areOrdinary(least.getFirst(), greatest.getFirst()) && Timeline.haveOneOffset(least.getFirst(), greatest.getFirst());
     }
 
     /// Statistics do not say which zones the values have, so the bounds allow for any.
@@ -71,17 +78,8 @@ record ZonedTimeTruncation(DataType resultType, TruncationUnit unit)
 
     private long floor(ISOChronology calendar, long millis)
     {
-        return switch (unit) {
-            case MILLISECOND -> millis;
-            case SECOND -> calendar.secondOfMinute().roundFloor(millis);
-            case MINUTE -> calendar.minuteOfHour().roundFloor(millis);
-            case HOUR -> calendar.hourOfDay().roundFloor(millis);
-            case DAY -> calendar.dayOfMonth().roundFloor(millis);
-            case WEEK -> calendar.weekOfWeekyear().roundFloor(millis);
-            case MONTH -> calendar.monthOfYear().roundFloor(millis);
-            case QUARTER -> startOfQuarter(calendar.monthOfYear(), millis);
-            case YEAR -> calendar.year().roundFloor(millis);
-        };
+        DateTimeField field = unit.field(calendar);
+        return unit == CalendarUnit.QUARTER ? startOfQuarter(field, millis) : field.roundFloor(millis);
     }
 
     private static long startOfQuarter(DateTimeField month, long millis)

@@ -2,6 +2,7 @@ package io.qfc.plugin.metadata.system;
 
 import io.qfc.metastore.catalog.Relation;
 import io.qfc.metastore.table.Snapshot;
+import io.qfc.plugin.diagnostics.RecentScans;
 import io.qfc.plugin.metadata.property.TableProperties;
 import io.qfc.plugin.plan.Plan;
 import io.qfc.plugin.plan.TableReference;
@@ -11,6 +12,8 @@ import io.qfc.plugin.transaction.DerivedName;
 import io.qfc.plugin.transaction.QfcTransaction;
 import io.qfc.plugin.transaction.TableTransaction;
 import io.qfc.plugin.type.TypeMapping;
+import io.trino.spi.catalog.CatalogName;
+import io.trino.spi.connector.CatalogSchemaTableName;
 import io.trino.spi.connector.ColumnSchema;
 import io.trino.spi.connector.ConnectorSession;
 import io.trino.spi.connector.SchemaTableName;
@@ -26,27 +29,49 @@ import static java.util.Objects.requireNonNull;
 /// Finds the system table that a name stands for. It describes the snapshot that the transaction sees.
 public final class SystemTableProvider
 {
+    private final CatalogName catalogName;
     private final QfcTransaction transaction;
     private final TypeMapping types;
     private final TypeOperators typeOperators;
     private final TableProperties properties;
     private final TableScanFactory scans;
+    private final RecentScans recentScans;
 
-    public SystemTableProvider(QfcTransaction transaction, TypeMapping types, TypeManager typeManager, TableProperties properties, TableScanFactory scans)
+    public SystemTableProvider(
+            CatalogName catalogName,
+            QfcTransaction transaction,
+            TypeMapping types,
+            TypeManager typeManager,
+            TableProperties properties,
+            TableScanFactory scans,
+            RecentScans recentScans)
     {
+        this.catalogName = requireNonNull(catalogName, "catalogName is null");
         this.transaction = requireNonNull(transaction, "transaction is null");
         this.types = requireNonNull(types, "types is null");
         this.typeOperators = typeManager.getTypeOperators();
         this.properties = requireNonNull(properties, "properties is null");
         this.scans = requireNonNull(scans, "scans is null");
+        this.recentScans = requireNonNull(recentScans, "recentScans is null");
     }
 
     public Optional<SystemTable> find(ConnectorSession session, SchemaTableName name)
     {
+        if (name.equals(RecentScansTable.ALIAS) || (name.equals(RecentScansTable.NAME) && !transaction.schemaExists(name.getSchemaName()))) {
+            return Optional.of(new RecentScansTable(name, recentScans));
+        }
         return DerivedName.parse(name).flatMap(derived -> transaction.findRelation(derived.owner())
                 .flatMap(Relation::tableId)
                 .map(tableId -> transaction.table(tableId).snapshot())
                 .flatMap(snapshot -> report(session, derived, snapshot).map(report -> new ReportTable(name, derived.owner(), valueColumns(snapshot, report), report))));
+    }
+
+    /// In a user's own schema named `system`, the name of our table has to stay free, or none could be created under it.
+    /// The engine asks for a redirection only where it uses a table, and that leads to ours unless the user has one.
+    public Optional<CatalogSchemaTableName> redirect(SchemaTableName name)
+    {
+        boolean meansOurs = name.equals(RecentScansTable.NAME) && transaction.findRelation(name).isEmpty();
+        return meansOurs ? Optional.of(new CatalogSchemaTableName(catalogName.toString(), RecentScansTable.ALIAS)) : Optional.empty();
     }
 
     private Optional<Report> report(ConnectorSession session, DerivedName name, Snapshot snapshot)

@@ -44,11 +44,14 @@ public final class SnapshotDistributions
 
     ValueDistribution of(Expression expression)
     {
-        return known.computeIfAbsent(expression, _ -> {
+        ValueDistribution values = known.get(expression);
+        if (values == null) {
             ColumnStatistics statistics = expression.statistics(path -> snapshot.statistics(idAt(path)), snapshot.rowCount());
             double distinct = isUnique(expression) ? statistics.rowCount() - statistics.nullCount().boundValue().orElse(0L) : distinct(expression);
-            return new ValueDistribution(expression.type(), statistics, Math.min(distinct, limitOfDistinct(expression, statistics)));
-        });
+            values = new ValueDistribution(expression.type(), statistics, Math.min(distinct, limitOfDistinct(expression, statistics)));
+            known.put(expression, values);
+        }
+        return values;
     }
 
     /// About the most distinct values that the expression can have, with or without sketches.
@@ -104,11 +107,11 @@ public final class SnapshotDistributions
         return bounds + (sketches.isEmpty() ? 0 : DistinctSketch.union(sketches).estimate());
     }
 
-    /// There are no more distinct values than rows, nor than integers or buckets between the bounds.
-    private static double limitOfDistinct(Expression expression, ColumnStatistics statistics)
+    /// There are no more distinct values than rows, than combinations of a call's arguments, or than integers or buckets between the bounds.
+    private double limitOfDistinct(Expression expression, ColumnStatistics statistics)
     {
         DataType type = expression.type();
-        double limit = statistics.rowCount();
+        double limit = Math.min(statistics.rowCount(), expression instanceof Expression.Call call ? argumentCombinations(call) : Double.POSITIVE_INFINITY);
         if (expression instanceof Expression.Call(ScanFunction function, List<Expression> _) && function.resultSpacing().isPresent()) {
             long spacing = function.resultSpacing().orElseThrow();
             return NumberLine.range(type, statistics).map(range -> Math.min(limit, Math.ceil((range.getMax() - range.getMin()) / spacing) + 1)).orElse(limit);
@@ -119,6 +122,17 @@ public final class SnapshotDistributions
             return Math.min(limit, (double) max - min + 1);
         }
         return limit;
+    }
+
+    private double argumentCombinations(Expression.Call call)
+    {
+        double combinations = 1;
+        for (Expression argument : call.arguments()) {
+            if (!(argument instanceof Expression.Literal)) {
+                combinations *= maxDistinct(argument) + (of(argument).statistics().mayHaveNulls() ? 1 : 0);
+            }
+        }
+        return combinations;
     }
 
     private int idAt(FieldPath path)

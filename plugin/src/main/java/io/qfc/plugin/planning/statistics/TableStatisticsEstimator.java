@@ -53,10 +53,24 @@ public final class TableStatisticsEstimator
         return switch (plan) {
             case Plan.Scan scan -> statement.cachedStatistics(scan, () -> estimate(scans.start(ReadOptions.of(session), scan, files)));
             case Plan.Aggregate aggregate -> GroupEstimates.of(aggregate, get(session, statement, aggregate.source(), files));
-            // These two need not leave any row out. The engine keeps its own limit above them, and estimates that.
-            case Plan.TopN topN -> get(session, statement, topN.source(), files);
-            case Plan.Limit limit -> get(session, statement, limit.source(), files);
+            case Plan.TopN topN -> limited(topN, topN.count(), get(session, statement, topN.source(), files));
+            case Plan.Limit limit -> limited(limit, limit.count(), get(session, statement, limit.source(), files));
         };
+    }
+
+    /// Without a guarantee no row need be left out. The engine then keeps its own limit above the scan, and estimates that.
+    private static TableStatistics limited(Plan plan, long count, TableStatistics source)
+    {
+        if (!plan.guaranteed() || source.getRowCount().getValue() <= count) {
+            return source;
+        }
+        TableStatistics.Builder limited = TableStatistics.builder().setRowCount(Estimate.of((double) count));
+        source.getColumnStatistics().forEach((column, values) -> limited.setColumnStatistics(column, new ColumnStatistics(
+                values.getNullsFraction(),
+                estimate(Math.min((double) count, values.getDistinctValuesCount().getValue())),
+                estimate(values.getDataSize().getValue() * count / source.getRowCount().getValue()),
+                values.getRange())));
+        return limited.build();
     }
 
     private TableStatistics estimate(SnapshotScan scan)

@@ -24,20 +24,36 @@ final class AggregationOutput
     private final List<BlockConverter> converters;
     private final Optional<TopN> best;
     private int bestReturned;
+    private long rowsAllowed;
 
-    AggregationOutput(Plan.Aggregate aggregate, Optional<Plan.TopN> topN, List<QfcColumnHandle> columns)
+    /// @param plan an aggregation, alone or under a top-N or a limit
+    AggregationOutput(Plan plan, List<QfcColumnHandle> columns)
     {
-        List<QfcColumnHandle> outputs = aggregate.outputs();
+        List<QfcColumnHandle> outputs = ((Plan.Aggregate) plan.rowSource()).outputs();
         this.positions = columns.stream().map(outputs::indexOf).toList();
         this.converters = columns.stream().map(column -> new BlockConverter(column.type())).toList();
-        this.best = topN.map(top -> new TopN(RowOrder.of(Lists.transform(top.keys(), key -> key.at(outputs.indexOf(key.column())))), top.count()));
+        this.best = plan instanceof Plan.TopN top
+                ? Optional.of(new TopN(RowOrder.of(Lists.transform(top.keys(), key -> key.at(outputs.indexOf(key.column())))), top.count()))
+                : Optional.empty();
+        this.rowsAllowed = plan instanceof Plan.Limit limit ? limit.count() : Long.MAX_VALUE;
     }
 
     /// The page of these groups, unless they are held back.
     Optional<SourcePage> add(RecordBatch groups)
     {
-        best.ifPresent(top -> top.add(groups));
-        return best.isPresent() ? Optional.empty() : Optional.of(toPage(groups));
+        if (best.isPresent()) {
+            best.orElseThrow().add(groups);
+            return Optional.empty();
+        }
+        int rowCount = (int) Math.min(groups.rowCount(), rowsAllowed);
+        rowsAllowed -= rowCount;
+        return Optional.of(toPage(groups.slice(0, rowCount)));
+    }
+
+    /// Whether a limit has been met.
+    boolean isComplete()
+    {
+        return rowsAllowed == 0;
     }
 
     /// After the last batch, the next page of the groups that were held back.

@@ -4,6 +4,7 @@ import com.google.common.base.Throwables;
 import io.qfc.format.array.RecordBatch;
 import io.qfc.format.compute.aggregate.MultiPassAggregation;
 import io.qfc.format.compute.aggregate.SumOverflowException;
+import io.qfc.format.summary.SummaryMerge;
 import io.qfc.plugin.config.AggregationSessionProperties;
 import io.qfc.plugin.error.Failures;
 import io.qfc.plugin.expression.CompiledAggregation;
@@ -13,6 +14,8 @@ import io.qfc.plugin.plan.SplitWork;
 import io.qfc.plugin.read.DynamicFilterFeed;
 import io.qfc.plugin.read.ScanMetrics;
 import io.qfc.plugin.read.TableScan;
+import io.qfc.plugin.summary.SummaryErrors;
+import io.qfc.plugin.type.StateKind;
 import io.trino.spi.TrinoException;
 import io.trino.spi.connector.ConnectorPageSource;
 import io.trino.spi.connector.ConnectorSession;
@@ -67,14 +70,12 @@ public final class AggregationPageSource
         Plan.Aggregate aggregate = (Plan.Aggregate) plan.rowSource();
         // Keys are final as soon as they are seen, but aggregates only at the end of the input.
         long groupLimit = plan instanceof Plan.Limit limit && aggregate.calls().isEmpty() ? limit.count() : Long.MAX_VALUE;
-        Optional<Plan.TopN> topN = plan instanceof Plan.TopN top ? Optional.of(top) : Optional.empty();
-
         int threads = Math.min(split.maxThreads(), pool.threadsPerSplit());
         List<Morsel> morsels = Morsel.of(split.files(), threads, AggregationSessionProperties.minMorselRows(session));
         CompiledAggregation compiled = CompiledAggregation.of(aggregate, scan.compiler());
-        Supplier<DynamicFilterFeed> dynamicFilters = () -> new DynamicFilterFeed(session, scan, dynamicFilter);
+        Supplier<DynamicFilterFeed> dynamicFilters = () -> new DynamicFilterFeed(session, scan, plan.guaranteed() ? DynamicFilter.EMPTY : dynamicFilter);
         AggregationPass.Input input = new AggregationPass.Input(scan, compiled, split, morsels, threads, dynamicFilters, groupLimit, new ScanUsage());
-        return new AggregationPageSource(input, new AggregationOutput(aggregate, topN, columns), pool, memory);
+        return new AggregationPageSource(input, new AggregationOutput(plan, columns), pool, memory);
     }
 
     AggregationPageSource(AggregationPass.Input input, AggregationOutput output, Executor pool, MemoryContext memory)
@@ -97,11 +98,18 @@ public final class AggregationPageSource
         catch (SumOverflowException e) {
             throw new TrinoException(NUMERIC_VALUE_OUT_OF_RANGE, e.isDecimal() ? "Decimal overflow" : "bigint addition overflow: " + e.getMessage(), e);
         }
+        catch (SummaryMerge.MergeException e) {
+            throw SummaryErrors.translate("merge", StateKind.typeOf(e.type()).orElseThrow(), e.failure());
+        }
     }
 
     private Optional<SourcePage> advance()
             throws IOException
     {
+        if (output.isComplete()) {
+            finished = true;
+            return Optional.empty();
+        }
         if (groups.hasNext()) {
             return output.add(groups.next());
         }
@@ -117,7 +125,7 @@ public final class AggregationPageSource
             input.usage().add(ScanMetrics.AGGREGATION_PASSES, 1);
         }
         waiting = !pass.advance();
-        if (pass.queue().idle().isDone()) {
+        if (pass.ended().isDone()) {
             end(pass);
             pass = null;
         }
@@ -145,7 +153,7 @@ public final class AggregationPageSource
     @Override
     public CompletableFuture<?> isBlocked()
     {
-        return pass != null && waiting ? pass.queue().idle().copy() : NOT_BLOCKED;
+        return pass != null && waiting ? pass.ended().copy() : NOT_BLOCKED;
     }
 
     @Override

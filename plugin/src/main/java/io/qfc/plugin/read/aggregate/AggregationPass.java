@@ -1,11 +1,10 @@
 package io.qfc.plugin.read.aggregate;
 
 import com.google.common.collect.Streams;
+import io.airlift.log.Logger;
 import io.qfc.format.compute.aggregate.GroupTable;
 import io.qfc.format.compute.aggregate.MultiPassAggregation;
-import io.qfc.format.expression.Expression;
-import io.qfc.format.layout.RowRange;
-import io.qfc.format.scan.RangeScan;
+import io.qfc.format.scan.ScanBatch;
 import io.qfc.format.schema.DataType;
 import io.qfc.format.statistics.ColumnStatistics;
 import io.qfc.plugin.expression.CompiledAggregation;
@@ -13,7 +12,6 @@ import io.qfc.plugin.plan.AggregationInput;
 import io.qfc.plugin.plan.SerializedStatistics;
 import io.qfc.plugin.plan.SplitWork;
 import io.qfc.plugin.read.DynamicFilterFeed;
-import io.qfc.plugin.read.OpenFile;
 import io.qfc.plugin.read.ScanMetrics;
 import io.qfc.plugin.read.TableScan;
 
@@ -22,6 +20,7 @@ import java.lang.management.ManagementFactory;
 import java.lang.management.ThreadMXBean;
 import java.util.List;
 import java.util.Optional;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Executor;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
@@ -30,6 +29,7 @@ import java.util.stream.Stream;
 /// from the morsels that they take.
 final class AggregationPass
 {
+    private static final Logger LOG = Logger.get(AggregationPass.class);
     private static final ThreadMXBean THREADS = ManagementFactory.getThreadMXBean();
 
     private final Input input;
@@ -37,6 +37,7 @@ final class AggregationPass
     private final MorselQueue queue;
     /// The driver's first.
     private final List<Worker> workers;
+    private final CompletableFuture<?> ended;
     private int steps;
 
     /// What all the passes of a split have in common.
@@ -58,7 +59,9 @@ final class AggregationPass
         this.input = input;
         this.pool = pool;
         this.queue = new MorselQueue(input.morsels());
-        this.workers = Stream.generate(() -> new Worker(tables.get())).limit(Math.clamp(input.morsels().size(), 1, input.threads())).toList();
+        this.workers = Stream.generate(() -> new Worker(tables.get(), new MorselScanner(input))).limit(Math.clamp(input.morsels().size(), 1, input.threads())).toList();
+
+        this.ended = queue.idle().whenComplete((_, _) -> workers.forEach(Worker::closeFile));
 
         Worker driver = workers.getFirst();
         for (AggregationInput part : input.split().inputs()) {
@@ -94,7 +97,13 @@ final class AggregationPass
         return queue;
     }
 
-    /// Only once the queue is idle.
+    /// Completes when the queue is idle and the threads' files are closed.
+    CompletableFuture<?> ended()
+    {
+        return ended;
+    }
+
+    /// Only once the pass has ended.
     List<GroupTable> tables()
     {
         return workers.stream().map(worker -> worker.table).toList();
@@ -121,7 +130,7 @@ final class AggregationPass
         }
         long startNanos = THREADS.getCurrentThreadCpuTime();
         try {
-            aggregate(worker, morsel.orElseThrow());
+            worker.scanner.scan(morsel.orElseThrow(), batch -> aggregate(worker, batch));
         }
         catch (Throwable e) {
             // The driver rethrows it, errors included: a morsel must never go missing quietly
@@ -131,30 +140,18 @@ final class AggregationPass
             if (inPool) {
                 input.usage().add(ScanMetrics.WORKER_CPU_NANOS, THREADS.getCurrentThreadCpuTime() - startNanos);
             }
-            worker.scanBytes = 0;
             queue.release();
         }
         return true;
     }
 
-    private void aggregate(Worker worker, Morsel morsel)
-            throws IOException
+    /// Returns whether the pass goes on.
+    private boolean aggregate(Worker worker, Optional<ScanBatch> batch)
     {
-        try (OpenFile file = input.scan().open(morsel.file())) {
-            List<Expression> columns = input.compiled().inputs().stream().map(file::rewrite).toList();
-            RangeScan scan = file.scan(file.request(columns), new RowRange(0, 0));
-            DynamicFilterFeed dynamicFilters = input.dynamicFilters().get();
-            for (RowRange rows : morsel.ranges(file)) {
-                scan.moveTo(rows);
-                while (!scan.isFinished() && queue.stopped().isEmpty()) {
-                    dynamicFilters.feed(file, scan);
-                    scan.next().ifPresent(worker.table::add);
-                    worker.scanBytes = scan.retainedBytes();
-                    checkSize(worker);
-                }
-            }
-            input.usage().addScan(scan.counters(), file.source());
-        }
+        batch.ifPresent(worker.table::add);
+        worker.scanBytes = worker.scanner.retainedBytes();
+        checkSize(worker);
+        return queue.stopped().isEmpty();
     }
 
     private void checkSize(Worker worker)
@@ -175,12 +172,26 @@ final class AggregationPass
     private static final class Worker
     {
         private final GroupTable table;
+        private final MorselScanner scanner;
         private volatile long tableBytes;
         private volatile long scanBytes;
 
-        Worker(GroupTable table)
+        Worker(GroupTable table, MorselScanner scanner)
         {
             this.table = table;
+            this.scanner = scanner;
+        }
+
+        /// The file has only been read, so a failure to close it loses nothing.
+        void closeFile()
+        {
+            try {
+                scanner.close();
+            }
+            catch (IOException | RuntimeException e) {
+                LOG.warn(e, "Cannot close a data file");
+            }
+            scanBytes = 0;
         }
     }
 }

@@ -16,12 +16,28 @@ final class ScanUsage
     private long bytes;
     private long readNanos;
 
-    synchronized void addScan(ScanCounters counters, MeteredSource source)
+    /// What one scan has read and spared itself.
+    record Totals(ScanCounters counters, long bytes, long requests, long readNanos)
     {
-        metrics = metrics.mergeWith(ScanMetrics.of(counters, source));
-        rows += counters.rowsRead();
-        bytes += source.bytesRead();
-        readNanos += source.readNanos();
+        static final Totals ZERO = new Totals(ScanCounters.ZERO, 0, 0, 0);
+
+        static Totals of(ScanCounters counters, MeteredSource source)
+        {
+            return new Totals(counters, source.bytesRead(), source.requests(), source.readNanos());
+        }
+
+        Totals minus(Totals earlier)
+        {
+            return new Totals(counters.minus(earlier.counters), bytes - earlier.bytes, requests - earlier.requests, readNanos - earlier.readNanos);
+        }
+    }
+
+    synchronized void addScan(Totals scan)
+    {
+        metrics = metrics.mergeWith(ScanMetrics.of(scan.counters(), scan.bytes(), scan.requests()));
+        rows += scan.counters().rowsRead();
+        bytes += scan.bytes();
+        readNanos += scan.readNanos();
     }
 
     synchronized void add(String metric, long amount)

@@ -3,6 +3,7 @@ package io.qfc.plugin.read.page;
 import io.qfc.format.array.ColumnArray;
 import io.qfc.format.array.ColumnArrays;
 import io.qfc.format.array.LongArray;
+import io.qfc.format.array.RecordBatch;
 import io.qfc.format.array.Scalar;
 import io.qfc.format.array.StructArray;
 import io.qfc.format.expression.Expression;
@@ -25,10 +26,12 @@ import static io.airlift.slice.Slices.utf8Slice;
 
 /// A scan of one file whose batches come out as the engine's pages.
 final class PageScan
+        implements PageStream
 {
     private final String activity;
     private final OpenFile file;
     private final List<Function<ScanBatch, Block>> channels = new ArrayList<>();
+    private final List<BlockConverter> converters = new ArrayList<>();
     private final RangeScan scan;
 
     /// @param start makes the scan of the given expressions over the file's fields
@@ -39,6 +42,7 @@ final class PageScan
         List<Expression> scanned = new ArrayList<>();
         for (QfcColumnHandle column : columns) {
             BlockConverter converter = new BlockConverter(column.type());
+            converters.add(converter);
             if (column.equals(QfcColumnHandle.ROW_ID)) {
                 channels.add(batch -> converter.toBlock(rowIds(batch)));
             }
@@ -63,8 +67,32 @@ final class PageScan
     }
 
     /// See [RangeScan#nextLarge].
-    Optional<SourcePage> next()
+    @Override
+    public Optional<SourcePage> next()
     {
-        return scan.nextLarge().map(batch -> new LazySourcePage(batch.rowCount(), channels.size(), channel -> Failures.call(activity, () -> channels.get(channel).apply(batch))));
+        return scan.nextLarge().map(this::toPage);
+    }
+
+    SourcePage toPage(ScanBatch batch)
+    {
+        return new LazySourcePage(batch.rowCount(), channels.size(), channel -> Failures.call(activity, () -> channels.get(channel).apply(batch)));
+    }
+
+    /// @param rows of this scan, in all its columns
+    SourcePage toPage(RecordBatch rows)
+    {
+        return new LazySourcePage(rows.rowCount(), converters.size(), channel -> converters.get(channel).toBlock(rows.column(channel)));
+    }
+
+    @Override
+    public boolean isFinished()
+    {
+        return scan.isFinished();
+    }
+
+    @Override
+    public long retainedBytes()
+    {
+        return scan.retainedBytes();
     }
 }

@@ -7,6 +7,7 @@ import io.qfc.format.compute.sort.RowOrder;
 import io.qfc.format.compute.sort.SortKey;
 import io.qfc.format.compute.topn.SharedTopNThreshold;
 import io.qfc.plugin.error.Failures;
+import io.qfc.plugin.plan.PageGrouping;
 import io.qfc.plugin.plan.Plan;
 import io.qfc.plugin.plan.QfcColumnHandle;
 import io.qfc.plugin.plan.QfcSplit;
@@ -73,7 +74,7 @@ public final class QfcPageSourceProvider
         return Failures.call("read table " + plan.scan().table().name(), () -> {
             SharedState state = sharedState(session, plan);
             return switch (((QfcSplit) split).work()) {
-                case SplitWork.FileRange range -> scanRange(state.scan(), plan, range, columns, new DynamicFilterFeed(session, state.scan(), dynamicFilter), memory);
+                case SplitWork.FileRange range -> scanRange(state.scan(), plan, range, columns, ((QfcSplit) split).grouping(), new DynamicFilterFeed(session, state.scan(), dynamicFilter), memory);
                 case SplitWork.TopNRanges ranges -> new TopNPageSource(state.scan(), (Plan.TopN) plan, state.topNThreshold().get(), ranges, columns, memory);
                 case SplitWork.Groups groups -> AggregationPageSource.create(session, state.scan(), plan, groups, columns, dynamicFilter, pool, memory);
             };
@@ -85,13 +86,14 @@ public final class QfcPageSourceProvider
             Plan plan,
             SplitWork.FileRange range,
             List<QfcColumnHandle> columns,
+            PageGrouping grouping,
             DynamicFilterFeed dynamicFilters,
             MemoryContext memory)
     {
         long limit = plan instanceof Plan.Limit pushed ? pushed.count() : Long.MAX_VALUE;
         OpenFile file = scan.open(range.file());
         try {
-            return new RangePageSource(scan.activity(), file, range.rows(), limit, columns, dynamicFilters, memory);
+            return new RangePageSource(scan, file, range.rows(), limit, columns, grouping, dynamicFilters, memory);
         }
         catch (RuntimeException e) {
             throw closeAllSuppress(e, file);

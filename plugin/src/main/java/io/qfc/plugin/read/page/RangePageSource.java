@@ -3,10 +3,13 @@ package io.qfc.plugin.read.page;
 import io.qfc.format.layout.RowRange;
 import io.qfc.format.scan.RangeScan;
 import io.qfc.plugin.error.Failures;
+import io.qfc.plugin.plan.PageGrouping;
 import io.qfc.plugin.plan.QfcColumnHandle;
 import io.qfc.plugin.read.DynamicFilterFeed;
 import io.qfc.plugin.read.OpenFile;
 import io.qfc.plugin.read.ScanMetrics;
+import io.qfc.plugin.read.TableScan;
+import io.trino.plugin.base.metrics.LongCount;
 import io.trino.spi.connector.ConnectorPageSource;
 import io.trino.spi.connector.MemoryContext;
 import io.trino.spi.connector.SourcePage;
@@ -15,6 +18,7 @@ import org.jspecify.annotations.Nullable;
 
 import java.io.IOException;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.OptionalLong;
 
@@ -26,21 +30,22 @@ final class RangePageSource
     private final OpenFile file;
     private final DynamicFilterFeed dynamicFilters;
     private final MemoryContext memory;
-    private final PageScan pages;
+    private final PageStream pages;
     private final RangeScan scan;
     private final long deletionBytes;
 
     private boolean finished;
     private long reservedBytes;
 
-    RangePageSource(String activity, OpenFile file, RowRange rows, long limit, List<QfcColumnHandle> columns, DynamicFilterFeed dynamicFilters, MemoryContext memory)
+    RangePageSource(TableScan table, OpenFile file, RowRange rows, long limit, List<QfcColumnHandle> columns, PageGrouping grouping, DynamicFilterFeed dynamicFilters, MemoryContext memory)
     {
-        this.activity = activity;
+        this.activity = table.activity();
         this.file = file;
         this.dynamicFilters = dynamicFilters;
         this.memory = memory;
-        this.pages = new PageScan(activity, file, columns, values -> file.scan(file.request(values).withLimit(limit), rows));
-        this.scan = pages.scan();
+        PageScan plain = new PageScan(activity, file, columns, values -> file.scan(file.request(values).withLimit(limit), rows));
+        this.pages = GroupedPages.of(plain, grouping, columns, table.definition());
+        this.scan = plain.scan();
         this.deletionBytes = file.deletionBytes();
     }
 
@@ -52,8 +57,8 @@ final class RangePageSource
             return pages.next();
         });
         // The engine reads our counters right after this call, before a page is loaded, so the last call returns none
-        finished = next.isEmpty() && scan.isFinished();
-        reserve(scan.retainedBytes() + deletionBytes);
+        finished = next.isEmpty() && pages.isFinished();
+        reserve(pages.retainedBytes() + deletionBytes);
         return next.orElse(null);
     }
 
@@ -94,7 +99,7 @@ final class RangePageSource
     @Override
     public Metrics getMetrics()
     {
-        return ScanMetrics.of(scan.counters(), file.source());
+        return ScanMetrics.of(scan.counters(), file.source()).mergeWith(new Metrics(Map.of(ScanMetrics.ROWS_GROUPED, new LongCount(pages.rowsGrouped()))));
     }
 
     @Override

@@ -35,7 +35,13 @@ record AggregationCostModel(long nodeMemoryBytes, long maxSingleNodeRows, long m
     /// @param firstSet the position of the first of the sets that the split takes
     /// @param endSet the position after the last
     /// @param maxThreads what the rows and the memory suffice for, however many cores a worker has
-    record PlannedSplit(int firstSet, int endSet, InputSize size, double expectedBytes, long memoryBytes, int maxThreads) {}
+    record PlannedSplit(int firstSet, int endSet, InputSize size, double expectedBytes, long memoryBytes, int maxThreads)
+    {
+        boolean fitsMemory()
+        {
+            return expectedBytes <= memoryBytes;
+        }
+    }
 
     /// At least one split, since an aggregation without keys has a row even for no input.
     List<PlannedSplit> planSplits(List<InputSize> sets, GroupBytes groupBytes)
@@ -90,7 +96,7 @@ record AggregationCostModel(long nodeMemoryBytes, long maxSingleNodeRows, long m
     {
         long totalWork = splits.stream().mapToLong(split -> split.size().work()).sum();
         double evenWorkPerCore = (double) totalWork / coresPerNode / nodeCount;
-        return splits.stream().allMatch(split -> split.expectedBytes() <= split.memoryBytes() && split.size().work() <= maxWork(split, evenWorkPerCore));
+        return splits.stream().allMatch(split -> split.fitsMemory() && split.size().work() <= maxWork(split, evenWorkPerCore));
     }
 
     private double maxWork(PlannedSplit split, double evenWorkPerCore)

@@ -4,6 +4,7 @@ import com.google.inject.Inject;
 import io.qfc.format.expression.RowPredicate;
 import io.qfc.plugin.config.AggregationConfig;
 import io.qfc.plugin.config.AggregationSessionProperties;
+import io.qfc.plugin.diagnostics.DeclinedException;
 import io.qfc.plugin.expression.CompiledAggregation;
 import io.qfc.plugin.plan.AggregationInput;
 import io.qfc.plugin.plan.Plan;
@@ -15,14 +16,14 @@ import io.trino.spi.connector.ConnectorSession;
 
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Optional;
-import java.util.OptionalLong;
 
 import static java.util.Objects.requireNonNull;
 
 /// Plans the splits of an aggregation: once when the engine offers it, to see whether it pays, and again when it runs.
 public final class AggregationPlanner
 {
+    public static final String RAISE_MEMORY = "Group by fewer or coarser keys, or raise the session property aggregation_max_memory.";
+
     /// All files are listed before the first split is made, so their number is limited.
     private static final int MAX_INPUTS = 20_000;
 
@@ -38,21 +39,33 @@ public final class AggregationPlanner
         this.coresPerNode = config.getThreads();
     }
 
-    /// The memory that the aggregation is expected to take on a node. Empty if pushing it down does not pay.
-    public OptionalLong memoryIfWorthwhile(ConnectorSession session, SnapshotScan scan, Plan.Aggregate aggregate)
+    /// @param nodeBytes the memory that the aggregation is expected to take on a node
+    public record Estimate(int splitCount, long nodeBytes) {}
+
+    /// @throws DeclinedException if pushing the aggregation down does not pay
+    public Estimate estimate(ConnectorSession session, SnapshotScan scan, Plan.Aggregate aggregate)
+            throws DeclinedException
     {
         CompiledAggregation compiled = CompiledAggregation.of(aggregate, scan.tableScan().compiler());
-        Optional<List<FileGroup>> groups = AggregationInputPlanner.plan(scan, compiled, RowPredicate.TRUE, MAX_INPUTS);
-        if (groups.isEmpty()) {
-            return OptionalLong.empty();
-        }
+        List<FileGroup> groups = AggregationInputPlanner.plan(scan, compiled, RowPredicate.TRUE, MAX_INPUTS)
+                .orElseThrow(() -> new DeclinedException("It would read more than %s files.".formatted(MAX_INPUTS), "Run ALTER TABLE ... EXECUTE optimize."));
+
         AggregationCostModel model = costModel(session);
-        List<AggregationCostModel.PlannedSplit> splits = planSplits(model, scan, compiled, groups.orElseThrow());
-        return model.isWorthwhile(splits) ? OptionalLong.of(model.expectedNodeBytes(splits)) : OptionalLong.empty();
+        List<AggregationCostModel.PlannedSplit> splits = planSplits(model, scan, compiled, groups);
+        if (!splits.stream().allMatch(AggregationCostModel.PlannedSplit::fitsMemory)) {
+            throw new DeclinedException("Its groups might not fit in the memory for them.", RAISE_MEMORY);
+        }
+        if (!model.isWorthwhile(splits)) {
+            throw new DeclinedException(
+                    "Too many of its rows would go to one node or thread, since each group has to come from one split.",
+                    "Partition or bucket the table by one of the keys, or raise the session property aggregation_max_single_node_rows.");
+        }
+        return new Estimate(splits.size(), model.expectedNodeBytes(splits));
     }
 
     /// @param dynamicFilter on the keys
-    public List<SplitWork.Groups> splits(ConnectorSession session, SnapshotScan scan, Plan.Aggregate aggregate, RowPredicate dynamicFilter)
+    /// @param oneSplit whether there must be just one, though filters since the estimate may have set more files apart
+    public List<SplitWork.Groups> splits(ConnectorSession session, SnapshotScan scan, Plan.Aggregate aggregate, RowPredicate dynamicFilter, boolean oneSplit)
     {
         CompiledAggregation compiled = CompiledAggregation.of(aggregate, scan.tableScan().compiler());
         List<FileGroup> groups = AggregationInputPlanner.plan(scan, compiled, dynamicFilter, Long.MAX_VALUE).orElseThrow();
@@ -62,7 +75,13 @@ public final class AggregationPlanner
             List<AggregationInput> inputs = groups.subList(split.firstSet(), split.endSet()).stream().flatMap(group -> group.inputs(scan)).toList();
             splits.add(new SplitWork.Groups(inputs, split.memoryBytes(), split.maxThreads()));
         }
-        return splits;
+        return oneSplit ? List.of(join(splits)) : splits;
+    }
+
+    private static SplitWork.Groups join(List<SplitWork.Groups> splits)
+    {
+        List<AggregationInput> inputs = splits.stream().flatMap(split -> split.inputs().stream()).toList();
+        return new SplitWork.Groups(inputs, splits.getFirst().memoryBytes(), splits.stream().mapToInt(SplitWork.Groups::maxThreads).max().orElseThrow());
     }
 
     private static List<AggregationCostModel.PlannedSplit> planSplits(AggregationCostModel model, SnapshotScan scan, CompiledAggregation compiled, List<FileGroup> groups)

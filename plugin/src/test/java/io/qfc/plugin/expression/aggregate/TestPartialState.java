@@ -2,6 +2,8 @@ package io.qfc.plugin.expression.aggregate;
 
 import com.google.common.collect.Lists;
 import com.google.common.reflect.ClassPath;
+import io.airlift.stats.TDigest;
+import io.airlift.stats.cardinality.HyperLogLog;
 import io.qfc.format.array.ColumnArray;
 import io.qfc.format.array.ColumnArrays;
 import io.qfc.format.array.RecordBatch;
@@ -29,6 +31,7 @@ import java.lang.reflect.Modifier;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
+import java.util.Objects;
 import java.util.Random;
 import java.util.Set;
 import java.util.stream.IntStream;
@@ -63,7 +66,9 @@ final class TestPartialState
             FLOAT64,
             new DataType.Decimal(18, 2),
             new DataType.Decimal(38, 2),
-            DataType.Utf8.UNBOUNDED);
+            DataType.Utf8.UNBOUNDED,
+            SketchKind.HYPER_LOG_LOG.type(),
+            SketchKind.T_DIGEST.type());
 
     @Test
     void testMergedPartsGiveTheAnswerOfTheWhole()
@@ -83,7 +88,7 @@ final class TestPartialState
                 GroupTable merged = new GroupTable(target);
                 states.forEach(state -> merged.mergeState(source, state));
 
-                assertThat(results(merged)).as("%s by %s", function, keys).isNotEmpty().containsExactlyInAnyOrderElementsOf(results(whole));
+                assertThat(results(function, merged)).as("%s by %s", function, keys).isNotEmpty().containsExactlyInAnyOrderElementsOf(results(function, whole));
             }
         }
     }
@@ -157,6 +162,13 @@ final class TestPartialState
             }
             columns.add(ColumnArrays.of(type.physicalType(), values));
         }
+        if (types.size() == KEYS.size() + 2) {
+            // Rows that tie in the second argument get the same first one, so that it does not matter which of them wins.
+            ColumnArray second = columns.getLast();
+            DataType type = types.get(KEYS.size());
+            List<@Nullable Scalar> values = IntStream.range(0, ROWS).map(row -> Objects.hashCode(second.scalar(row)) % 40).mapToObj(number -> number % 3 == 0 ? null : value(type, number)).toList();
+            columns.set(KEYS.size(), ColumnArrays.of(type.physicalType(), values));
+        }
         return new RecordBatch(ROWS, columns);
     }
 
@@ -170,6 +182,16 @@ final class TestPartialState
             case DataType.Decimal decimal when decimal.physicalType() == PhysicalType.WIDE -> new Scalar.Wide(number, number * 0x0123_4567_89AB_CDEFL);
             case DataType.Decimal _ -> Scalar.of(number * 24_000_000_000_000_000L);
             case DataType.Utf8 _ -> Scalar.of(utf8Slice("v" + number));
+            case DataType.Opaque _ when type.equals(SketchKind.HYPER_LOG_LOG.type()) -> {
+                HyperLogLog sketch = HyperLogLog.newInstance(4096);
+                sketch.add(number);
+                yield Scalar.of(sketch.serialize());
+            }
+            case DataType.Opaque _ when type.equals(SketchKind.T_DIGEST.type()) -> {
+                TDigest digest = new TDigest();
+                digest.add(number);
+                yield Scalar.of(digest.serialize());
+            }
             case DataType.Opaque _ -> {
                 Summary summary = new SummaryFactory(EXACT_SUM).create();
                 ((Input.Values) summary).add(Scalar.of(number));
@@ -179,15 +201,32 @@ final class TestPartialState
         };
     }
 
-    private static List<List<@Nullable Scalar>> results(GroupTable table)
+    private static List<List<@Nullable Object>> results(AggregateFunction function, GroupTable table)
     {
-        List<List<@Nullable Scalar>> rows = new ArrayList<>();
+        List<List<@Nullable Object>> rows = new ArrayList<>();
         table.results().forEachRemaining(batch -> {
             for (int row = 0; row < batch.rowCount(); row++) {
-                int thisRow = row;
-                rows.add(batch.columns().stream().<@Nullable Scalar>map(column -> column.scalar(thisRow)).toList());
+                List<@Nullable Object> values = new ArrayList<>();
+                for (ColumnArray column : batch.columns()) {
+                    Scalar value = column.scalar(row);
+                    values.add(value != null && values.size() == batch.columns().size() - 1 ? comparable(function, value) : value);
+                }
+                rows.add(values);
             }
         });
         return rows;
+    }
+
+    /// The last digits of a variance and the centroids of a digest depend on the order of rows. Other results are compared by their bits.
+    private static Object comparable(AggregateFunction function, Scalar result)
+    {
+        if (function instanceof PopulationVariance || function instanceof Dispersion) {
+            return "%.6f".formatted(Math.log1p(Double.longBitsToDouble(((Scalar.Narrow) result).value())));
+        }
+        if (function.resultType().equals(SketchKind.T_DIGEST.type())) {
+            TDigest digest = TDigest.deserialize(((Scalar.Bytes) result).value());
+            return List.of(digest.getCount(), digest.getMin(), digest.getMax());
+        }
+        return result;
     }
 }

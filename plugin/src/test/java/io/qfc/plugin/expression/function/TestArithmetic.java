@@ -7,6 +7,8 @@ import io.qfc.format.schema.PhysicalType;
 import io.qfc.format.statistics.ColumnStatistics;
 import org.junit.jupiter.api.Test;
 
+import java.math.BigDecimal;
+import java.math.RoundingMode;
 import java.util.List;
 import java.util.Random;
 import java.util.stream.LongStream;
@@ -55,6 +57,7 @@ final class TestArithmetic
             case SUBTRACT -> left - right;
             case MULTIPLY -> left * right;
             case DIVIDE -> left / right;
+            case ROUNDING_DIVIDE -> BigDecimal.valueOf(left).divide(BigDecimal.valueOf(right), RoundingMode.HALF_UP).longValueExact();
             case MODULO -> left % right;
         };
     }

@@ -34,7 +34,6 @@ import org.junit.jupiter.api.Test;
 
 import java.util.ArrayDeque;
 import java.util.List;
-import java.util.Optional;
 import java.util.Queue;
 import java.util.Set;
 import java.util.concurrent.atomic.AtomicReference;
@@ -231,7 +230,7 @@ final class TestAggregationPushdown
         Plan.Scan plan = Plan.Scan.of(TableReference.of(new SchemaTableName("tpch", "numbers"), snapshot));
         SnapshotScan scan = requireNonNull(scans.get()).start(ReadOptions.of(session), plan, TableFiles.of(snapshot, table.directory()));
         QfcColumnHandle.Stored key = new QfcColumnHandle.Stored(snapshot.definition().columns().getLast().id(), "seven", BIGINT);
-        Plan.Aggregate aggregate = new Plan.Aggregate(plan, List.of(key), List.of());
+        Plan.Aggregate aggregate = new Plan.Aggregate(plan, List.of(key), List.of(), true);
         List<AggregationInput> inputs = Streams.stream(scan.matchingFiles()).<AggregationInput>map(file -> new AggregationInput.Scan(scan.describe(file))).toList();
         SplitWork.Groups split = new SplitWork.Groups(inputs, 1 << 20, 2);
         ScanUsage usage = new ScanUsage();
@@ -240,7 +239,7 @@ final class TestAggregationPushdown
         List<Morsel> morsels = Morsel.of(split.files(), 2, 1 << 17);
         Supplier<DynamicFilterFeed> noFilters = () -> new DynamicFilterFeed(session, scan.tableScan(), DynamicFilter.EMPTY);
         AggregationPass.Input input = new AggregationPass.Input(scan.tableScan(), compiled, split, morsels, 2, noFilters, Long.MAX_VALUE, usage);
-        AggregationPageSource source = new AggregationPageSource(input, new AggregationOutput(aggregate, Optional.empty(), List.of(key)), pool::add, _ -> {});
+        AggregationPageSource source = new AggregationPageSource(input, new AggregationOutput(aggregate, List.of(key)), pool::add, _ -> {});
 
         assertThat(source.getNextSourcePage()).isNull();
         assertThat(source.getMetrics().getMetrics()).doesNotContainKey(ScanMetrics.WORKER_CPU_NANOS);

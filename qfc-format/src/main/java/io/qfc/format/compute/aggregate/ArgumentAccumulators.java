@@ -95,9 +95,27 @@ final class ArgumentAccumulators
         if (tryAddStatistics(group, rowCount, statistics)) {
             return;
         }
-        RecordBatch arguments = new RecordBatch(rowCount, columns.select(input));
+        add(group, new RecordBatch(rowCount, columns.select(input)));
+    }
+
+    /// Like [#add(int[], IntFunction, IntFunction)], for groups that come in runs with these ends.
+    void addRuns(int[] groups, int[] runEnds, IntFunction<ColumnArray> input, IntFunction<ColumnStatistics> statistics)
+    {
+        if (stateful.isEmpty() && !columns.maySkipRows(columns.select(statistics))) {
+            return;
+        }
+        RecordBatch arguments = new RecordBatch(groups.length, columns.select(input));
+        int start = 0;
+        for (int end : runEnds) {
+            add(groups[start], arguments.slice(start, end - start));
+            start = end;
+        }
+    }
+
+    private void add(int group, RecordBatch arguments)
+    {
         RowMask kept = columns.keptRows(arguments);
-        addSkippedRows(group, rowCount - kept.count());
+        addSkippedRows(group, arguments.rowCount() - kept.count());
         if (kept.isEmpty() || stateful.isEmpty()) {
             return;
         }

@@ -66,7 +66,7 @@ public record CountDistinct(DataType type)
     @Override
     public Accumulator newAccumulator()
     {
-        return new CountDistinctAccumulator(type);
+        return new DistinctValuesAccumulator(new Count(List.of(type)));
     }
 
     @Override

@@ -41,7 +41,8 @@ final class GroupKeys
         int[] groups = valueIds.getFirst().add(keys.getFirst());
         for (int key = 1; key < valueIds.size(); key++) {
             int[] ids = valueIds.get(key).add(keys.get(key));
-            groups = pairIds.get(key - 1).add(groups, ids, valueIds.get(key).size());
+            int leftCount = key == 1 ? valueIds.getFirst().size() : pairIds.get(key - 2).size();
+            groups = pairIds.get(key - 1).add(groups, leftCount, ids, valueIds.get(key).size());
         }
         return groups;
     }

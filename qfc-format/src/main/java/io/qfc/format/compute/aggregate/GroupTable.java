@@ -156,9 +156,25 @@ public final class GroupTable
             return;
         }
         ensureCapacity();
+        Optional<int[]> runEnds = IdArrays.longRunEnds(groups);
+        if (runEnds.isPresent()) {
+            addRuns(groups, runEnds.orElseThrow(), columns, statistics);
+            return;
+        }
         IdArrays.count(groups, rowCounts);
         for (ArgumentAccumulators arguments : accumulators.values()) {
             arguments.add(groups, columns, statistics);
+        }
+    }
+
+    /// Row by row, each addition to a group would have to wait for the one before.
+    private void addRuns(int[] groups, int[] runEnds, IntFunction<ColumnArray> columns, IntFunction<ColumnStatistics> statistics)
+    {
+        for (int run = 0; run < runEnds.length; run++) {
+            rowCounts[groups[runEnds[run] - 1]] += runEnds[run] - (run == 0 ? 0 : runEnds[run - 1]);
+        }
+        for (ArgumentAccumulators arguments : accumulators.values()) {
+            arguments.addRuns(groups, runEnds, columns, statistics);
         }
     }
 

@@ -4,6 +4,7 @@ import io.qfc.format.array.NarrowOrder;
 import io.qfc.format.array.Scalar;
 import io.qfc.format.array.ValueOrder;
 import io.qfc.format.schema.DataType;
+import io.qfc.format.schema.PhysicalType;
 import io.qfc.format.statistics.ColumnStatistics;
 
 import java.util.List;
@@ -74,6 +75,9 @@ public record MinMax(DataType type, boolean maximum)
     @Override
     public ScalarAccumulator newAccumulator()
     {
+        if (type.physicalType() == PhysicalType.WIDE) {
+            return new WideMinMaxAccumulator(this);
+        }
         return hasNarrowState() ? new NarrowMinMaxAccumulator(this) : new GenericMinMaxAccumulator(this);
     }
 

@@ -1,6 +1,7 @@
 package io.qfc.format.compute.aggregate;
 
 import io.qfc.format.array.BinaryOrder;
+import io.qfc.format.array.ByteArray;
 import io.qfc.format.array.ColumnArray;
 import io.qfc.format.array.ColumnArrays;
 import io.qfc.format.array.ConstantArray;
@@ -14,11 +15,15 @@ import io.qfc.format.array.WideArray;
 import io.qfc.format.array.WideOrder;
 import io.qfc.format.encoding.DictionaryBuilder;
 import io.qfc.format.schema.DataType;
+import io.qfc.format.schema.PhysicalType;
 import org.jspecify.annotations.Nullable;
 
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
+import java.util.Optional;
 import java.util.stream.IntStream;
+import java.util.stream.LongStream;
 
 import static io.airlift.slice.SizeOf.sizeOf;
 
@@ -27,6 +32,7 @@ import static io.airlift.slice.SizeOf.sizeOf;
 final class ValueIdMap
 {
     private static final int UNSEEN = -1;
+    private static final FlatArray ALL_BYTES = IntegerArray.of(PhysicalType.BYTE, LongStream.range(0, 1 << Byte.SIZE).toArray(), null);
 
     private final DataType type;
     private final ValueOrder order;
@@ -67,10 +73,21 @@ final class ValueIdMap
     int[] add(ColumnArray array)
     {
         return switch (array) {
+            case ByteArray bytes when !bytes.mayHaveNulls() -> addCoded(asCodes(bytes));
             case FlatArray flat -> addFlat(flat);
             case DictionaryArray coded -> addCoded(coded);
             case ConstantArray constant -> IdArrays.repeat(constant.length() == 0 ? 0 : addFlat(constant.value())[0], constant.length());
         };
+    }
+
+    private static DictionaryArray asCodes(ByteArray bytes)
+    {
+        byte[] values = bytes.values();
+        int[] codes = new int[values.length];
+        for (int row = 0; row < codes.length; row++) {
+            codes[row] = values[row] & 0xFF;
+        }
+        return new DictionaryArray(codes, ALL_BYTES);
     }
 
     /// A copy of the values, in order of their ids.
@@ -98,6 +115,11 @@ final class ValueIdMap
         if (codesAreIds) {
             return codes;
         }
+        Optional<int[]> runEnds = IdArrays.longRunEnds(codes);
+        if (runEnds.isPresent()) {
+            return addRuns(coded, runEnds.orElseThrow());
+        }
+
         int[] ids = IdArrays.take(entryIds, codes);
         // UNSEEN is the only negative id, so one sign bit tells whether any entry is new
         int signs = 0;
@@ -109,6 +131,16 @@ final class ValueIdMap
         }
         addEntries(coded);
         return IdArrays.take(entryIds, codes);
+    }
+
+    private int[] addRuns(DictionaryArray coded, int[] runEnds)
+    {
+        int[] runIds = addFlat(coded.take(Arrays.stream(runEnds).map(end -> end - 1).toArray()).flatten());
+        int[] ids = new int[coded.length()];
+        for (int run = 0; run < runEnds.length; run++) {
+            Arrays.fill(ids, run == 0 ? 0 : runEnds[run - 1], runEnds[run], runIds[run]);
+        }
+        return ids;
     }
 
     /// Entries are added in the dictionary's order. If the first dictionary is used in full, its codes then equal

@@ -4,7 +4,6 @@ import io.qfc.format.array.ColumnArray;
 import io.qfc.format.array.DictionaryArray;
 import io.qfc.format.array.FlatArray;
 import io.qfc.format.array.ListArray;
-import io.qfc.format.array.LongArray;
 import io.qfc.format.array.RecordBatch;
 import io.qfc.format.schema.DataType;
 import io.qfc.format.statistics.ColumnStatistics;
@@ -14,19 +13,27 @@ import java.util.List;
 
 import static io.airlift.slice.SizeOf.sizeOf;
 
-/// Counts the distinct values of each group. It gives each value an id, and remembers the pairs of a group and a value id.
-final class CountDistinctAccumulator
+/// Counts the distinct values of each group, and gives each of them once to another function. It gives each value an id,
+/// and remembers the pairs of a group and a value id.
+final class DistinctValuesAccumulator
         implements DistinctAccumulator
 {
     private final DataType type;
+    private final AggregateFunction function;
+    private final Accumulator accumulator;
+    /// False for a count, which needs only their number.
+    private final boolean needsValues;
     private HashPartition partition = HashPartition.ALL;
     private ValueIdMap valueIds;
     private PairIdMap pairs = new PairIdMap();
     private long[] counts = {};
 
-    CountDistinctAccumulator(DataType type)
+    DistinctValuesAccumulator(AggregateFunction function)
     {
-        this.type = type;
+        this.type = function.argumentTypes().getFirst();
+        this.function = function;
+        this.accumulator = function.newAccumulator();
+        this.needsValues = !function.stateTypes().isEmpty();
         this.valueIds = new ValueIdMap(type);
     }
 
@@ -48,6 +55,7 @@ final class CountDistinctAccumulator
     public void grow(int capacity)
     {
         counts = Arrays.copyOf(counts, capacity);
+        accumulator.grow(capacity);
     }
 
     @Override
@@ -65,19 +73,29 @@ final class CountDistinctAccumulator
     private void addValues(int[] groups, ColumnArray values)
     {
         if (partition.isAll()) {
-            addPairs(groups, valueIds.add(values));
+            addPairs(groups, values);
             return;
         }
         int[] rows = partition.rows(List.of(type), List.of(values));
-        addPairs(IdArrays.take(groups, rows), valueIds.add(values.take(rows)));
+        addPairs(IdArrays.take(groups, rows), values.take(rows));
     }
 
-    private void addPairs(int[] groups, int[] ids)
+    private void addPairs(int[] groups, ColumnArray values)
     {
         int known = pairs.size();
-        pairs.add(groups, ids, valueIds.size());
+        int[] ids = valueIds.add(values);
+        int[] rowPairs = pairs.add(groups, counts.length, ids, valueIds.size());
         for (int pair = known; pair < pairs.size(); pair++) {
             counts[pairs.left(pair)]++;
+        }
+        if (needsValues && pairs.size() > known) {
+            int[] rowsOfNewPairs = new int[pairs.size() - known];
+            for (int row = 0; row < rowPairs.length; row++) {
+                if (rowPairs[row] >= known) {
+                    rowsOfNewPairs[rowPairs[row] - known] = row;
+                }
+            }
+            accumulator.add(IdArrays.take(groups, rowsOfNewPairs), RecordBatch.of(values.take(rowsOfNewPairs)));
         }
     }
 
@@ -118,12 +136,12 @@ final class CountDistinctAccumulator
     @Override
     public FlatArray results(int firstGroup, long[] rowCounts)
     {
-        return new LongArray(Arrays.copyOfRange(counts, firstGroup, firstGroup + rowCounts.length), null);
+        return function.results(accumulator, firstGroup, Arrays.copyOfRange(counts, firstGroup, firstGroup + rowCounts.length));
     }
 
     @Override
     public long retainedBytes()
     {
-        return valueIds.retainedBytes() + pairs.retainedBytes() + sizeOf(counts);
+        return valueIds.retainedBytes() + pairs.retainedBytes() + sizeOf(counts) + accumulator.retainedBytes();
     }
 }

@@ -2,6 +2,8 @@ package io.qfc.plugin.expression.function;
 
 import com.google.common.base.Ascii;
 import io.qfc.plugin.plan.ScanExpression;
+import org.joda.time.DateTimeField;
+import org.joda.time.chrono.ISOChronology;
 
 import java.util.Arrays;
 import java.util.Optional;
@@ -12,8 +14,8 @@ import static io.trino.spi.type.Timestamps.MILLISECONDS_PER_HOUR;
 import static io.trino.spi.type.Timestamps.MILLISECONDS_PER_MINUTE;
 import static io.trino.spi.type.Timestamps.MILLISECONDS_PER_SECOND;
 
-/// A unit of `date_trunc`.
-enum TruncationUnit
+/// A unit of `date_trunc`, `date_add` and `date_diff`.
+enum CalendarUnit
 {
     MILLISECOND(1),
     SECOND(MILLISECONDS_PER_SECOND),
@@ -27,15 +29,15 @@ enum TruncationUnit
 
     private final long maxMillis;
 
-    TruncationUnit(long maxMillis)
+    CalendarUnit(long maxMillis)
     {
         this.maxMillis = maxMillis;
     }
 
-    /// The unit, if this is a call of `date_trunc` with a constant one.
-    static Optional<TruncationUnit> of(ScanExpression.Call call)
+    /// The unit, if this is a call of `function` whose first argument is a constant one.
+    static Optional<CalendarUnit> of(ScanExpression.Call call, String function, int argumentCount)
     {
-        if (!call.matches("date_trunc", 2)) {
+        if (!call.matches(function, argumentCount)) {
             return Optional.empty();
         }
         return call.constantText(0).flatMap(name -> Arrays.stream(values()).filter(unit -> Ascii.equalsIgnoreCase(unit.name(), name)).findFirst());
@@ -48,6 +50,41 @@ enum TruncationUnit
             case DAYS -> maxMillis / MILLISECONDS_PER_DAY;
             case MICROSECONDS -> maxMillis * MICROSECONDS_PER_MILLISECOND;
             case ZONED_MILLISECONDS -> maxMillis;
+        };
+    }
+
+    long maxMillis()
+    {
+        return maxMillis;
+    }
+
+    /// The calendar's field that counts this unit, or for a quarter, that counts months.
+    DateTimeField field(ISOChronology calendar)
+    {
+        return switch (this) {
+            case MILLISECOND -> calendar.millisOfSecond();
+            case SECOND -> calendar.secondOfMinute();
+            case MINUTE -> calendar.minuteOfHour();
+            case HOUR -> calendar.hourOfDay();
+            case DAY -> calendar.dayOfMonth();
+            case WEEK -> calendar.weekOfWeekyear();
+            case MONTH, QUARTER -> calendar.monthOfYear();
+            case YEAR -> calendar.year();
+        };
+    }
+
+    /// How many of its [#field] make one unit.
+    int fieldSteps()
+    {
+        return this == QUARTER ? 3 : 1;
+    }
+
+    /// The least length of the unit, where no clock changes.
+    long minMillis()
+    {
+        return switch (this) {
+            case MONTH, QUARTER, YEAR -> maxMillis * 28 / 31;
+            default -> maxMillis;
         };
     }
 
