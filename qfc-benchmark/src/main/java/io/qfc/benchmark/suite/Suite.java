@@ -37,6 +37,7 @@ public interface Suite
                 QuerySuite.of("tools", "Queries of BI tools", tools),
                 QuerySuite.of("tools_holdout", "Held-out queries of BI tools", script("tools_holdout.sql")).neverProfiled(),
                 QuerySuite.of("star", "Star schema joins", script("star.sql")),
+                QuerySuite.of("star_holdout", "Held-out joins", script("star_holdout.sql")).neverProfiled(),
                 QuerySuite.of("events", "Events", events).withRounds(ofShortQueries),
                 new ClientsSuite(Stream.concat(events.stream(), tools.stream()).toList()),
                 QuerySuite.of("events_x10", "Ten times the events", eventsX10).withRounds(ofLongQueries).onlyWhenNamed(),
