@@ -64,6 +64,8 @@ final class TestRowGrouper
         assertThat(oneKey.isGrouped(RecordBatch.of(flat, flat, largeDictionary))).isFalse();
         assertThat(oneKey.isGrouped(RecordBatch.of(constant, constant, flat))).isFalse();
 
+        assertThat(new RowGrouper(List.of(INT64), List.of(0)).isGrouped(RecordBatch.of(smallDictionary))).isFalse();
+
         RowGrouper twoKeys = new RowGrouper(TYPES, List.of(1, 2));
         assertThat(twoKeys.isGrouped(RecordBatch.of(flat, constant, constant))).isTrue();
         assertThat(twoKeys.isGrouped(RecordBatch.of(flat, constant, smallDictionary))).isFalse();

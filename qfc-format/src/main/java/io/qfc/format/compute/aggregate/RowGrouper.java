@@ -77,11 +77,12 @@ public final class RowGrouper
         };
     }
 
-    /// Whether moving the rows of a batch would gain nothing, since its keys are constants or one small dictionary.
+    /// Whether grouping a batch would gain nothing. That is so if its keys are constants. It is also so if they are one small
+    /// dictionary and there are values to move, which costs more than the consumer would save.
     public boolean isGrouped(RecordBatch batch)
     {
         List<ColumnArray> keyColumns = select(batch, keys).columns();
-        if (keyColumns.size() == 1 && keyColumns.getFirst() instanceof DictionaryArray key) {
+        if (!others.isEmpty() && keyColumns.size() == 1 && keyColumns.getFirst() instanceof DictionaryArray key) {
             return key.dictionary().length() <= batch.rowCount() / MIN_ROWS_PER_ENTRY;
         }
         return keyColumns.stream().allMatch(ConstantArray.class::isInstance);
