@@ -67,7 +67,7 @@ final class QfcConnectorFactory
         catch (RuntimeException e) {
             memory.release();
             // Guice would bury the sentence that names a mistake in the catalog's file under its own report.
-            if (e instanceof CreationException && e.getCause() instanceof TrinoException mistake) {
+            if (e instanceof CreationException report && report.getErrorMessages().iterator().next().getCause() instanceof TrinoException mistake) {
                 throw mistake;
             }
             throw e;

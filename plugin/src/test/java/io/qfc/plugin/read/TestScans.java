@@ -189,7 +189,7 @@ final class TestScans
         }
         assertThat(query(without("predicate_pushdown_enabled"), "SELECT even FROM events WHERE id < 5")).isNotFullyPushedDown(FilterNode.class);
         assertThat(query(without("expression_pushdown_enabled"), "SELECT even FROM events WHERE id < 5 OR shuffled = 3")).isNotFullyPushedDown(FilterNode.class);
-        assertThat(query("SELECT even FROM events WHERE length(payload) = 3")).isNotFullyPushedDown(FilterNode.class);
+        assertThat(query("SELECT even FROM events WHERE reverse(payload) = 'abc'")).isNotFullyPushedDown(FilterNode.class);
     }
 
     @Test
