@@ -1,6 +1,7 @@
 package io.qfc.plugin.expression.aggregate;
 
 import com.google.common.base.Throwables;
+import io.airlift.slice.XxHash64;
 import io.qfc.format.array.FlatArray;
 import io.qfc.format.array.LongArray;
 import io.qfc.format.compute.aggregate.Accumulator;
@@ -17,6 +18,7 @@ import java.lang.invoke.MethodHandle;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.Function;
 
 import static io.trino.spi.function.InvocationConvention.InvocationArgumentConvention.VALUE_BLOCK_POSITION_NOT_NULL;
 import static io.trino.spi.function.InvocationConvention.InvocationReturnConvention.FAIL_ON_NULL;
@@ -70,11 +72,7 @@ record ApproximateDistinct(DataType type)
     @Override
     public Accumulator newAccumulator()
     {
-        Type engineType = TypeMapping.toSpiType(type).orElseThrow();
-        BlockConverter converter = new BlockConverter(engineType);
-        MethodHandle operator = OPERATORS.getXxHash64Operator(engineType, simpleConvention(FAIL_ON_NULL, VALUE_BLOCK_POSITION_NOT_NULL))
-                .asType(methodType(long.class, ValueBlock.class, int.class));
-        return new HyperLogLogAccumulator(BUCKET_COUNT, type, values -> hash(operator, converter.toValueBlock(values)))
+        return new HyperLogLogAccumulator(BUCKET_COUNT, type, newHasher())
         {
             @Override
             public FlatArray results(int firstGroup, long[] rowCounts)
@@ -84,6 +82,28 @@ record ApproximateDistinct(DataType type)
                 return new LongArray(estimates, null);
             }
         };
+    }
+
+    private Function<FlatArray, long[]> newHasher()
+    {
+        // Ids are what is counted most, and calling the engine's operator costs several times what it computes for them.
+        if (type == DataType.Primitive.INT64) {
+            return values -> hashLongs(((LongArray) values).values());
+        }
+        Type engineType = TypeMapping.toSpiType(type).orElseThrow();
+        BlockConverter converter = new BlockConverter(engineType);
+        MethodHandle operator = OPERATORS.getXxHash64Operator(engineType, simpleConvention(FAIL_ON_NULL, VALUE_BLOCK_POSITION_NOT_NULL))
+                .asType(methodType(long.class, ValueBlock.class, int.class));
+        return values -> hash(operator, converter.toValueBlock(values));
+    }
+
+    private static long[] hashLongs(long[] values)
+    {
+        long[] hashes = new long[values.length];
+        for (int row = 0; row < hashes.length; row++) {
+            hashes[row] = XxHash64.hash(values[row]);
+        }
+        return hashes;
     }
 
     private static long[] hash(MethodHandle operator, ValueBlock values)

@@ -35,8 +35,13 @@ class HyperLogLogAccumulator
     public final void add(int[] groups, RecordBatch arguments)
     {
         long[] hashes = ((LongArray) hasher.startBatch(arguments::field, groups.length).evaluate(0).flatten()).values();
-        for (int row = 0; row < groups.length; row++) {
-            sketch(groups[row]).addHash(hashes[row]);
+        int row = 0;
+        while (row < groups.length) {
+            int group = groups[row];
+            HyperLogLog sketch = sketch(group);
+            for (; row < groups.length && groups[row] == group; row++) {
+                sketch.addHash(hashes[row]);
+            }
         }
         measure(groups);
     }

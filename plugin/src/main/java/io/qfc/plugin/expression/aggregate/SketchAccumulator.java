@@ -65,8 +65,10 @@ class SketchAccumulator<S>
     final void measure(int[] groups)
     {
         for (int group : groups) {
-            sketchBytes -= Math.max(0, sizes[group]);
-            sizes[group] = -1;
+            if (sizes[group] >= 0) {
+                sketchBytes -= sizes[group];
+                sizes[group] = -1;
+            }
         }
         for (int group : groups) {
             if (sizes[group] < 0) {

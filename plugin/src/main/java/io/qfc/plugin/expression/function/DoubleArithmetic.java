@@ -13,6 +13,8 @@ import java.util.Optional;
 import java.util.stream.Stream;
 
 import static io.trino.spi.type.DoubleType.DOUBLE;
+import static java.lang.Double.doubleToRawLongBits;
+import static java.lang.Double.longBitsToDouble;
 
 /// Arithmetic on doubles.
 record DoubleArithmetic(ArithmeticOperator operator)
@@ -42,13 +44,31 @@ record DoubleArithmetic(ArithmeticOperator operator)
     @Override
     public ColumnArray apply(List<ColumnArray> arguments)
     {
-        return Operands.apply(arguments, PhysicalType.LONG, (left, right) -> {
-            long[] bits = new long[left.length];
-            for (int row = 0; row < bits.length; row++) {
-                bits[row] = Double.doubleToRawLongBits(operator.apply(Double.longBitsToDouble(left[row]), Double.longBitsToDouble(right[row])));
+        return Operands.apply(arguments, PhysicalType.LONG, this::compute);
+    }
+
+    /// The commonest operators have loops of their own, which the JIT can vectorise.
+    private long[] compute(long[] left, long[] right)
+    {
+        long[] bits = new long[left.length];
+        switch (operator) {
+            case MULTIPLY -> {
+                for (int row = 0; row < bits.length; row++) {
+                    bits[row] = doubleToRawLongBits(longBitsToDouble(left[row]) * longBitsToDouble(right[row]));
+                }
             }
-            return bits;
-        });
+            case DIVIDE -> {
+                for (int row = 0; row < bits.length; row++) {
+                    bits[row] = doubleToRawLongBits(longBitsToDouble(left[row]) / longBitsToDouble(right[row]));
+                }
+            }
+            default -> {
+                for (int row = 0; row < bits.length; row++) {
+                    bits[row] = doubleToRawLongBits(operator.apply(longBitsToDouble(left[row]), longBitsToDouble(right[row])));
+                }
+            }
+        }
+        return bits;
     }
 
     @Override

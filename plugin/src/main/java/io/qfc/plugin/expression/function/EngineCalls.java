@@ -41,8 +41,8 @@ final class EngineCalls
         }
         return varyingArgument == 0 && switch (call.function()) {
             case "substring", "substr" -> type instanceof VarcharType && (call.arguments().size() == 2 || call.constantLong(2).orElse(0L) <= MAX_SUBSTRING_LENGTH);
-            // With an empty second argument these two step through characters, and fail on broken UTF-8.
-            case "split_part", "replace" -> type instanceof VarcharType && !call.constantText(1).orElse("").isEmpty() && hasShortReplacement(call);
+            // With an empty second argument this steps through characters, and fails on broken UTF-8.
+            case "replace" -> type instanceof VarcharType && !call.constantText(1).orElse("").isEmpty() && hasShortReplacement(call);
             case "regexp_like", "regexp_extract" -> type instanceof VarcharType;
             case "regexp_replace", "regexp_count", "regexp_position" -> hasShortReplacement(call) && !LOOKS_AROUND.matcher(call.constantText(1).orElse("")).find();
             case "url_extract_protocol", "url_extract_host", "url_extract_port", "url_extract_path", "url_extract_query", "url_extract_fragment", "url_extract_parameter" -> true;

@@ -44,6 +44,7 @@ public final class FunctionLibrary
             Lower::bind,
             TextRoutine::bind,
             TextLength::bind,
+            SplitPart::bind,
             Concatenation::bind);
 
     private FunctionLibrary() {}

@@ -56,7 +56,7 @@ final class TestEngineFunction
                 call("strpos", BIGINT, text("aéb"), TEXT),
                 call("starts_with", BOOLEAN, TEXT, text("a")),
                 call("ends_with", BOOLEAN, text("aé"), TEXT),
-                call("split_part", VARCHAR, TEXT, text("/"), number(2)),
+
                 call("replace", VARCHAR, TEXT, text("a"), text("éé")),
                 call("regexp_like", BOOLEAN, TEXT, text("\\b.*é?")),
                 call("regexp_extract", VARCHAR, TEXT, text("(.)(\\W)?"), number(2)),

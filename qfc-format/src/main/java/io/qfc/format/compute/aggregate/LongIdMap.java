@@ -74,9 +74,12 @@ final class LongIdMap
         if (values.length == 0) {
             return ids;
         }
-        LongTotals totals = LongTotals.of(values, 0, values.length);
-        min = Math.min(min, totals.min());
-        max = Math.max(max, totals.max());
+        // Once the keys span more than any table may, they are hashed for good and their bounds no longer matter.
+        if (direct || Long.compareUnsigned(max - min, MAX_RANGE) < 0) {
+            LongTotals totals = LongTotals.of(values, 0, values.length);
+            min = Math.min(min, totals.min());
+            max = Math.max(max, totals.max());
+        }
         if (direct && !coversRange()) {
             rebuild();
         }
