@@ -594,8 +594,7 @@ final class QfcMetadata
             Map<String, ColumnHandle> rightAssignments,
             JoinStatistics statistics)
     {
-        pushdown.noteJoin(session, readable(left).plan(), readable(right).plan());
-        return Optional.empty();
+        return pushdown.join(session, joinType, condition, readable(left).plan(), leftAssignments, readable(right).plan(), rightAssignments);
     }
 
     @Override
@@ -619,7 +618,7 @@ final class QfcMetadata
         if (kind == StatementContext.Kind.OPTIMIZE || kind == StatementContext.Kind.ROW_CHANGE) {
             return Optional.empty();
         }
-        return BucketPushdown.apply(session, readable(table).plan(), files(table), wanted, columns);
+        return pushdown.buckets(session, readable(table).plan(), wanted, columns);
     }
 
     @Override

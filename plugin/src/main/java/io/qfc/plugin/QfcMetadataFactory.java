@@ -15,6 +15,7 @@ import io.qfc.plugin.metadata.view.FreshnessChecker;
 import io.qfc.plugin.metadata.view.MaterializedViewRefresher;
 import io.qfc.plugin.metadata.view.ViewOperations;
 import io.qfc.plugin.planning.AggregationPushdown;
+import io.qfc.plugin.planning.JoinPushdown;
 import io.qfc.plugin.planning.Pushdown;
 import io.qfc.plugin.planning.statistics.TableStatisticsEstimator;
 import io.qfc.plugin.read.TableScanFactory;
@@ -40,6 +41,7 @@ final class QfcMetadataFactory
     private final FragmentTransport transport;
     private final TableStatisticsEstimator estimates;
     private final AggregationPushdown aggregations;
+    private final JoinPushdown joins;
     private final RecentScans recentScans;
     private final Backfill backfill;
     private final TableProcedures procedures;
@@ -57,6 +59,7 @@ final class QfcMetadataFactory
             FragmentTransport transport,
             TableStatisticsEstimator estimates,
             AggregationPushdown aggregations,
+            JoinPushdown joins,
             RecentScans recentScans,
             Backfill backfill,
             TableProcedures procedures,
@@ -72,6 +75,7 @@ final class QfcMetadataFactory
         this.transport = transport;
         this.estimates = estimates;
         this.aggregations = aggregations;
+        this.joins = joins;
         this.recentScans = recentScans;
         this.backfill = backfill;
         this.procedures = procedures;
@@ -92,7 +96,7 @@ final class QfcMetadataFactory
                 new MaterializedViewRefresher(transaction, transport),
                 new TableAlterer(transaction, properties, literals),
                 estimates,
-                new Pushdown(transaction, scans, aggregations, recentScans),
+                new Pushdown(transaction, scans, aggregations, joins, recentScans),
                 backfill,
                 new InsertCommitter(transaction, definitions, transport),
                 new RowChangeCommitter(transaction, transport),

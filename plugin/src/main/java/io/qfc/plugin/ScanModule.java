@@ -8,8 +8,11 @@ import io.qfc.plugin.config.ScanConfig;
 import io.qfc.plugin.config.ScanSessionProperties;
 import io.qfc.plugin.diagnostics.RecentScans;
 import io.qfc.plugin.planning.AggregationPushdown;
+import io.qfc.plugin.planning.JoinCostModel;
+import io.qfc.plugin.planning.JoinPushdown;
 import io.qfc.plugin.planning.statistics.TableStatisticsEstimator;
 import io.qfc.plugin.read.FileCache;
+import io.qfc.plugin.read.LookupCache;
 import io.qfc.plugin.read.TableScanFactory;
 import io.qfc.plugin.read.aggregate.AggregationPool;
 import io.qfc.plugin.read.page.QfcPageSourceProvider;
@@ -37,6 +40,8 @@ final class ScanModule
         binder.bind(ByteSources.class).in(SINGLETON);
         binder.bind(FileCache.class).in(SINGLETON);
         newExporter(binder).export(FileCache.class).withGeneratedName();
+        binder.bind(LookupCache.class).in(SINGLETON);
+        newExporter(binder).export(LookupCache.class).withGeneratedName();
         binder.bind(TableScanFactory.class).in(SINGLETON);
         binder.bind(ConnectorSplitManager.class).to(QfcSplitManager.class).in(SINGLETON);
 
@@ -46,6 +51,8 @@ final class ScanModule
         binder.bind(AggregationPlanner.class).in(SINGLETON);
 
         binder.bind(AggregationPushdown.class).in(SINGLETON);
+        binder.bind(JoinPushdown.class).in(SINGLETON);
+        binder.bind(JoinCostModel.class).in(SINGLETON);
         binder.bind(RecentScans.class).in(SINGLETON);
         binder.bind(TableStatisticsEstimator.class).in(SINGLETON);
         // The engine asks for one for every scan.

@@ -4,6 +4,7 @@ import io.airlift.configuration.Config;
 import io.airlift.configuration.ConfigDescription;
 import io.airlift.units.DataSize;
 import io.airlift.units.Duration;
+import io.airlift.units.MaxDataSize;
 import io.airlift.units.MinDataSize;
 
 import static io.airlift.units.DataSize.Unit.MEGABYTE;
@@ -15,6 +16,7 @@ public final class ScanConfig
     private DataSize maxSplitSize = DataSize.of(32, MEGABYTE);
     private Duration dynamicFilteringWaitTimeout = new Duration(1, SECONDS);
     private boolean memoryMappingEnabled;
+    private DataSize maxDimensionSize = DataSize.of(64, MEGABYTE);
 
     @MinDataSize("1kB")
     public DataSize getMaxSplitSize()
@@ -40,6 +42,20 @@ public final class ScanConfig
     public ScanConfig setDynamicFilteringWaitTimeout(Duration dynamicFilteringWaitTimeout)
     {
         this.dynamicFilteringWaitTimeout = dynamicFilteringWaitTimeout;
+        return this;
+    }
+
+    @MaxDataSize("1GB")
+    public DataSize getMaxDimensionSize()
+    {
+        return maxDimensionSize;
+    }
+
+    @Config("qfc.join-pushdown.max-dimension-size")
+    @ConfigDescription("Size in memory of the keys and columns of a join's small side, above which the join stays with the engine")
+    public ScanConfig setMaxDimensionSize(DataSize maxDimensionSize)
+    {
+        this.maxDimensionSize = maxDimensionSize;
         return this;
     }
 

@@ -23,6 +23,7 @@ public final class ScanSessionProperties
     public static final String LIMIT_PUSHDOWN_ENABLED = "limit_pushdown_enabled";
     public static final String TOPN_PUSHDOWN_ENABLED = "topn_pushdown_enabled";
 
+    public static final String JOIN_PUSHDOWN_ENABLED = "join_pushdown_enabled";
     private static final String PROJECTION_PUSHDOWN_ENABLED = "projection_pushdown_enabled";
     private static final String GROUPED_PAGES_ENABLED = "grouped_pages_enabled";
     private static final String BLOOM_FILTERS_ENABLED = "bloom_filters_enabled";
@@ -45,6 +46,7 @@ public final class ScanSessionProperties
                 booleanProperty(PROJECTION_PUSHDOWN_ENABLED, "Read only the fields of a row that a query uses", true, false),
                 booleanProperty(LIMIT_PUSHDOWN_ENABLED, "Stop reading once a LIMIT is met", true, false),
                 booleanProperty(TOPN_PUSHDOWN_ENABLED, "Read only the rows that can be among the first of ORDER BY ... LIMIT", true, false),
+                booleanProperty(JOIN_PUSHDOWN_ENABLED, "Join small tables to large ones in the scan", true, false),
                 booleanProperty(GROUPED_PAGES_ENABLED, "Bring equal keys together in the rows that the engine is likely to aggregate", true, false),
                 booleanProperty(BLOOM_FILTERS_ENABLED, "Skip zones by their bloom filters", true, false),
                 booleanProperty(BUCKET_EXECUTION_ENABLED, "Join and group by a table's buckets without a shuffle", true, false),
@@ -85,6 +87,11 @@ public final class ScanSessionProperties
     public static boolean isTopNPushdownEnabled(ConnectorSession session)
     {
         return session.getProperty(TOPN_PUSHDOWN_ENABLED, Boolean.class);
+    }
+
+    public static boolean isJoinPushdownEnabled(ConnectorSession session)
+    {
+        return session.getProperty(JOIN_PUSHDOWN_ENABLED, Boolean.class);
     }
 
     public static boolean isGroupedPagesEnabled(ConnectorSession session)

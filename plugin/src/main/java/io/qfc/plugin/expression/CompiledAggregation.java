@@ -14,8 +14,9 @@ import java.util.stream.Stream;
 
 /// A [Plan.Aggregate] in the format's terms.
 ///
-/// @param inputs the aggregation's columns, over the table's fields; the keys come first
-public record CompiledAggregation(List<Expression> inputs, Aggregation aggregation)
+/// @param columns those that the aggregation reads; the keys come first
+/// @param inputs the same, over the table's fields
+public record CompiledAggregation(List<QfcColumnHandle.FromFields> columns, List<Expression> inputs, Aggregation aggregation)
 {
     public static CompiledAggregation of(Plan.Aggregate plan, ExpressionCompiler compiler)
     {
@@ -25,7 +26,7 @@ public record CompiledAggregation(List<Expression> inputs, Aggregation aggregati
         List<Expression> inputs = columns.stream().map(column -> compiler.compile(column.expression())).toList();
         List<Integer> keys = IntStream.range(0, plan.keys().size()).boxed().toList();
         List<Aggregate> aggregates = plan.calls().stream().map(call -> compile(call, columns, inputs)).toList();
-        return new CompiledAggregation(inputs, new Aggregation(inputs.stream().map(Expression::type).toList(), keys, aggregates));
+        return new CompiledAggregation(columns, inputs, new Aggregation(inputs.stream().map(Expression::type).toList(), keys, aggregates));
     }
 
     private static Aggregate compile(AggregateCall call, List<QfcColumnHandle.FromFields> columns, List<Expression> inputs)

@@ -1,5 +1,6 @@
 package io.qfc.plugin.expression;
 
+import com.google.common.collect.ImmutableList;
 import io.qfc.format.array.Scalar;
 import io.qfc.format.expression.Expression;
 import io.qfc.format.expression.RowPredicate;
@@ -35,16 +36,18 @@ public final class ExpressionCompiler
 {
     private final TableDefinition definition;
     private final EngineEvaluator evaluator;
+    private final List<BoundJoin> joins;
     private final Map<ScanExpression, Expression> compiled = new HashMap<>();
 
-    /// For expressions that are only judged by statistics, and never evaluated.
+    /// For expressions over one table that are only judged by statistics, and never evaluated.
     public ExpressionCompiler(TableDefinition definition)
     {
-        this(definition, EngineEvaluator.NONE);
+        this(definition, EngineEvaluator.NONE, List.of());
     }
 
-    public ExpressionCompiler(TableDefinition definition, EngineEvaluator evaluator)
+    public ExpressionCompiler(TableDefinition definition, EngineEvaluator evaluator, List<BoundJoin> joins)
     {
+        this.joins = ImmutableList.copyOf(joins);
         this.definition = requireNonNull(definition, "definition is null");
         this.evaluator = requireNonNull(evaluator, "evaluator is null");
     }
@@ -61,6 +64,7 @@ public final class ExpressionCompiler
         if (result == null) {
             result = switch (expression) {
                 case ScanExpression.Field field -> compileField(field);
+                case ScanExpression.Joined joined -> joins.get(joined.join()).value(joined.column(), keysOf(joins.get(joined.join())));
                 case ScanExpression.Constant(NullableValue constant) -> compileConstant(constant);
                 case ScanExpression.Call call -> compileCall(bind(call));
             };
@@ -90,6 +94,18 @@ public final class ExpressionCompiler
     private BoundFunction bind(ScanExpression.Call call)
     {
         return tryBind(call).orElseThrow(() -> new IllegalArgumentException("A scan cannot compute " + call));
+    }
+
+    /// The keys of a join on the side of the scan.
+    public List<Expression> keysOf(BoundJoin bound)
+    {
+        return bound.join().keys().stream().map(key -> compile(key.expression())).toList();
+    }
+
+    /// What the joins ask of a row.
+    public RowPredicate joinFilter()
+    {
+        return RowPredicate.and(joins.stream().map(bound -> bound.filter(keysOf(bound))).toList());
     }
 
     /// All of a filter but its domain of `$path`, which the listing of files applies.

@@ -5,6 +5,7 @@ import com.google.common.cache.CacheBuilder;
 import com.google.common.primitives.Ints;
 import org.weakref.jmx.Managed;
 
+import java.util.Optional;
 import java.util.concurrent.atomic.LongAdder;
 import java.util.function.Predicate;
 import java.util.function.Supplier;
@@ -18,6 +19,9 @@ public final class ByteBoundedCache<K, V>
 {
     private static final int ENTRY_OVERHEAD_BYTES = 128;
 
+    /// Guava's own default. It divides the bytes evenly among so many parts, each with a lock.
+    private static final int CONCURRENCY_LEVEL = 4;
+
     private final Cache<K, V> entries;
     private final long maxBytes;
     private final ToLongFunction<V> size;
@@ -25,9 +29,21 @@ public final class ByteBoundedCache<K, V>
 
     public ByteBoundedCache(long maxBytes, ToLongFunction<V> size)
     {
+        this(maxBytes, size, CONCURRENCY_LEVEL);
+    }
+
+    /// A cache in which one entry may take any share of the bytes.
+    public static <K, V> ByteBoundedCache<K, V> ofLargeEntries(long maxBytes, ToLongFunction<V> size)
+    {
+        return new ByteBoundedCache<>(maxBytes, size, 1);
+    }
+
+    private ByteBoundedCache(long maxBytes, ToLongFunction<V> size, int concurrencyLevel)
+    {
         this.maxBytes = maxBytes;
         this.size = size;
         this.entries = CacheBuilder.newBuilder()
+                .concurrencyLevel(concurrencyLevel)
                 .maximumWeight(maxBytes)
                 .<K, V>weigher((_, value) -> weight(value))
                 .<K, V>removalListener(removed -> bytes.add(-weight(requireNonNull(removed.getValue()))))
@@ -55,10 +71,20 @@ public final class ByteBoundedCache<K, V>
         V value = entries.getIfPresent(key);
         if (value == null) {
             value = loader.get();
-            bytes.add(weight(value));
-            entries.put(key, value);
+            put(key, value);
         }
         return value;
+    }
+
+    public Optional<V> find(K key)
+    {
+        return Optional.ofNullable(entries.getIfPresent(key));
+    }
+
+    public void put(K key, V value)
+    {
+        bytes.add(weight(value));
+        entries.put(key, value);
     }
 
     @Managed

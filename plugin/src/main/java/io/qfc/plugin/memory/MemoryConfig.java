@@ -14,6 +14,7 @@ public final class MemoryConfig
     private Optional<DataSize> segmentCacheSize = Optional.empty();
     private Optional<DataSize> footerCacheSize = Optional.empty();
     private Optional<DataSize> metadataCacheSize = Optional.empty();
+    private Optional<DataSize> lookupCacheSize = Optional.empty();
     private Optional<DataSize> rowChangeMemory = Optional.empty();
 
     public Optional<DataSize> getSegmentCacheSize()
@@ -39,6 +40,19 @@ public final class MemoryConfig
     public MemoryConfig setFooterCacheSize(@Nullable DataSize footerCacheSize)
     {
         this.footerCacheSize = Optional.ofNullable(footerCacheSize);
+        return this;
+    }
+
+    public Optional<DataSize> getLookupCacheSize()
+    {
+        return lookupCacheSize;
+    }
+
+    @Config("qfc.join-pushdown.cache-size")
+    @ConfigDescription("Heap that each node may use for the small sides of this catalog's joins")
+    public MemoryConfig setLookupCacheSize(@Nullable DataSize lookupCacheSize)
+    {
+        this.lookupCacheSize = Optional.ofNullable(lookupCacheSize);
         return this;
     }
 

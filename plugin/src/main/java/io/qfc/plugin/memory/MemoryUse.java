@@ -7,6 +7,7 @@ public enum MemoryUse
     SEGMENT_CACHE("qfc.segment-cache.max-size"),
     FOOTER_CACHE("qfc.footer-cache.max-size"),
     METADATA_CACHE("qfc.metadata-cache-size"),
+    LOOKUP_CACHE("qfc.join-pushdown.cache-size"),
     ROW_CHANGES("qfc.row-change-memory");
 
     private static final long MAX_DEFAULT_METADATA_BYTES = 128 << 20;
@@ -31,6 +32,7 @@ public enum MemoryUse
             case SEGMENT_CACHE -> heapBytes / 10;
             case FOOTER_CACHE -> heapBytes / 50;
             case METADATA_CACHE -> Math.min(heapBytes / 25, MAX_DEFAULT_METADATA_BYTES);
+            case LOOKUP_CACHE -> heapBytes / 25;
             case ROW_CHANGES -> heapBytes / 16;
         };
     }

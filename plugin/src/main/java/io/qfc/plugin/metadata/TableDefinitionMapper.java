@@ -1,5 +1,6 @@
 package io.qfc.plugin.metadata;
 
+import com.google.common.collect.ImmutableMap;
 import com.google.common.collect.Maps;
 import com.google.inject.Inject;
 import io.qfc.format.bytes.FormatException;
@@ -8,6 +9,7 @@ import io.qfc.metastore.definition.Column;
 import io.qfc.metastore.definition.DefinitionBuilder;
 import io.qfc.metastore.definition.TableDefinition;
 import io.qfc.plugin.metadata.property.TableProperties;
+import io.qfc.plugin.plan.Plan;
 import io.qfc.plugin.plan.QfcColumnHandle;
 import io.qfc.plugin.plan.QfcTableHandle;
 import io.qfc.plugin.type.TypeMapping;
@@ -16,13 +18,14 @@ import io.trino.spi.connector.ColumnHandle;
 import io.trino.spi.connector.ColumnMetadata;
 import io.trino.spi.connector.ConnectorTableMetadata;
 
+import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.function.Function;
+import java.util.Set;
 import java.util.stream.Stream;
 
-import static com.google.common.collect.ImmutableMap.toImmutableMap;
 import static io.trino.spi.StandardErrorCode.DUPLICATE_COLUMN_NAME;
 import static io.trino.spi.StandardErrorCode.NOT_SUPPORTED;
 import static java.util.Objects.requireNonNull;
@@ -90,10 +93,24 @@ public final class TableDefinitionMapper
         return Stream.concat(definition.columns().stream().map(this::toMetadata), Stream.of(hidden(QfcColumnHandle.PATH))).toList();
     }
 
+    /// The table's columns by their names, and those that pushdown has added by their numbers.
     public Map<String, ColumnHandle> columnHandles(QfcTableHandle table)
     {
-        return Stream.<QfcColumnHandle>concat(table.definition().columns().stream().map(this::toHandle), Stream.of(QfcColumnHandle.PATH))
-                .collect(toImmutableMap(QfcColumnHandle::name, Function.identity()));
+        Map<String, ColumnHandle> handles = new LinkedHashMap<>();
+        table.definition().columns().forEach(column -> handles.put(column.name(), toHandle(column)));
+        handles.put(QfcColumnHandle.PATH.name(), QfcColumnHandle.PATH);
+
+        Plan.Scan scan = table.plan().scan();
+        Set<QfcColumnHandle> added = new LinkedHashSet<>(scan.derivedColumns());
+        scan.joinedDomain().getDomains().ifPresent(domains -> added.addAll(domains.keySet()));
+        int number = 0;
+        for (QfcColumnHandle column : added) {
+            // A column of the table may have any name.
+            while (handles.putIfAbsent("$" + number, column) != null) {
+                number++;
+            }
+        }
+        return ImmutableMap.copyOf(handles);
     }
 
     public QfcColumnHandle.Stored toHandle(Column column)

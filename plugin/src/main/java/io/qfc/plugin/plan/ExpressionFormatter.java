@@ -25,6 +25,7 @@ public final class ExpressionFormatter
     {
         return switch (expression) {
             case ScanExpression.Field field -> table.fieldName(field.id());
+            case ScanExpression.Joined joined -> joined.name();
             case ScanExpression.Constant constant -> SqlText.value(constant.type(), constant.value().getValue());
             case ScanExpression.Call call -> formatCall(call);
         };

@@ -10,6 +10,7 @@ import java.util.Collection;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
 import static com.google.common.base.Preconditions.checkArgument;
@@ -71,7 +72,7 @@ public sealed interface Plan
     default TupleDomain<QfcColumnHandle> outputDomain()
     {
         return switch (this) {
-            case Scan scan -> scan.filter().domain();
+            case Scan scan -> scan.filter().domain().intersect(scan.joinedDomain());
             // Without keys there is a group even if no row passes.
             case Aggregate aggregate when aggregate.keys().isEmpty() -> TupleDomain.all();
             case Aggregate aggregate -> aggregate.source().outputDomain().filter((column, _) -> aggregate.keys().contains(column));
@@ -80,17 +81,18 @@ public sealed interface Plan
         };
     }
 
-    /// The live rows of a snapshot that pass a filter.
+    /// The live rows of a snapshot, joined to any number of dimensions, that pass a filter.
     ///
     /// @param derivedColumns the members of rows and the computed columns that the engine has been given, which need statistics too
     /// @param buckets present if the engine reads the scan bucket by bucket
-    record Scan(TableReference table, FileSelection files, ScanFilter filter, Set<QfcColumnHandle.FromFields> derivedColumns, Optional<ScanBuckets> buckets)
+    record Scan(TableReference table, FileSelection files, List<Join> joins, ScanFilter filter, Set<QfcColumnHandle.FromFields> derivedColumns, Optional<ScanBuckets> buckets)
             implements Plan
     {
         public Scan
         {
             requireNonNull(table, "table is null");
             requireNonNull(files, "files is null");
+            joins = ImmutableList.copyOf(joins);
             requireNonNull(filter, "filter is null");
             derivedColumns = ImmutableSet.copyOf(derivedColumns);
             requireNonNull(buckets, "buckets is null");
@@ -105,28 +107,44 @@ public sealed interface Plan
         /// Every live row of some of the table's files.
         public static Scan of(TableReference table, FileSelection files)
         {
-            return new Scan(table, files, ScanFilter.ALL, Set.of(), Optional.empty());
+            return new Scan(table, files, List.of(), ScanFilter.ALL, Set.of(), Optional.empty());
+        }
+
+        /// What the filters of the dimensions say about their columns.
+        public TupleDomain<QfcColumnHandle> joinedDomain()
+        {
+            return TupleDomain.intersect(IntStream.range(0, joins.size()).mapToObj(position -> joins.get(position).outputDomain(position)).toList());
+        }
+
+        public Scan withJoin(Join join)
+        {
+            return new Scan(table, files, Stream.concat(joins.stream(), Stream.of(join)).toList(), filter, derivedColumns, buckets);
+        }
+
+        public Scan withoutFilter()
+        {
+            return new Scan(table, files, joins, ScanFilter.ALL, derivedColumns, buckets);
         }
 
         public Scan withFilter(ScanFilter more)
         {
-            return new Scan(table, files, filter.and(more), derivedColumns, buckets);
+            return new Scan(table, files, joins, filter.and(more), derivedColumns, buckets);
         }
 
         public Scan withDerivedColumns(Collection<QfcColumnHandle.FromFields> more)
         {
-            return new Scan(table, files, filter, Stream.concat(derivedColumns.stream(), more.stream()).collect(toImmutableSet()), buckets);
+            return new Scan(table, files, joins, filter, Stream.concat(derivedColumns.stream(), more.stream()).collect(toImmutableSet()), buckets);
         }
 
         public Scan withBuckets(ScanBuckets newBuckets)
         {
-            return new Scan(table, files, filter, derivedColumns, Optional.of(newBuckets));
+            return new Scan(table, files, joins, filter, derivedColumns, Optional.of(newBuckets));
         }
 
         @Override
         public String toString()
         {
-            return table + filter.format(table.definition()) + buckets.map(ScanBuckets::toString).orElse("");
+            return table + joins.stream().map(Join::toString).collect(joining()) + filter.format(table.definition()) + buckets.map(ScanBuckets::toString).orElse("");
         }
     }
 

@@ -33,6 +33,7 @@ import static java.util.Objects.requireNonNull;
 @JsonTypeInfo(use = JsonTypeInfo.Id.NAME, property = "kind")
 @JsonSubTypes({
         @JsonSubTypes.Type(value = ScanExpression.Field.class, name = "field"),
+        @JsonSubTypes.Type(value = ScanExpression.Joined.class, name = "joined"),
         @JsonSubTypes.Type(value = ScanExpression.Constant.class, name = "constant"),
         @JsonSubTypes.Type(value = ScanExpression.Call.class, name = "call"),
 })
@@ -49,13 +50,13 @@ public sealed interface ScanExpression
         return this instanceof Call call ? 1 + call.arguments().stream().mapToInt(ScanExpression::depth).max().orElse(0) : 0;
     }
 
-    /// The fields that it reads.
-    default Set<Field> fields()
+    /// The fields and the joined columns that it reads.
+    default Set<ScanExpression> inputs()
     {
         return switch (this) {
-            case Field field -> Set.of(field);
+            case Field _, Joined _ -> Set.of(this);
             case Constant _ -> Set.of();
-            case Call call -> call.arguments().stream().flatMap(argument -> argument.fields().stream()).collect(toImmutableSet());
+            case Call call -> call.arguments().stream().flatMap(argument -> argument.inputs().stream()).collect(toImmutableSet());
         };
     }
 
@@ -63,6 +64,32 @@ public sealed interface ScanExpression
     record Field(int id, Type type)
             implements ScanExpression
     {
+        @Override
+        public long size()
+        {
+            return 1;
+        }
+    }
+
+    /// A column of the row's match in a [Join], or null if it has none.
+    ///
+    /// @param join its position among the scan's
+    /// @param table what EXPLAIN calls the dimension
+    /// @param column over the dimension's scan
+    record Joined(int join, String table, QfcColumnHandle.FromFields column)
+            implements ScanExpression
+    {
+        String name()
+        {
+            return table + "." + column.name();
+        }
+
+        @Override
+        public Type type()
+        {
+            return column.type();
+        }
+
         @Override
         public long size()
         {

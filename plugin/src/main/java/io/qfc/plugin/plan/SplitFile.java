@@ -16,7 +16,8 @@ import static java.util.Objects.requireNonNull;
 ///
 /// @param name what identifies the file to its table, and with `sizeBytes` its content to caches
 /// @param schema the file's [FileSchema] as JSON, unless it is the table's own
-public record SplitFile(String name, String location, long sizeBytes, int footerBytes, long rowCount, Optional<String> schema, Optional<DeletionVector> deletionVector)
+/// @param joinPass where keys repeat in the scan's dimensions, a file is read once for each choice among their rows
+public record SplitFile(String name, String location, long sizeBytes, int footerBytes, long rowCount, Optional<String> schema, Optional<DeletionVector> deletionVector, int joinPass)
 {
     private static final int INSTANCE_SIZE = instanceSize(SplitFile.class);
 
@@ -31,7 +32,12 @@ public record SplitFile(String name, String location, long sizeBytes, int footer
     public static SplitFile of(DataFile file, String location, TableDefinition table)
     {
         Optional<String> schema = file.schema().equals(table.fileSchema()) ? Optional.empty() : Optional.of(file.schema().toBytes().toStringUtf8());
-        return new SplitFile(file.name(), location, file.sizeBytes(), file.footerBytes(), file.rowCount(), schema, file.deletionVector());
+        return new SplitFile(file.name(), location, file.sizeBytes(), file.footerBytes(), file.rowCount(), schema, file.deletionVector(), 0);
+    }
+
+    public SplitFile inJoinPass(int pass)
+    {
+        return new SplitFile(name, location, sizeBytes, footerBytes, rowCount, schema, deletionVector, pass);
     }
 
     public FileSchema fileSchema(TableDefinition table)

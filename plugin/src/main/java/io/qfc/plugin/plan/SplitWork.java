@@ -8,8 +8,11 @@ import io.qfc.format.layout.RowRange;
 import java.util.List;
 import java.util.Optional;
 import java.util.OptionalInt;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
 
 import static com.google.common.base.Preconditions.checkArgument;
+import static com.google.common.base.Preconditions.checkState;
 import static io.airlift.slice.SizeOf.estimatedSizeOf;
 import static io.airlift.slice.SizeOf.instanceSize;
 import static java.util.stream.Collectors.joining;
@@ -28,6 +31,21 @@ public sealed interface SplitWork
 
     long retainedBytes();
 
+    /// The work that reads these rows in each of so many [passes][SplitFile#joinPass].
+    default List<? extends SplitWork> inJoinPasses(int passCount)
+    {
+        if (passCount == 1) {
+            return List.of(this);
+        }
+        IntStream passes = IntStream.range(0, passCount);
+        return switch (this) {
+            case FileRange range -> passes.mapToObj(range::inJoinPass).toList();
+            case TopNRanges ranges -> passes.mapToObj(ranges::inJoinPass).toList();
+            // All the passes may add to one group, so they stay in one split.
+            case Groups groups -> List.of(groups.withInputs(passes.boxed().flatMap(groups::inputsInJoinPass).toList()));
+        };
+    }
+
     /// Some rows of one data file.
     ///
     /// @param weight the share that they are of a full-sized split
@@ -36,6 +54,11 @@ public sealed interface SplitWork
             implements SplitWork
     {
         private static final int INSTANCE_SIZE = instanceSize(FileRange.class);
+
+        private FileRange inJoinPass(int pass)
+        {
+            return new FileRange(file.inJoinPass(pass), firstRow, endRow, weight, bucket);
+        }
 
         public RowRange rows()
         {
@@ -79,6 +102,11 @@ public sealed interface SplitWork
             checkArgument(!parts.isEmpty(), "a split needs rows");
         }
 
+        private TopNRanges inJoinPass(int pass)
+        {
+            return new TopNRanges(parts.stream().map(part -> new Part(part.range().inJoinPass(pass), part.firstKey())).toList());
+        }
+
         @Override
         public Optional<String> cacheKey()
         {
@@ -111,6 +139,17 @@ public sealed interface SplitWork
         {
             inputs = ImmutableList.copyOf(inputs);
             checkArgument(maxThreads > 0, "a split needs a thread");
+        }
+
+        private Groups withInputs(List<AggregationInput> newInputs)
+        {
+            return new Groups(newInputs, memoryBytes, maxThreads);
+        }
+
+        private Stream<AggregationInput> inputsInJoinPass(int pass)
+        {
+            checkState(files().size() == inputs.size(), "statistics cannot stand for rows that a join repeats");
+            return files().stream().map(file -> new AggregationInput.Scan(file.inJoinPass(pass)));
         }
 
         /// The files that have to be read.

@@ -6,6 +6,8 @@ public enum Stacking
 {
     FILTER,
     PROJECTION,
+    /// As the large side.
+    JOIN,
     AGGREGATION,
     TOP_N,
     LIMIT,
@@ -15,7 +17,7 @@ public enum Stacking
     {
         return switch (plan) {
             case Plan.Scan scan -> switch (this) {
-                case FILTER, PROJECTION, LIMIT, BUCKETS -> true;
+                case FILTER, PROJECTION, JOIN, LIMIT, BUCKETS -> true;
                 // The splits of these two take files from any bucket. Those of an aggregation also take statistics, which have no path.
                 case TOP_N -> scan.buckets().isEmpty();
                 case AGGREGATION -> scan.buckets().isEmpty() && scan.filter().paths().isAll();
@@ -24,19 +26,19 @@ public enum Stacking
                 // A test of the keys drops whole groups, and so may come first. Without keys there is a row whatever is dropped.
                 case FILTER -> !aggregate.keys().isEmpty();
                 case TOP_N, LIMIT -> true;
-                case PROJECTION, AGGREGATION, BUCKETS -> false;
+                case PROJECTION, JOIN, AGGREGATION, BUCKETS -> false;
             };
             // These two leave rows out, so nothing may move beneath them that changes which rows there are.
             // A second one of the same kind replaces the first, if it asks for fewer of the same rows.
             case Plan.TopN topN -> switch (this) {
                 case TOP_N -> true;
                 case PROJECTION -> isAllowedOn(topN.source());
-                case FILTER, AGGREGATION, LIMIT, BUCKETS -> false;
+                case FILTER, JOIN, AGGREGATION, LIMIT, BUCKETS -> false;
             };
             case Plan.Limit limit -> switch (this) {
                 case LIMIT -> true;
                 case PROJECTION, BUCKETS -> isAllowedOn(limit.source());
-                case FILTER, AGGREGATION, TOP_N -> false;
+                case FILTER, JOIN, AGGREGATION, TOP_N -> false;
             };
         };
     }

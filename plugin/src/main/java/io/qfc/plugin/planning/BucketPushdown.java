@@ -1,22 +1,17 @@
 package io.qfc.plugin.planning;
 
 import com.google.common.collect.Iterators;
-import io.qfc.format.expression.RowPredicate;
 import io.qfc.metastore.definition.PartitionField;
 import io.qfc.metastore.definition.TableDefinition;
 import io.qfc.plugin.config.ScanSessionProperties;
-import io.qfc.plugin.error.Cancellation;
-import io.qfc.plugin.expression.ExpressionCompiler;
 import io.qfc.plugin.plan.Plan;
 import io.qfc.plugin.plan.QfcColumnHandle;
 import io.qfc.plugin.plan.QfcTableHandle;
 import io.qfc.plugin.plan.ScanBuckets;
 import io.qfc.plugin.plan.Stacking;
-import io.qfc.plugin.transaction.TableFiles;
 import io.qfc.plugin.write.partitioning.QfcPartitioningHandle;
 import io.trino.spi.connector.ColumnHandle;
 import io.trino.spi.connector.ConnectorPartitioningHandle;
-import io.trino.spi.connector.ConnectorSession;
 import io.trino.spi.connector.ConnectorTableHandle;
 import io.trino.spi.connector.ConnectorTablePartitioning;
 
@@ -31,15 +26,15 @@ public final class BucketPushdown
     private BucketPushdown() {}
 
     /// @param wanted the division that the other side of a join has, if that is settled
-    public static Optional<ConnectorTableHandle> apply(ConnectorSession session, Plan plan, TableFiles files, Optional<ConnectorPartitioningHandle> wanted, List<ColumnHandle> columns)
+    static Optional<ConnectorTableHandle> apply(OfferContext context, Optional<ConnectorPartitioningHandle> wanted, List<ColumnHandle> columns)
     {
-        if (!ScanSessionProperties.isBucketExecutionEnabled(session) || !Stacking.BUCKETS.isAllowedOn(plan)) {
+        Plan plan = context.plan();
+        if (!ScanSessionProperties.isBucketExecutionEnabled(context.session()) || !Stacking.BUCKETS.isAllowedOn(plan)) {
             return Optional.empty();
         }
         Plan.Scan scan = plan.scan();
         for (ScanBuckets choice : choices(scan.table().definition(), wanted, columns)) {
-            RowPredicate filter = new ExpressionCompiler(scan.table().definition()).compile(scan.filter());
-            if (Iterators.all(files.list(filter, scan.filter().paths(), new Cancellation()), choice::covers)) {
+            if (Iterators.all(context.start(scan).matchingFiles(), choice::covers)) {
                 return Optional.of(new QfcTableHandle(plan.withScan(scan.withBuckets(choice))));
             }
         }

@@ -87,11 +87,11 @@ final class ConditionMerging
     /// The computed conditions that read the same single field, where there are several.
     private static List<List<Variable>> conditionsByField(List<Variable> variables, Map<String, ColumnHandle> assignments)
     {
-        Map<Set<ScanExpression.Field>, List<Variable>> byFields = new LinkedHashMap<>();
+        Map<Set<ScanExpression>, List<Variable>> byFields = new LinkedHashMap<>();
         for (Variable variable : variables) {
             expression(variable, assignments)
                     .filter(expression -> expression.type().equals(BOOLEAN))
-                    .map(ScanExpression::fields)
+                    .map(ScanExpression::inputs)
                     .filter(fields -> fields.size() == 1)
                     .ifPresent(fields -> byFields.computeIfAbsent(fields, _ -> new ArrayList<>()).add(variable));
         }

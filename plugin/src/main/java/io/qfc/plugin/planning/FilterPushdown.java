@@ -26,6 +26,7 @@ import io.trino.spi.predicate.TupleDomain;
 
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 
 import static io.trino.spi.type.RealType.REAL;
@@ -56,7 +57,7 @@ final class FilterPushdown
         if (remaining.size() == 1 && isEngineExpression(remaining.getFirst())) {
             context.log().declined("filter ...", new DeclinedException("Trino has kept part of the filter without offering it, as it does a CASE.", "Write it with AND, OR, COALESCE and NULLIF."));
         }
-        TupleDomain<QfcColumnHandle> offered = constraint.getSummary().transformKeys(QfcColumnHandle.class::cast);
+        TupleDomain<QfcColumnHandle> offered = withoutKnown(constraint.getSummary().transformKeys(QfcColumnHandle.class::cast), plan.scan().joinedDomain());
         offered.getDomains().ifPresent(domains -> domains.forEach((column, domain) -> log(context.log(), column, domain)));
         if (!remaining.isEmpty()) {
             context.scanContext().markFeedsJoinOrFilter();
@@ -68,6 +69,13 @@ final class FilterPushdown
         }
         TupleDomain<ColumnHandle> unenforced = offered.filter((column, domain) -> !isEnforceable(column, domain)).transformKeys(ColumnHandle.class::cast);
         return Optional.of(new ConstraintApplicationResult<>(new QfcTableHandle(plan.withScan(filtered)), unenforced, ConnectorExpressions.and(remaining), false));
+    }
+
+    /// The engine offers again what the dimensions have been filtered by, though their joins need not have read those columns.
+    private static TupleDomain<QfcColumnHandle> withoutKnown(TupleDomain<QfcColumnHandle> offered, TupleDomain<QfcColumnHandle> known)
+    {
+        Map<QfcColumnHandle, Domain> knownDomains = known.getDomains().orElseGet(Map::of);
+        return offered.filter((column, domain) -> !knownDomains.containsKey(column) || !domain.contains(knownDomains.get(column)));
     }
 
     private static Optional<ScanExpression> translate(OfferContext context, ExpressionTranslator translator, ConnectorExpression conjunct)

@@ -36,6 +36,11 @@ record OfferContext(ConnectorSession session, StatementContext statement, Plan p
 
     ExpressionTranslator translator(Map<String, ColumnHandle> assignments)
     {
-        return new ExpressionTranslator(session, start(Plan.Scan.of(plan.scan().table())), assignments);
+        return new ExpressionTranslator(session, start(plan.scan().withoutFilter()), assignments);
+    }
+
+    OfferContext withPlan(Plan newPlan)
+    {
+        return new OfferContext(session, statement, newPlan, files, scans, log);
     }
 }

@@ -8,11 +8,14 @@ import io.qfc.plugin.transaction.QfcTransaction;
 import io.trino.spi.connector.AggregateFunction;
 import io.trino.spi.connector.AggregationApplicationResult;
 import io.trino.spi.connector.ColumnHandle;
+import io.trino.spi.connector.ConnectorPartitioningHandle;
 import io.trino.spi.connector.ConnectorSession;
 import io.trino.spi.connector.ConnectorTableHandle;
 import io.trino.spi.connector.ConnectorTableProperties;
 import io.trino.spi.connector.Constraint;
 import io.trino.spi.connector.ConstraintApplicationResult;
+import io.trino.spi.connector.JoinApplicationResult;
+import io.trino.spi.connector.JoinType;
 import io.trino.spi.connector.LimitApplicationResult;
 import io.trino.spi.connector.ProjectionApplicationResult;
 import io.trino.spi.connector.SortItem;
@@ -31,13 +34,15 @@ public final class Pushdown
     private final QfcTransaction transaction;
     private final TableScanFactory scans;
     private final AggregationPushdown aggregations;
+    private final JoinPushdown joins;
     private final RecentScans recentScans;
 
-    public Pushdown(QfcTransaction transaction, TableScanFactory scans, AggregationPushdown aggregations, RecentScans recentScans)
+    public Pushdown(QfcTransaction transaction, TableScanFactory scans, AggregationPushdown aggregations, JoinPushdown joins, RecentScans recentScans)
     {
         this.transaction = requireNonNull(transaction, "transaction is null");
         this.scans = requireNonNull(scans, "scans is null");
         this.aggregations = requireNonNull(aggregations, "aggregations is null");
+        this.joins = requireNonNull(joins, "joins is null");
         this.recentScans = requireNonNull(recentScans, "recentScans is null");
     }
 
@@ -71,11 +76,21 @@ public final class Pushdown
         return LimitPushdown.apply(context(session, plan), count);
     }
 
-    /// The engine keeps every join.
-    public void noteJoin(ConnectorSession session, Plan left, Plan right)
+    public Optional<JoinApplicationResult<ConnectorTableHandle>> join(
+            ConnectorSession session,
+            JoinType type,
+            ConnectorExpression condition,
+            Plan left,
+            Map<String, ColumnHandle> leftAssignments,
+            Plan right,
+            Map<String, ColumnHandle> rightAssignments)
     {
-        context(session, left).scanContext().markFeedsJoinOrFilter();
-        context(session, right).scanContext().markFeedsJoinOrFilter();
+        return joins.apply(type, new JoinSide(context(session, left), leftAssignments), new JoinSide(context(session, right), rightAssignments), condition);
+    }
+
+    public Optional<ConnectorTableHandle> buckets(ConnectorSession session, Plan plan, Optional<ConnectorPartitioningHandle> wanted, List<ColumnHandle> columns)
+    {
+        return BucketPushdown.apply(context(session, plan), wanted, columns);
     }
 
     public ConnectorTableProperties properties(ConnectorSession session, Plan plan)

@@ -15,15 +15,13 @@ import java.util.Map;
 /// Passes a join's dynamic filters to a running scan as they arrive.
 public final class DynamicFilterFeed
 {
-    private final TableScan tableScan;
     private final DynamicFilter filter;
     private final Enforcement enforcement;
     private final Map<ColumnHandle, Domain> applied = new HashMap<>();
     private boolean complete;
 
-    public DynamicFilterFeed(ConnectorSession session, TableScan tableScan, DynamicFilter filter)
+    public DynamicFilterFeed(ConnectorSession session, DynamicFilter filter)
     {
-        this.tableScan = tableScan;
         this.filter = filter;
         this.enforcement = ScanSessionProperties.isDynamicRowFilteringEnabled(session) ? Enforcement.WHILE_SELECTIVE : Enforcement.PRUNE_ONLY;
         this.complete = !ScanSessionProperties.isDynamicFilterPushdownEnabled(session);
@@ -44,7 +42,7 @@ public final class DynamicFilterFeed
         }
         domains.forEach((column, domain) -> {
             if (!domain.equals(applied.put(column, domain))) {
-                scan.addFilter(file.rewrite(tableScan.dynamicFilters().compile(column, domain)), enforcement);
+                scan.addFilter(file.rewrite(file.tableScan().dynamicFilters().compile(column, domain)), enforcement);
             }
         });
     }

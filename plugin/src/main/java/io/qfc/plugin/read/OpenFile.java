@@ -63,6 +63,12 @@ public final class OpenFile
         return file;
     }
 
+    /// The scan in the file's pass of its joins.
+    TableScan tableScan()
+    {
+        return tableScan;
+    }
+
     public QfcFile footer()
     {
         return shared.footer();

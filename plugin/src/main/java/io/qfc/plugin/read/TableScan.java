@@ -1,27 +1,39 @@
 package io.qfc.plugin.read;
 
+import com.google.common.collect.ImmutableList;
 import io.qfc.format.expression.RowPredicate;
 import io.qfc.metastore.definition.TableDefinition;
+import io.qfc.plugin.expression.BoundJoin;
 import io.qfc.plugin.expression.ExpressionCompiler;
 import io.qfc.plugin.expression.function.EngineEvaluator;
 import io.qfc.plugin.plan.Plan;
 import io.qfc.plugin.plan.SplitFile;
+
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
 
 /// A scan's plan, made ready to run on one node, where all its splits share it. Thread-safe.
 public final class TableScan
 {
     private final Plan.Scan plan;
     private final FileOpener opener;
+    private final EngineEvaluator evaluator;
+    private final List<BoundJoin> joins;
     private final ExpressionCompiler compiler;
     private final RowPredicate filter;
     private final DynamicFilterCompiler dynamicFilters;
 
-    TableScan(Plan.Scan plan, FileOpener opener, EngineEvaluator evaluator)
+    private final Map<Integer, TableScan> laterJoinPasses = new ConcurrentHashMap<>();
+
+    TableScan(Plan.Scan plan, FileOpener opener, EngineEvaluator evaluator, List<BoundJoin> joins)
     {
         this.plan = plan;
         this.opener = opener;
-        this.compiler = new ExpressionCompiler(plan.table().definition(), evaluator);
-        this.filter = compiler.compile(plan.filter());
+        this.evaluator = evaluator;
+        this.joins = ImmutableList.copyOf(joins);
+        this.compiler = new ExpressionCompiler(plan.table().definition(), evaluator, joins);
+        this.filter = RowPredicate.and(List.of(compiler.compile(plan.filter()), compiler.joinFilter()));
         this.dynamicFilters = new DynamicFilterCompiler(compiler);
     }
 
@@ -46,7 +58,24 @@ public final class TableScan
         return compiler;
     }
 
-    /// The pushed filter, over the table's fields.
+    public List<BoundJoin> joins()
+    {
+        return joins;
+    }
+
+    /// How many times each file has to be read. What statistics rule out for the first pass, they rule out for all.
+    public int joinPassCount()
+    {
+        return BoundJoin.passCount(joins);
+    }
+
+    /// The memory of the joins' dimensions.
+    public long lookupBytes()
+    {
+        return joins.stream().mapToLong(join -> join.lookup().retainedBytes()).sum();
+    }
+
+    /// The pushed filter and that of the joins, over the table's fields.
     public RowPredicate filter()
     {
         return filter;
@@ -60,6 +89,9 @@ public final class TableScan
     /// Opens a file for one thread. The caller closes it.
     public OpenFile open(SplitFile file)
     {
-        return opener.open(this, file);
+        if (file.joinPass() == 0) {
+            return opener.open(this, file);
+        }
+        return opener.open(laterJoinPasses.computeIfAbsent(file.joinPass(), pass -> new TableScan(plan, opener, evaluator, BoundJoin.inPass(joins, pass))), file);
     }
 }

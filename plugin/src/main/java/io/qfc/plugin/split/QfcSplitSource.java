@@ -55,7 +55,7 @@ final class QfcSplitSource
         this.rewrittenFiles = rewrittenFiles;
         this.grouping = grouping;
         this.log = log;
-        this.queue = new SplitQueue(scan.snapshot().totals().fileCount());
+        this.queue = new SplitQueue(scan.snapshot().totals().fileCount(), scan.tableScan().joinPassCount());
     }
 
     @Override

@@ -16,6 +16,7 @@ import java.util.Queue;
 final class SplitQueue
 {
     private final long fileCount;
+    private final int joinPassCount;
     private final Queue<SplitWork> ready = new ArrayDeque<>();
     private long splitsAdded;
     private long filesTaken;
@@ -24,15 +25,17 @@ final class SplitQueue
     private boolean allListed;
 
     /// @param fileCount of the whole table
-    SplitQueue(long fileCount)
+    SplitQueue(long fileCount, int joinPassCount)
     {
+        this.joinPassCount = joinPassCount;
         this.fileCount = fileCount;
     }
 
     synchronized void add(SplitWork split)
     {
-        ready.add(split);
-        splitsAdded++;
+        List<? extends SplitWork> passes = split.inJoinPasses(joinPassCount);
+        ready.addAll(passes);
+        splitsAdded += passes.size();
     }
 
     /// The files that are never counted here are reported as skipped.

@@ -57,7 +57,7 @@ public final class RowChangeCommitter
     /// Empty unless the rows can be deleted by dropping files, without reading any.
     public Optional<ConnectorTableHandle> applyDelete(QfcTableHandle table)
     {
-        if (!(table.plan() instanceof Plan.Scan scan)) {
+        if (!(table.plan() instanceof Plan.Scan scan) || !scan.joins().isEmpty()) {
             return Optional.empty();
         }
         Pruner pruner = new Pruner(table.definition(), filter(scan));

@@ -23,6 +23,7 @@ final class Coverage
     private int aggregations;
     private int multiSplitAggregations;
     private int topNs;
+    private int joins;
 
     /// @param queryCount how many queries the statement is the union of
     void add(QueryRunner runner, QueryRunner.MaterializedResultWithPlan statement, int queryCount)
@@ -32,6 +33,7 @@ final class Coverage
             filters += plan.scan().filter().equals(ScanFilter.ALL) ? 0 : 1;
             computedColumns += plan.scan().derivedColumns().stream().anyMatch(QfcColumnHandle.Computed.class::isInstance) ? 1 : 0;
             aggregations += plan.rowSource() instanceof Plan.Aggregate ? 1 : 0;
+            joins += plan.scan().joins().size();
             topNs += plan instanceof Plan.TopN ? 1 : 0;
         }
         for (OperatorStats operator : runner.getCoordinator().getQueryManager().getFullQueryInfo(statement.queryId()).getQueryStats().getOperatorSummaries()) {
@@ -59,6 +61,11 @@ final class Coverage
         assertShare("aggregations", aggregations, share);
         assertShare("computed columns", computedColumns, 0.1);
         assertShare("top-Ns", topNs, 0.05);
+    }
+
+    void assertJoinsPushed(double share)
+    {
+        assertShare("joins", joins, share);
     }
 
     void assertAggregationsDivided(double share)

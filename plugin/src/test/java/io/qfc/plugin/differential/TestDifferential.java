@@ -50,6 +50,7 @@ final class TestDifferential
 {
     private static final int TYPES_PER_TABLE = 3;
     private static final int QUERIES_PER_UNION = 10;
+    private static final int JOINS_PER_UNION = 4;
 
     private Differential differential;
 
@@ -70,6 +71,7 @@ final class TestDifferential
     {
         checkFilters(1);
         differential.coverage().assertFiltersPushed(0.6);
+        differential.coverage().assertJoinsPushed(0.1);
     }
 
     @Test
@@ -110,6 +112,7 @@ final class TestDifferential
         forTablesOfEveryType(seed, "filters", (random, table) -> {
             checkFilters(seed, random, table, 2);
             checkJoin(seed, random, table);
+            differential.assertAgree(seed, random, Stream.generate(new RandomJoins(random, table)::draw).limit(JOINS_PER_UNION).toList());
         });
     }
 
@@ -137,11 +140,11 @@ final class TestDifferential
         }
     }
 
-    /// Joins make dynamic filters.
+    /// The limit keeps the join with the engine, which then makes dynamic filters.
     private void checkJoin(long seed, Random random, RandomTable table)
     {
         RandomTable.Column column = Draw.oneOf(random, table.columns());
-        differential.assertAgree(seed, random, List.of("SELECT count(*), checksum(a.id) FROM %1$s a JOIN (SELECT * FROM %1$s WHERE id %% 997 = %2$s) b ON a.%3$s %4$s b.%5$s".formatted(
+        differential.assertAgree(seed, random, List.of("SELECT count(*), checksum(a.id) FROM %1$s a JOIN (SELECT * FROM %1$s WHERE id %% 997 = %2$s LIMIT 1000) b ON a.%3$s %4$s b.%5$s".formatted(
                 table.name(),
                 random.nextInt(100),
                 column.name(),

@@ -66,7 +66,7 @@ final class TestSplitPlacement
         SplitPlacement reordered = new SplitPlacement(nodes.reversed());
         SplitPlacement two = new SplitPlacement(nodes.subList(0, 2));
         for (int file = 0; file < 50; file++) {
-            SplitFile described = new SplitFile("name", "location" + file, 1, 1, 1, Optional.empty(), Optional.empty());
+            SplitFile described = new SplitFile("name", "location" + file, 1, 1, 1, Optional.empty(), Optional.empty(), 0);
             SplitWork work = new SplitWork.FileRange(described, 0, 1, 1, OptionalInt.empty());
             List<HostAddress> hosts = three.place(work, OptionalLong.empty()).getAddresses();
             assertThat(reordered.place(work, OptionalLong.of(3)).getAddresses()).hasSize(2).isEqualTo(hosts);

@@ -39,6 +39,16 @@ public sealed interface ValueOrder
     /// Compares two non-null rows.
     int compare(FlatArray left, int leftRow, FlatArray right, int rightRow);
 
+    /// Whether values that compare as equal always have the same bits.
+    default boolean isEqualByBits()
+    {
+        return switch (this) {
+            case NarrowOrder narrow -> narrow == NarrowOrder.SIGNED;
+            case WideOrder wide -> wide == WideOrder.SIGNED || wide == WideOrder.NETWORK_BYTES;
+            case BinaryOrder _ -> true;
+        };
+    }
+
     default boolean hasNaN()
     {
         return false;

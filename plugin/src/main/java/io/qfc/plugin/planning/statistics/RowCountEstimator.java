@@ -27,7 +27,7 @@ import java.util.function.Function;
 
 import static java.util.Objects.requireNonNull;
 
-/// Estimates how many rows pass a scan's filter. It sums estimates for the finest parts that are
+/// Estimates how many of a table's rows pass a filter. It sums estimates for the finest parts that are
 /// cheap to look at: runs of zones if few files are in question, else files, else manifests. So data
 /// that is sorted or clustered is estimated well, however skewed.
 final class RowCountEstimator
@@ -41,11 +41,11 @@ final class RowCountEstimator
     private final RowPredicate filter;
     private final SnapshotDistributions distributions;
 
-    RowCountEstimator(SnapshotScan scan, SnapshotDistributions distributions)
+    RowCountEstimator(SnapshotScan scan, RowPredicate filter, SnapshotDistributions distributions)
     {
         this.snapshot = scan.snapshot();
         this.scan = scan;
-        this.filter = scan.tableScan().filter();
+        this.filter = filter;
         this.distributions = distributions;
     }
 

@@ -4,6 +4,7 @@ import com.google.common.collect.ImmutableList;
 import io.qfc.format.array.NarrowOrder;
 import io.qfc.format.array.Scalar;
 import io.qfc.format.array.ValueOrder;
+import io.qfc.format.compute.join.LookupColumn;
 import io.qfc.format.expression.Expression;
 import io.qfc.format.expression.RowPredicate;
 import io.qfc.format.schema.DataType;
@@ -44,6 +45,9 @@ public final class SnapshotDistributions
 
     ValueDistribution of(Expression expression)
     {
+        if (expression instanceof Expression.Call(LookupColumn column, List<Expression> _)) {
+            return new ValueDistribution(column.resultType(), column.distribution(), column.maxDistinct());
+        }
         ValueDistribution values = known.get(expression);
         if (values == null) {
             ColumnStatistics statistics = expression.statistics(path -> snapshot.statistics(idAt(path)), snapshot.rowCount());

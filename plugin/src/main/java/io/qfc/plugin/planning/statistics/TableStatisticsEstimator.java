@@ -51,11 +51,17 @@ public final class TableStatisticsEstimator
             return TableStatistics.empty();
         }
         return switch (plan) {
-            case Plan.Scan scan -> statement.cachedStatistics(scan, () -> estimate(scans.start(ReadOptions.of(session), scan, files)));
+            case Plan.Scan scan -> ofScan(session, statement, scan, files);
             case Plan.Aggregate aggregate -> GroupEstimates.of(aggregate, get(session, statement, aggregate.source(), files));
             case Plan.TopN topN -> limited(topN, topN.count(), get(session, statement, topN.source(), files));
             case Plan.Limit limit -> limited(limit, limit.count(), get(session, statement, limit.source(), files));
         };
+    }
+
+    /// For the connector's own decisions, whether or not the engine is given statistics.
+    public TableStatistics ofScan(ConnectorSession session, StatementContext statement, Plan.Scan scan, TableFiles files)
+    {
+        return statement.cachedStatistics(scan, () -> estimate(scans.start(ReadOptions.of(session), scan, files)));
     }
 
     /// Without a guarantee no row need be left out. The engine then keeps its own limit above the scan, and estimates that.
@@ -77,21 +83,23 @@ public final class TableStatisticsEstimator
     {
         TableScan tableScan = scan.tableScan();
         SnapshotDistributions distributions = new SnapshotDistributions(scan);
-        double rowCount = new RowCountEstimator(scan, distributions).estimate();
+        RowPredicate filter = tableScan.compiler().compile(tableScan.plan().filter());
 
         MatchingBounds bounds = new MatchingBounds(scan.snapshot(), tableScan.filter());
         Map<Expression, ValueSet> domains = new HashMap<>();
-        for (RowPredicate conjunct : tableScan.filter().conjuncts()) {
+        for (RowPredicate conjunct : filter.conjuncts()) {
             if (conjunct instanceof RowPredicate.Test(Expression input, ValueSet set)) {
                 domains.putIfAbsent(input, set);
             }
         }
+        JoinEstimates joins = new JoinEstimates(tableScan, distributions, domains);
+        double rowCount = new RowCountEstimator(scan, filter, distributions).estimate() * joins.rowFactor();
         TableStatistics.Builder statistics = TableStatistics.builder().setRowCount(Estimate.of(rowCount));
         List<QfcColumnHandle.Stored> stored = Lists.transform(tableScan.definition().columns(), definitions::toHandle);
         for (QfcColumnHandle.FromFields column : Stream.concat(stored.stream(), tableScan.plan().derivedColumns().stream()).toList()) {
             scan.cancellation().check();
             Expression values = tableScan.compiler().compile(column.expression());
-            statistics.setColumnStatistics(column, describe(distributions.of(values), bounds.range(values), Optional.ofNullable(domains.get(values)), rowCount));
+            statistics.setColumnStatistics(column, describe(joins.distribution(column, values), bounds.range(values), Optional.ofNullable(domains.get(values)), rowCount));
         }
         return statistics.build();
     }

@@ -5,6 +5,7 @@ import io.qfc.format.expression.ValueSet;
 import io.qfc.format.expression.Verdict;
 import io.qfc.format.schema.DataType;
 import io.qfc.format.statistics.ColumnStatistics;
+import io.qfc.format.statistics.Statistic;
 import io.trino.spi.statistics.DoubleRange;
 
 import java.util.List;
@@ -28,6 +29,23 @@ record ValueDistribution(DataType type, ColumnStatistics statistics, double dist
     {
         double share = range().flatMap(whole -> NumberLine.range(type, part).map(range -> NumberLine.share(range, whole))).orElse(Double.NaN);
         return new ValueDistribution(type, part, Double.isNaN(share) ? distinct : 1 + (distinct - 1) * Math.min(1, share));
+    }
+
+    ValueDistribution withMaxDistinct(double limit)
+    {
+        return new ValueDistribution(type, statistics, Double.isNaN(distinct) ? limit : Math.min(distinct, limit));
+    }
+
+    /// The same values among more or fewer nulls.
+    ValueDistribution withNullFraction(double fraction)
+    {
+        double valueCount = statistics.rowCount() * nonNullFraction();
+        if (valueCount == 0 || fraction >= 1) {
+            return new ValueDistribution(type, ColumnStatistics.allNull(Math.max(1, statistics.rowCount())), 0);
+        }
+        long rowCount = Math.round(valueCount / (1 - fraction));
+        Statistic<Long> nullCount = Statistic.bound(rowCount - Math.round(valueCount));
+        return new ValueDistribution(type, new ColumnStatistics(rowCount, nullCount, statistics.nanCount(), statistics.min(), statistics.max(), statistics.sum(), statistics.valueBytes()), distinct);
     }
 
     Optional<DoubleRange> range()

@@ -73,7 +73,7 @@ public final class AggregationPageSource
         int threads = Math.min(split.maxThreads(), pool.threadsPerSplit());
         List<Morsel> morsels = Morsel.of(split.files(), threads, AggregationSessionProperties.minMorselRows(session));
         CompiledAggregation compiled = CompiledAggregation.of(aggregate, scan.compiler());
-        Supplier<DynamicFilterFeed> dynamicFilters = () -> new DynamicFilterFeed(session, scan, plan.guaranteed() ? DynamicFilter.EMPTY : dynamicFilter);
+        Supplier<DynamicFilterFeed> dynamicFilters = () -> new DynamicFilterFeed(session, plan.guaranteed() ? DynamicFilter.EMPTY : dynamicFilter);
         AggregationPass.Input input = new AggregationPass.Input(scan, compiled, split, morsels, threads, dynamicFilters, groupLimit, new ScanUsage());
         return new AggregationPageSource(input, new AggregationOutput(plan, columns), pool, memory);
     }

@@ -73,7 +73,7 @@ final class MorselScanner
         close();
         OpenFile file = input.scan().open(wanted);
         try {
-            List<Expression> columns = input.compiled().inputs().stream().map(file::rewrite).toList();
+            List<Expression> columns = input.compiled().columns().stream().map(file::column).toList();
             current = new Current(file, file.scan(file.request(columns), new RowRange(0, 0)), input.dynamicFilters().get());
             return current;
         }

@@ -67,14 +67,15 @@ public final class QfcPageSourceProvider
             Optional<ConnectorTableCredentials> credentials,
             List<ColumnHandle> columnHandles,
             DynamicFilter dynamicFilter,
-            MemoryContext memory)
+            MemoryContext splitMemory)
     {
         Plan plan = ((QfcTableHandle) table).plan();
         List<QfcColumnHandle> columns = Lists.transform(columnHandles, QfcColumnHandle.class::cast);
         return Failures.call("read table " + plan.scan().table().name(), () -> {
             SharedState state = sharedState(session, plan);
+            MemoryContext memory = state.lookupMemory().addTo(splitMemory);
             return switch (((QfcSplit) split).work()) {
-                case SplitWork.FileRange range -> scanRange(state.scan(), plan, range, columns, ((QfcSplit) split).grouping(), new DynamicFilterFeed(session, state.scan(), dynamicFilter), memory);
+                case SplitWork.FileRange range -> scanRange(state.scan(), plan, range, columns, ((QfcSplit) split).grouping(), new DynamicFilterFeed(session, dynamicFilter), memory);
                 case SplitWork.TopNRanges ranges -> new TopNPageSource(state.scan(), (Plan.TopN) plan, state.topNThreshold().get(), ranges, columns, memory);
                 case SplitWork.Groups groups -> AggregationPageSource.create(session, state.scan(), plan, groups, columns, dynamicFilter, pool, memory);
             };
@@ -103,7 +104,8 @@ public final class QfcPageSourceProvider
     private synchronized SharedState sharedState(ConnectorSession session, Plan plan)
     {
         if (shared == null || !shared.plan().equals(plan) || !shared.queryId().equals(session.getQueryId())) {
-            shared = new SharedState(session.getQueryId(), plan, scans.start(ReadOptions.of(session), plan.scan()), Suppliers.memoize(() -> newThreshold((Plan.TopN) plan)));
+            TableScan scan = scans.start(ReadOptions.of(session), plan.scan());
+            shared = new SharedState(session.getQueryId(), plan, scan, new SharedReservation(scan.lookupBytes()), Suppliers.memoize(() -> newThreshold((Plan.TopN) plan)));
         }
         return shared;
     }
@@ -116,7 +118,8 @@ public final class QfcPageSourceProvider
 
     /// What the splits of a task have in common.
     ///
+    /// @param lookupMemory counts the dimensions against the query, which keeps them alive even if their cache drops them
     /// @param topNThreshold lets one split leave a row out in favour of another split's. That row is never missed, since
     ///         the engine takes or drops the output of a task as a whole.
-    private record SharedState(String queryId, Plan plan, TableScan scan, Supplier<SharedTopNThreshold> topNThreshold) {}
+    private record SharedState(String queryId, Plan plan, TableScan scan, SharedReservation lookupMemory, Supplier<SharedTopNThreshold> topNThreshold) {}
 }

@@ -28,6 +28,8 @@ final class AggregationInputPlanner
     private final TableDefinition table;
     private final CompiledAggregation compiled;
     private final Cancellation cancellation;
+    /// Statistics count each row once, so they answer nothing if a join may repeat rows.
+    private final boolean keepsRowCounts;
     private final Pruner enforced;
     private final Pruner hinted;
     /// The fields that the filter or the aggregation reads.
@@ -41,6 +43,7 @@ final class AggregationInputPlanner
         this.table = scan.snapshot().definition();
         this.compiled = compiled;
         this.cancellation = scan.cancellation();
+        this.keepsRowCounts = scan.tableScan().joinPassCount() == 1;
         this.enforced = new Pruner(table, filter);
         this.hinted = new Pruner(table, hint);
         FileSchema schema = table.fileSchema();
@@ -74,7 +77,7 @@ final class AggregationInputPlanner
             return;
         }
         // A manifest has no partition values of its own, so where those tell groups apart its files are taken one by one.
-        if (verdict == Verdict.ALL && !groups.usesPartitions()) {
+        if (verdict == Verdict.ALL && keepsRowCounts && !groups.usesPartitions()) {
             InputStatistics whole = inputStatistics(manifest::statistics, manifest.totals().rowCount());
             if (whole.answer(compiled.aggregation())) {
                 addStatistics(groups.groupOf(whole, Optional.empty()), whole);
@@ -94,7 +97,7 @@ final class AggregationInputPlanner
         }
         InputStatistics statistics = inputStatistics(fieldId -> file.statistics(table, fieldId), file.liveRowCount());
         FileGroup group = groups.groupOf(statistics, file.partitionValues(table));
-        if (verdict == Verdict.ALL && statistics.answer(compiled.aggregation())) {
+        if (verdict == Verdict.ALL && keepsRowCounts && statistics.answer(compiled.aggregation())) {
             addStatistics(group, statistics);
         }
         else {

@@ -237,7 +237,7 @@ final class TestAggregationPushdown
         Queue<Runnable> pool = new ArrayDeque<>();
         CompiledAggregation compiled = CompiledAggregation.of(aggregate, scan.tableScan().compiler());
         List<Morsel> morsels = Morsel.of(split.files(), 2, 1 << 17);
-        Supplier<DynamicFilterFeed> noFilters = () -> new DynamicFilterFeed(session, scan.tableScan(), DynamicFilter.EMPTY);
+        Supplier<DynamicFilterFeed> noFilters = () -> new DynamicFilterFeed(session, DynamicFilter.EMPTY);
         AggregationPass.Input input = new AggregationPass.Input(scan.tableScan(), compiled, split, morsels, 2, noFilters, Long.MAX_VALUE, usage);
         AggregationPageSource source = new AggregationPageSource(input, new AggregationOutput(aggregate, List.of(key)), pool::add, _ -> {});
 

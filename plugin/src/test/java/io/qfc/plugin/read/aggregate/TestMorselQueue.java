@@ -11,7 +11,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 final class TestMorselQueue
 {
-    private static final SplitFile FILE = new SplitFile("a.qfc", "/a.qfc", 100, 10, 3, Optional.empty(), Optional.empty());
+    private static final SplitFile FILE = new SplitFile("a.qfc", "/a.qfc", 100, 10, 3, Optional.empty(), Optional.empty(), 0);
 
     private final MorselQueue queue = new MorselQueue(IntStream.range(0, 3).mapToObj(part -> new Morsel(FILE, part, 3)).toList());
 

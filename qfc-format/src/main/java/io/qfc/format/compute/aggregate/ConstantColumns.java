@@ -3,6 +3,7 @@ package io.qfc.format.compute.aggregate;
 import io.qfc.format.array.ColumnArrays;
 import io.qfc.format.array.FlatArray;
 import io.qfc.format.array.Scalar;
+import io.qfc.format.array.ValueOrder;
 import io.qfc.format.schema.DataType;
 import io.qfc.format.statistics.ColumnStatistics;
 
@@ -20,7 +21,7 @@ public final class ConstantColumns
     public static Optional<FlatArray> nonNullValue(DataType type, ColumnStatistics statistics)
     {
         // Where equal values can differ in their bits, a mere bound may have bits that no row has
-        Optional<Scalar> min = ValueIdMap.isEqualByBits(type) ? statistics.min().boundValue() : statistics.min().exactValue();
+        Optional<Scalar> min = ValueOrder.of(type).orElseThrow().isEqualByBits() ? statistics.min().boundValue() : statistics.min().exactValue();
         if (statistics.mayHaveNaN() || !min.equals(statistics.max().boundValue())) {
             return Optional.empty();
         }

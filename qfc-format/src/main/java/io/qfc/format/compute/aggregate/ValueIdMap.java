@@ -1,6 +1,5 @@
 package io.qfc.format.compute.aggregate;
 
-import io.qfc.format.array.BinaryOrder;
 import io.qfc.format.array.ByteArray;
 import io.qfc.format.array.ColumnArray;
 import io.qfc.format.array.ColumnArrays;
@@ -53,15 +52,6 @@ final class ValueIdMap
         this.type = type;
         this.order = ValueOrder.of(type).orElseThrow();
         this.others = order instanceof NarrowOrder ? null : DictionaryBuilder.of(type);
-    }
-
-    static boolean isEqualByBits(DataType type)
-    {
-        return switch (ValueOrder.of(type).orElseThrow()) {
-            case NarrowOrder narrow -> narrow == NarrowOrder.SIGNED;
-            case WideOrder wide -> wide == WideOrder.SIGNED || wide == WideOrder.NETWORK_BYTES;
-            case BinaryOrder _ -> true;
-        };
     }
 
     int size()
@@ -165,7 +155,7 @@ final class ValueIdMap
     {
         int known = size();
         int[] ids = others == null ? addNarrow((NarrowOrder) order, (IntegerArray) values) : others.add(canonical(values));
-        if (size() > known && !isEqualByBits(type)) {
+        if (size() > known && !order.isEqualByBits()) {
             int[] firstRows = new int[size() - known];
             for (int row = ids.length - 1; row >= 0; row--) {
                 if (ids[row] >= known) {
@@ -197,7 +187,7 @@ final class ValueIdMap
     /// Maps the values to ones that have the same bits exactly when they are equal for grouping.
     private FlatArray canonical(FlatArray values)
     {
-        if (isEqualByBits(type)) {
+        if (order.isEqualByBits()) {
             return values;
         }
         WideOrder wideOrder = (WideOrder) order;

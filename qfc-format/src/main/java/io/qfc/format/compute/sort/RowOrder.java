@@ -39,7 +39,7 @@ public final class RowOrder
     }
 
     /// Returns the batch's row numbers in sorted order. The sort is stable.
-    int[] sort(RecordBatch batch)
+    public int[] sort(RecordBatch batch)
     {
         Permutation rows = new Permutation(batch.rowCount());
         for (int i = 0; i < keys.size() && rows.hasTies(); i++) {
