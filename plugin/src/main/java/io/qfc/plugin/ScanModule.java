@@ -15,6 +15,7 @@ import io.qfc.plugin.read.FileCache;
 import io.qfc.plugin.read.LookupCache;
 import io.qfc.plugin.read.TableScanFactory;
 import io.qfc.plugin.read.aggregate.AggregationPool;
+import io.qfc.plugin.read.aggregate.ResultCache;
 import io.qfc.plugin.read.page.QfcPageSourceProvider;
 import io.qfc.plugin.split.QfcSplitManager;
 import io.qfc.plugin.split.aggregate.AggregationPlanner;
@@ -48,6 +49,8 @@ final class ScanModule
         configBinder(binder).bindConfig(AggregationConfig.class);
         newSetBinder(binder, SessionPropertiesProvider.class).addBinding().to(AggregationSessionProperties.class).in(SINGLETON);
         binder.bind(AggregationPool.class).in(SINGLETON);
+        binder.bind(ResultCache.class).in(SINGLETON);
+        newExporter(binder).export(ResultCache.class).withGeneratedName();
         binder.bind(AggregationPlanner.class).in(SINGLETON);
 
         binder.bind(AggregationPushdown.class).in(SINGLETON);

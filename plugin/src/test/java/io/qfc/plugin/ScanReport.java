@@ -13,8 +13,14 @@ import java.util.List;
 /// A query's result, and what its scans did to get it.
 public record ScanReport(MaterializedResult result, List<OperatorStats> scans)
 {
-    /// Runs the query with the segment cache off, so that every segment it needs counts as read.
+    /// Runs the query with the caches of segments and of results off, so that every segment it needs counts as read.
     public static ScanReport of(QueryRunner runner, Session session, String sql)
+    {
+        return withCachedResults(runner, Session.builder(session).setCatalogSessionProperty("qfc", "result_cache_enabled", "false").build(), sql);
+    }
+
+    /// Leaves the result cache as the session has it.
+    public static ScanReport withCachedResults(QueryRunner runner, Session session, String sql)
     {
         Session uncached = Session.builder(session).setCatalogSessionProperty("qfc", "segment_cache_enabled", "false").build();
         QueryRunner.MaterializedResultWithPlan run = runner.executeWithPlan(uncached, sql);
@@ -36,6 +42,12 @@ public record ScanReport(MaterializedResult result, List<OperatorStats> scans)
     public long rowsSkipped()
     {
         return metric(ScanMetrics.SPLIT_ROWS_SKIPPED) + metric(ScanMetrics.ROWS_SKIPPED);
+    }
+
+    /// The rows of data files that were neither skipped nor answered by a shortcut.
+    public long rowsScanned()
+    {
+        return scans.stream().mapToLong(OperatorStats::getPhysicalInputPositions).sum();
     }
 
     public long bytesRead()

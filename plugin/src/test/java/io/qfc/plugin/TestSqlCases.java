@@ -1,5 +1,6 @@
 package io.qfc.plugin;
 
+import com.google.common.collect.Sets;
 import io.trino.Session;
 import io.trino.plugin.iceberg.IcebergPlugin;
 import io.trino.spi.ErrorCode;
@@ -20,6 +21,7 @@ import java.util.HexFormat;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Set;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
@@ -40,7 +42,8 @@ final class TestSqlCases
     @Override
     protected void configure(CatalogSetup catalogs)
     {
-        catalogs.withMemoryCatalog();
+        // The cases have few rows, and their files must have rollups all the same.
+        catalogs.withMemoryCatalog().addCatalogProperty("qfc.rollup.min-rows-per-group", "1");
     }
 
     @BeforeAll
@@ -78,6 +81,8 @@ final class TestSqlCases
     {
         Session qfc = session("qfc");
         Session oracle = session(sqlCase.oracle());
+        boolean hasRollups = sqlCase.statements().stream().anyMatch(statement -> statement.sql().contains("rollups = "));
+        Set<Object> earlierRollupQueries = hasRollups ? queriesThatUsedRollups() : Set.of();
         for (SqlCase.Statement statement : sqlCase.statements()) {
             String description = sqlCase + ": " + statement.sql();
             if (statement.fails()) {
@@ -90,6 +95,14 @@ final class TestSqlCases
                 assertThat(actual).as(description).usingElementComparator((left, right) -> isSame(left, right) ? 0 : 1).containsExactlyElementsOf(expected);
             }
         }
+        if (hasRollups) {
+            assertThat(Sets.difference(queriesThatUsedRollups(), earlierRollupQueries)).as("queries of %s that used a rollup", sqlCase).hasSizeGreaterThan(1);
+        }
+    }
+
+    private Set<Object> queriesThatUsedRollups()
+    {
+        return computeActual(session("qfc"), "SELECT query_id FROM qfc.system.recent_scans WHERE taken AND offer LIKE 'rollup %'").getOnlyColumnAsSet();
     }
 
     private static Session session(String catalog)

@@ -18,6 +18,8 @@ public final class AggregationSessionProperties
         implements SessionPropertiesProvider
 {
     public static final String AGGREGATION_PUSHDOWN_ENABLED = "aggregation_pushdown_enabled";
+    private static final String ROLLUPS_ENABLED = "rollups_enabled";
+    private static final String RESULT_CACHE_ENABLED = "result_cache_enabled";
     private static final String AGGREGATION_MAX_MEMORY = "aggregation_max_memory";
     private static final String AGGREGATION_MAX_SINGLE_NODE_ROWS = "aggregation_max_single_node_rows";
     /// Hidden, since it is there for tests to get many splits and threads out of small tables.
@@ -33,6 +35,8 @@ public final class AggregationSessionProperties
     {
         properties = ImmutableList.of(
                 booleanProperty(AGGREGATION_PUSHDOWN_ENABLED, "Compute GROUP BY and aggregates in the scan where that pays", true, false),
+                booleanProperty(ROLLUPS_ENABLED, "Answer aggregations from the rollups that a table declares", true, false),
+                booleanProperty(RESULT_CACHE_ENABLED, "Keep what an aggregation computes for each file, and use it again", true, false),
                 dataSizeProperty(AGGREGATION_MAX_MEMORY, "Heap that the groups of a query's pushed aggregations may take on a node", config.getMaxMemory(), false),
                 longProperty(AGGREGATION_MAX_SINGLE_NODE_ROWS, "Rows that one node may aggregate alone although others could share the work", config.getMaxSingleNodeRows(), false),
                 longProperty(AGGREGATION_MIN_SPLIT_ROWS, "Rows below which the input of an aggregation is not worth a split of its own", DEFAULT_MIN_SPLIT_ROWS, true));
@@ -47,6 +51,16 @@ public final class AggregationSessionProperties
     public static boolean isAggregationPushdownEnabled(ConnectorSession session)
     {
         return session.getProperty(AGGREGATION_PUSHDOWN_ENABLED, Boolean.class);
+    }
+
+    public static boolean isRollupsEnabled(ConnectorSession session)
+    {
+        return session.getProperty(ROLLUPS_ENABLED, Boolean.class);
+    }
+
+    public static boolean isResultCacheEnabled(ConnectorSession session)
+    {
+        return session.getProperty(RESULT_CACHE_ENABLED, Boolean.class);
     }
 
     public static DataSize maxMemory(ConnectorSession session)

@@ -36,6 +36,12 @@ public record CompiledAggregation(List<QfcColumnHandle.FromFields> columns, List
         return new Aggregate(call.bind(types).orElseThrow(), arguments);
     }
 
+    /// The same aggregation in another pass of its joins.
+    public CompiledAggregation recompile(ExpressionCompiler compiler)
+    {
+        return new CompiledAggregation(columns, columns.stream().map(column -> compiler.compile(column.expression())).toList(), aggregation);
+    }
+
     public List<Expression> keys()
     {
         return inputs.subList(0, aggregation.keys().size());

@@ -3,10 +3,12 @@ package io.qfc.plugin.expression;
 import io.qfc.format.expression.Expression;
 import io.qfc.format.schema.DataType;
 import io.qfc.metastore.definition.Column;
+import io.qfc.metastore.definition.FieldIds;
 import io.qfc.metastore.definition.FileSchema;
 import io.qfc.metastore.definition.TableDefinition;
 
 import java.util.List;
+import java.util.concurrent.atomic.AtomicInteger;
 
 import static java.util.Objects.requireNonNull;
 
@@ -26,6 +28,15 @@ public final class FileExpressions
     public Expression rewrite(Expression expression)
     {
         return expression.substitute(this::resolve);
+    }
+
+    /// Stored values in a type that theirs has since been widened to. If the types are nested, they have one shape.
+    public static Expression widen(Expression stored, DataType wanted)
+    {
+        FieldIds ids = FieldIds.assign(wanted, new AtomicInteger()::incrementAndGet);
+        return NestedConversion.between(ids, stored.type(), ids, wanted)
+                .<Expression>map(conversion -> new Expression.Call(conversion, List.of(stored)))
+                .orElse(stored);
     }
 
     private Expression resolve(Expression.Reference reference)

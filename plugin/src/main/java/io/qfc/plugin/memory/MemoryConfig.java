@@ -15,6 +15,7 @@ public final class MemoryConfig
     private Optional<DataSize> footerCacheSize = Optional.empty();
     private Optional<DataSize> metadataCacheSize = Optional.empty();
     private Optional<DataSize> lookupCacheSize = Optional.empty();
+    private Optional<DataSize> resultCacheSize = Optional.empty();
     private Optional<DataSize> rowChangeMemory = Optional.empty();
 
     public Optional<DataSize> getSegmentCacheSize()
@@ -53,6 +54,19 @@ public final class MemoryConfig
     public MemoryConfig setLookupCacheSize(@Nullable DataSize lookupCacheSize)
     {
         this.lookupCacheSize = Optional.ofNullable(lookupCacheSize);
+        return this;
+    }
+
+    public Optional<DataSize> getResultCacheSize()
+    {
+        return resultCacheSize;
+    }
+
+    @Config("qfc.result-cache.max-size")
+    @ConfigDescription("Heap that each node may use for what this catalog's aggregations have computed for each file; 0B turns the cache off")
+    public MemoryConfig setResultCacheSize(@Nullable DataSize resultCacheSize)
+    {
+        this.resultCacheSize = Optional.ofNullable(resultCacheSize);
         return this;
     }
 

@@ -8,6 +8,7 @@ public enum MemoryUse
     FOOTER_CACHE("qfc.footer-cache.max-size"),
     METADATA_CACHE("qfc.metadata-cache-size"),
     LOOKUP_CACHE("qfc.join-pushdown.cache-size"),
+    RESULT_CACHE("qfc.result-cache.max-size"),
     ROW_CHANGES("qfc.row-change-memory");
 
     private static final long MAX_DEFAULT_METADATA_BYTES = 128 << 20;
@@ -30,10 +31,11 @@ public enum MemoryUse
     {
         return switch (this) {
             case SEGMENT_CACHE -> heapBytes / 10;
-            case FOOTER_CACHE -> heapBytes / 50;
-            case METADATA_CACHE -> Math.min(heapBytes / 25, MAX_DEFAULT_METADATA_BYTES);
+            case FOOTER_CACHE -> heapBytes / 64;
+            case METADATA_CACHE -> Math.min(heapBytes / 40, MAX_DEFAULT_METADATA_BYTES);
             case LOOKUP_CACHE -> heapBytes / 25;
-            case ROW_CHANGES -> heapBytes / 16;
+            case RESULT_CACHE -> heapBytes / 64;
+            case ROW_CHANGES -> heapBytes / 20;
         };
     }
 }

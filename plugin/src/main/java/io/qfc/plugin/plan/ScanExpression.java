@@ -44,6 +44,12 @@ public sealed interface ScanExpression
     /// The number of calls, fields and constants when it is written out in full. A large constant counts once more for each kilobyte.
     long size();
 
+    /// An estimate that errs on the large side, since a unit of [#size] is a node or up to a kilobyte of a constant.
+    default long retainedBytes()
+    {
+        return size() * Constant.BYTES_PER_UNIT_OF_SIZE;
+    }
+
     /// The number of levels of calls.
     default int depth()
     {

@@ -8,6 +8,7 @@ import io.trino.spi.type.Type;
 
 import java.util.ArrayList;
 import java.util.List;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
 import static java.util.Objects.requireNonNull;
@@ -28,6 +29,18 @@ public record ScanFilter(TupleDomain<QfcColumnHandle> domain, List<ScanExpressio
     public ScanFilter and(ScanFilter other)
     {
         return new ScanFilter(domain.intersect(other.domain), Stream.concat(conditions.stream(), other.conditions.stream()).toList());
+    }
+
+    public ScanFilter without(ProvenTerms proven)
+    {
+        return new ScanFilter(
+                domain.filter((column, _) -> !proven.columns().contains(column)),
+                IntStream.range(0, conditions.size()).filter(position -> !proven.conditions().contains(position)).mapToObj(conditions::get).toList());
+    }
+
+    public long retainedBytes()
+    {
+        return domain.getRetainedSizeInBytes(_ -> 0) + conditions.stream().mapToLong(ScanExpression::retainedBytes).sum();
     }
 
     /// The values that `$path` may have.

@@ -149,19 +149,19 @@ public sealed interface SplitWork
         private Stream<AggregationInput> inputsInJoinPass(int pass)
         {
             checkState(files().size() == inputs.size(), "statistics cannot stand for rows that a join repeats");
-            return files().stream().map(file -> new AggregationInput.Scan(file.inJoinPass(pass)));
+            return files().stream().map(file -> file.inJoinPass(pass));
         }
 
         /// The files that have to be read.
-        public List<SplitFile> files()
+        public List<AggregationInput.FromFile> files()
         {
-            return inputs.stream().filter(AggregationInput.Scan.class::isInstance).map(input -> ((AggregationInput.Scan) input).file()).toList();
+            return inputs.stream().filter(AggregationInput.FromFile.class::isInstance).map(AggregationInput.FromFile.class::cast).toList();
         }
 
         @Override
         public Optional<String> cacheKey()
         {
-            return files().stream().findFirst().map(SplitFile::location);
+            return files().stream().findFirst().map(input -> input.file().location());
         }
 
         @Override

@@ -83,7 +83,7 @@ public final class AggregationPushdown
         }
 
         Plan.Scan scan = context.plan().scan();
-        AggregationPlanner.Estimate estimate = planner.estimate(session, context.start(scan), new Plan.Aggregate(scan, keys, calls, false));
+        AggregationPlanner.Estimate estimate = planner.estimate(session, context.start(scan), new Plan.Aggregate(scan, keys, calls, false), context.log());
         Plan.Aggregate aggregate = new Plan.Aggregate(scan, keys, calls, estimate.splitCount() == 1);
         if (!context.statement().admitAggregation(estimate.nodeBytes(), AggregationSessionProperties.maxMemory(session).toBytes())) {
             throw new DeclinedException("The query's other aggregations have taken the memory for groups.", AggregationPlanner.RAISE_MEMORY);

@@ -2,6 +2,7 @@ package io.qfc.plugin.read;
 
 import io.qfc.format.array.Scalar;
 import io.qfc.format.container.FormatVersion;
+import io.qfc.format.container.StoredRollup;
 import io.qfc.format.expression.Expression;
 import io.qfc.format.expression.RowPredicate;
 import io.qfc.format.file.QfcFile;
@@ -16,9 +17,13 @@ import io.qfc.format.schema.FieldPath;
 import io.qfc.format.segment.SegmentCache;
 import io.qfc.format.segment.SegmentSource;
 import io.qfc.metastore.definition.FileSchema;
+import io.qfc.plugin.expression.CompiledAggregation;
 import io.qfc.plugin.expression.FileExpressions;
 import io.qfc.plugin.plan.QfcColumnHandle;
 import io.qfc.plugin.plan.SplitFile;
+import io.qfc.plugin.rollup.BoundRollup;
+import io.qfc.plugin.rollup.RollupQuery;
+import io.qfc.plugin.rollup.RollupReader;
 import io.qfc.plugin.storage.MeteredSource;
 import org.roaringbitmap.IntConsumer;
 import org.roaringbitmap.RoaringBitmap;
@@ -116,6 +121,19 @@ public final class OpenFile
     public RangeScan scan(ScanRequest request, RowRange rows)
     {
         return shared.scan().scan(segments, request, rows);
+    }
+
+    /// Opens one of the file's rollups, which the planner has found to answer the aggregation.
+    public RollupReader readRollup(long rollupId, CompiledAggregation aggregation)
+            throws IOException
+    {
+        StoredRollup stored = footer().rollups().stream()
+                .filter(rollup -> rollup.id() == rollupId)
+                .findFirst()
+                .orElseThrow(() -> corrupt("the file lacks rollup %016x, which the table recorded", rollupId).in(file.location()));
+        BoundRollup declared = tableScan.rollups().stream().filter(rollup -> rollup.id() == rollupId).findFirst().orElseThrow();
+        RollupQuery query = RollupQuery.of(declared, aggregation.recompile(tableScan.compiler()), tableScan.filter()).orElseThrow();
+        return new RollupReader(query, shared.schema(), footer().readRollup(stored, segments));
     }
 
     /// A request for the live rows that pass the pushed filter.

@@ -24,6 +24,12 @@ public final class ScanMetrics
     public static final String BYTES_READ = "bytesRead";
     public static final String READ_REQUESTS = "readRequests";
     public static final String AGGREGATION_PASSES = "aggregationPasses";
+    /// The groups that were read from rollups.
+    public static final String ROLLUP_ROWS_READ = "rollupRowsRead";
+    /// The files and ranges whose results were in the cache, those whose results were not, and the size of the former.
+    public static final String RESULT_CACHE_HITS = "resultCacheHits";
+    public static final String RESULT_CACHE_MISSES = "resultCacheMisses";
+    public static final String RESULT_CACHE_BYTES = "resultCacheBytes";
     /// CPU time of the connector's own threads, which the engine does not count.
     public static final String WORKER_CPU_NANOS = "qfcWorkerCpuNanos";
 

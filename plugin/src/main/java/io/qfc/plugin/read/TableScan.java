@@ -1,5 +1,6 @@
 package io.qfc.plugin.read;
 
+import com.google.common.base.Suppliers;
 import com.google.common.collect.ImmutableList;
 import io.qfc.format.expression.RowPredicate;
 import io.qfc.metastore.definition.TableDefinition;
@@ -8,10 +9,12 @@ import io.qfc.plugin.expression.ExpressionCompiler;
 import io.qfc.plugin.expression.function.EngineEvaluator;
 import io.qfc.plugin.plan.Plan;
 import io.qfc.plugin.plan.SplitFile;
+import io.qfc.plugin.rollup.BoundRollup;
 
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.Supplier;
 
 /// A scan's plan, made ready to run on one node, where all its splits share it. Thread-safe.
 public final class TableScan
@@ -24,6 +27,7 @@ public final class TableScan
     private final RowPredicate filter;
     private final DynamicFilterCompiler dynamicFilters;
 
+    private final Supplier<List<BoundRollup>> rollups = Suppliers.memoize(() -> BoundRollup.declaredBy(definition()));
     private final Map<Integer, TableScan> laterJoinPasses = new ConcurrentHashMap<>();
 
     TableScan(Plan.Scan plan, FileOpener opener, EngineEvaluator evaluator, List<BoundJoin> joins)
@@ -56,6 +60,11 @@ public final class TableScan
     public ExpressionCompiler compiler()
     {
         return compiler;
+    }
+
+    public List<BoundRollup> rollups()
+    {
+        return rollups.get();
     }
 
     public List<BoundJoin> joins()

@@ -2,6 +2,7 @@ package io.qfc.plugin.split;
 
 import com.google.inject.Inject;
 import io.qfc.metastore.manifest.DataFile;
+import io.qfc.plugin.config.AggregationSessionProperties;
 import io.qfc.plugin.config.ScanSessionProperties;
 import io.qfc.plugin.diagnostics.OfferLog;
 import io.qfc.plugin.diagnostics.RecentScans;
@@ -54,6 +55,9 @@ public final class QfcSplitManager
     /// An aggregation over so few files is planned in less time than it takes to hand the work to another thread.
     private static final int MAX_FILES_PLANNED_IN_PLACE = 100;
 
+    /// An aggregation of fewer rows gains less from a node's cached results than from going to the least busy node.
+    private static final long MIN_ROWS_FOR_RESULT_AFFINITY = 100_000;
+
     private final TableScanFactory scans;
     private final QfcTransactionManager transactions;
     private final NodeManager nodes;
@@ -86,7 +90,8 @@ public final class QfcSplitManager
             SnapshotScan scan = scans.start(ReadOptions.of(session), plan.scan(), transaction.files(plan.scan().table()));
             SplitPlacement placement = new SplitPlacement(nodes.getWorkerNodes());
             if (plan.rowSource() instanceof Plan.Aggregate aggregate) {
-                return aggregationSplits(session, scan, aggregate, plan.guaranteed(), placement);
+                boolean seeksResults = AggregationSessionProperties.isResultCacheEnabled(session) && scan.snapshot().rowCount() >= MIN_ROWS_FOR_RESULT_AFFINITY;
+                return aggregationSplits(session, scan, aggregate, plan.guaranteed(), seeksResults ? placement.forResultsOf(aggregate) : placement);
             }
             StatementContext statement = transaction.statement(session.getQueryId());
             return rowSplits(session, scan, plan, statement.incrementalFiles(), placement, pageGrouping(session, statement, plan, !dynamicFilterColumns.isEmpty()));
@@ -108,7 +113,7 @@ public final class QfcSplitManager
     private ConnectorSplitSource aggregationSplits(ConnectorSession session, SnapshotScan scan, Plan.Aggregate aggregate, boolean guaranteed, SplitPlacement placement)
     {
         SplitGenerator generator = (queue, _, dynamicFilter) -> {
-            for (SplitWork.Groups split : aggregations.splits(session, scan, aggregate, dynamicFilter, guaranteed)) {
+            for (SplitWork.Groups split : aggregations.splits(session, scan, aggregate, dynamicFilter, guaranteed, log(session, aggregate))) {
                 queue.add(split);
                 queue.countTakenFiles(split.files().size());
             }

@@ -3,6 +3,7 @@ package io.qfc.plugin.split;
 import com.google.common.collect.Comparators;
 import com.google.common.collect.Lists;
 import io.airlift.slice.XxHash64;
+import io.qfc.plugin.plan.Plan;
 import io.qfc.plugin.plan.QfcSplit;
 import io.qfc.plugin.plan.SplitWork;
 import io.trino.spi.HostAddress;
@@ -27,10 +28,25 @@ final class SplitPlacement
     private static final int HOSTS_PER_SPLIT = 2;
 
     private final List<Candidate> nodes;
+    /// Names the cached results that the scan may find, if it may find any.
+    private final Optional<String> resultKey;
 
     SplitPlacement(Collection<Node> workers)
     {
-        this.nodes = workers.stream().map(node -> new Candidate(hash(node.getNodeIdentifier()), node.getHostAndPort())).toList();
+        this(workers.stream().map(node -> new Candidate(hash(node.getNodeIdentifier()), node.getHostAndPort())).toList(), Optional.empty());
+    }
+
+    private SplitPlacement(List<Candidate> nodes, Optional<String> resultKey)
+    {
+        this.nodes = nodes;
+        this.resultKey = resultKey;
+    }
+
+    /// Sends an aggregation of one split to the node that has its earlier results. The node follows from the keys and the
+    /// aggregates, and so stays as rows arrive and a window slides, while the charts of a dashboard still spread over the cluster.
+    SplitPlacement forResultsOf(Plan.Aggregate aggregate)
+    {
+        return new SplitPlacement(nodes, Optional.of(aggregate.source().table().id() + " " + aggregate.outputs()));
     }
 
     int nodeCount()
@@ -45,12 +61,20 @@ final class SplitPlacement
     QfcSplit place(SplitWork work, OptionalLong scanSplits)
     {
         Optional<String> key = work.cacheKey();
-        if (key.isEmpty() || nodes.size() <= 1 || scanSplits.orElse(Long.MAX_VALUE) < nodes.size()) {
+        if (key.isEmpty() || nodes.size() <= 1) {
             return QfcSplit.of(work, List.of());
         }
-        long keyHash = hash(key.orElseThrow());
-        List<Candidate> best = nodes.stream().collect(Comparators.greatest(HOSTS_PER_SPLIT, Comparator.comparingLong(node -> XxHash64.hash(node.hash(), keyHash))));
-        return QfcSplit.of(work, Lists.transform(best, Candidate::address));
+        if (resultKey.isPresent() && scanSplits.equals(OptionalLong.of(1))) {
+            return QfcSplit.of(work, bestHosts(resultKey.orElseThrow(), 1));
+        }
+        return QfcSplit.of(work, scanSplits.orElse(Long.MAX_VALUE) < nodes.size() ? List.of() : bestHosts(key.orElseThrow(), HOSTS_PER_SPLIT));
+    }
+
+    private List<HostAddress> bestHosts(String key, int count)
+    {
+        long keyHash = hash(key);
+        List<Candidate> best = nodes.stream().collect(Comparators.greatest(count, Comparator.comparingLong(node -> XxHash64.hash(node.hash(), keyHash))));
+        return Lists.transform(best, Candidate::address);
     }
 
     private static long hash(String text)

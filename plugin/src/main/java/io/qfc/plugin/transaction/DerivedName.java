@@ -14,6 +14,7 @@ public record DerivedName(SchemaTableName owner, Kind kind)
         SNAPSHOTS,
         FILES,
         PARTITIONS,
+        ROLLUPS,
         PROPERTIES,
         COLUMNS,
         MATERIALIZED_VIEW_STORAGE;

@@ -6,6 +6,7 @@ import io.qfc.format.compute.sort.ExternalSort;
 import io.qfc.format.compute.sort.OpaqueOrders;
 import io.qfc.format.compute.sort.RowOrder;
 import io.qfc.format.compute.sort.SortKey;
+import io.qfc.format.container.FormatVersion;
 import io.qfc.format.file.WriterOptions;
 import io.qfc.metastore.definition.FileSchema;
 import io.qfc.metastore.definition.TableDefinition;
@@ -13,6 +14,8 @@ import io.qfc.metastore.manifest.Partition;
 import io.qfc.metastore.manifest.TableId;
 import io.qfc.plugin.metadata.property.FileProperties;
 import io.qfc.plugin.metadata.property.WriteSettings;
+import io.qfc.plugin.rollup.BoundRollup;
+import io.qfc.plugin.rollup.RollupWriter;
 import io.qfc.plugin.storage.LocationSlips;
 import io.qfc.plugin.storage.TableDirectories;
 import io.qfc.plugin.type.EngineOrders;
@@ -29,6 +32,9 @@ import static java.util.Objects.requireNonNull;
 /// Puts together the writer that a table's definition calls for.
 public final class BatchWriterFactory
 {
+    /// The groups of a file's rollups may take one part in this many of a writer's memory.
+    private static final int ROLLUP_MEMORY_DIVISOR = 4;
+
     private final TableDirectories directories;
     private final WriterBufferConfig config;
     private final EngineOrders orders;
@@ -52,7 +58,10 @@ public final class BatchWriterFactory
         WriterOptions options = FileProperties.writerOptions(definition)
                 .bloomFilters(definition.bloomFields().stream().map(id -> definition.fileSchema().field(id).path()).collect(toImmutableSet()))
                 .build();
-        return create(new WriteTarget(directories.get(tableId), definition, options, maxFileBytes), config, orders);
+        // A server that knows no rollups may have set version 1 on a table that has some.
+        List<BoundRollup> declared = FileProperties.formatVersion(definition) == FormatVersion.V1 ? List.of() : BoundRollup.declaredBy(definition);
+        RollupWriter.Settings rollups = new RollupWriter.Settings(declared, config.getWriterMemory().toBytes() / ROLLUP_MEMORY_DIVISOR, config.getMinRowsPerRollupGroup());
+        return create(new WriteTarget(directories.get(tableId), definition, options, rollups, maxFileBytes), config, orders);
     }
 
     static BatchWriter create(WriteTarget target, WriterBufferConfig config, OpaqueOrders orders)

@@ -9,9 +9,11 @@ import io.qfc.format.statistics.DistinctSketch;
 import io.qfc.metastore.definition.FileSchema;
 import io.qfc.metastore.manifest.DataFile;
 import io.qfc.metastore.manifest.FileBatch;
+import io.qfc.metastore.manifest.FileRollup;
 import io.qfc.metastore.manifest.Partition;
 import io.qfc.metastore.manifest.TableDirectory;
 import io.qfc.plugin.metadata.property.WriteSettings;
+import io.qfc.plugin.rollup.RollupWriter;
 import io.qfc.plugin.storage.ObjectStore;
 
 import java.io.IOException;
@@ -30,6 +32,7 @@ final class DataFileWriter
     private final String name;
     private final OutputStream output;
     private final QfcWriter writer;
+    private final RollupWriter rollups;
 
     private DataFileWriter(WriteTarget target, String name, OutputStream output)
             throws IOException
@@ -38,6 +41,7 @@ final class DataFileWriter
         this.name = name;
         this.output = output;
         this.writer = QfcWriter.create(output, target.definition().schema(), target.options());
+        this.rollups = new RollupWriter(target.rollups());
     }
 
     static DataFileWriter open(WriteTarget target)
@@ -59,11 +63,13 @@ final class DataFileWriter
             throws IOException
     {
         writer.write(batch);
+        rollups.add(batch);
     }
 
     FileBatch finish(Partition partition)
             throws IOException
     {
+        List<FileRollup> fileRollups = rollups.finish(writer);
         FileSummary summary = writer.finish();
         output.close();
 
@@ -75,7 +81,7 @@ final class DataFileWriter
             field.distinctSketch().ifPresent(sketch -> sketches.put(schema.idAt(path), sketch));
         });
         DataFile file = DataFile.of(name, summary.version().number(), summary.sizeBytes(), summary.footerBytes(), summary.rowCount(), schema, partition, statistics);
-        return FileBatch.of(file.withSettingsDigest(OptionalLong.of(WriteSettings.of(target.definition()).digest())), sketches);
+        return FileBatch.of(file.withRollups(fileRollups).withSettingsDigest(OptionalLong.of(WriteSettings.of(target.definition()).digest())), sketches);
     }
 
     void abort()
@@ -113,6 +119,6 @@ final class DataFileWriter
 
     long retainedBytes()
     {
-        return writer.retainedBytes() + (output instanceof ObjectStore.Upload upload ? upload.retainedBytes() : 0);
+        return writer.retainedBytes() + rollups.retainedBytes() + (output instanceof ObjectStore.Upload upload ? upload.retainedBytes() : 0);
     }
 }

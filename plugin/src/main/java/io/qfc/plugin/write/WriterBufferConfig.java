@@ -15,6 +15,7 @@ public final class WriterBufferConfig
 {
     private DataSize writerMemory = DataSize.of(128, MEGABYTE);
     private int maxOpenPartitions = 16;
+    private int minRowsPerRollupGroup = 5;
     private Path sortSpillDirectory = Path.of(System.getProperty("java.io.tmpdir"));
     private DataSize maxSortSpillSize = DataSize.of(4, GIGABYTE);
 
@@ -43,6 +44,20 @@ public final class WriterBufferConfig
     public WriterBufferConfig setMaxOpenPartitions(int maxOpenPartitions)
     {
         this.maxOpenPartitions = maxOpenPartitions;
+        return this;
+    }
+
+    @Min(1)
+    public int getMinRowsPerRollupGroup()
+    {
+        return minRowsPerRollupGroup;
+    }
+
+    @Config("qfc.rollup.min-rows-per-group")
+    @ConfigDescription("A file goes without a rollup whose groups have fewer rows than this on average")
+    public WriterBufferConfig setMinRowsPerRollupGroup(int minRowsPerRollupGroup)
+    {
+        this.minRowsPerRollupGroup = minRowsPerRollupGroup;
         return this;
     }
 

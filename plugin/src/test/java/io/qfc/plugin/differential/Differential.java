@@ -79,10 +79,8 @@ final class Differential
     /// for it. Rows are compared in any order.
     void assertAgree(long seed, Random random, List<String> queries)
     {
-        String union = IntStream.range(0, queries.size())
-                .mapToObj(index -> "SELECT %s, * FROM (%s)".formatted(index, queries.get(index)))
-                .collect(joining(" UNION ALL "));
-        TimeZoneKey zone = TimeZoneKey.getTimeZoneKey(Draw.oneOf(random, SESSION_ZONES));
+        String union = union(queries);
+        TimeZoneKey zone = drawZone(random);
         MaterializedResult expected = runner.execute(inZone(oracle, zone), union);
 
         QueryRunner.MaterializedResultWithPlan on = runner.executeWithPlan(inZone(shortcutsOn, zone), union);
@@ -94,12 +92,25 @@ final class Differential
         assertThat(Coverage.plans(off)).allMatch(plan -> plan.equals(Plan.Scan.of(plan.scan().table())), "has nothing pushed down");
     }
 
+    /// Each row begins with the position of its query.
+    static String union(List<String> queries)
+    {
+        return IntStream.range(0, queries.size())
+                .mapToObj(index -> "SELECT %s, * FROM (%s)".formatted(index, queries.get(index)))
+                .collect(joining(" UNION ALL "));
+    }
+
+    static TimeZoneKey drawZone(Random random)
+    {
+        return TimeZoneKey.getTimeZoneKey(Draw.oneOf(random, SESSION_ZONES));
+    }
+
     private static Session inZone(Session session, TimeZoneKey zone)
     {
         return Session.builder(session).setTimeZoneKey(zone).build();
     }
 
-    private static void assertSameRows(String description, List<String> queries, MaterializedResult actual, MaterializedResult expected)
+    static void assertSameRows(String description, List<String> queries, MaterializedResult actual, MaterializedResult expected)
     {
         for (int index = 0; index < queries.size(); index++) {
             assertThat(rowsOf(index, actual)).as("%s: %s", description, queries.get(index)).containsExactlyInAnyOrderElementsOf(rowsOf(index, expected));

@@ -74,7 +74,7 @@ final class RandomAggregations
         });
     }
 
-    private static String digest(List<String> outputs, String rest)
+    static String digest(List<String> outputs, String rest)
     {
         String names = IntStream.range(0, outputs.size()).mapToObj(position -> "o" + position).collect(joining(", "));
         return "SELECT count(*), checksum(ROW(%s)) FROM (SELECT %s%s) q(%s)".formatted(names, String.join(", ", outputs), rest, names);

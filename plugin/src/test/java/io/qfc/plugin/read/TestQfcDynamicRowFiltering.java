@@ -17,6 +17,8 @@ final class TestQfcDynamicRowFiltering
     {
         return QfcQueryRunner.builder()
                 .amendSession(session -> session.setCatalogSessionProperty("qfc", "dynamic_row_filtering_enabled", "false"))
+                // A join in the scan has no dynamic filter.
+                .amendSession(session -> session.setCatalogSessionProperty("qfc", "join_pushdown_enabled", "false"))
                 .setTpchTables(REQUIRED_TPCH_TABLES)
                 .build();
     }

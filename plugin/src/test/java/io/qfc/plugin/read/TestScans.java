@@ -63,6 +63,7 @@ import static org.assertj.core.api.Assertions.withinPercentage;
 final class TestScans
         extends AbstractQfcTest
 {
+    private static final String JOINS = "join_pushdown_enabled";
     private static final int ZONE_ROWS = 8192;
     private static final int ROWS = 40 * ZONE_ROWS;
 
@@ -100,9 +101,13 @@ final class TestScans
         return ScanReport.of(getQueryRunner(), without(property), sql);
     }
 
-    private Session without(String property)
+    private Session without(String... properties)
     {
-        return Session.builder(getSession()).setCatalogSessionProperty("qfc", property, "false").build();
+        Session.SessionBuilder session = Session.builder(getSession());
+        for (String property : properties) {
+            session.setCatalogSessionProperty("qfc", property, "false");
+        }
+        return session.build();
     }
 
     @Test
@@ -251,13 +256,13 @@ final class TestScans
     void testDynamicFilters()
     {
         String bySortedKey = "SELECT payload FROM events JOIN nation ON id = nationkey WHERE name LIKE 'F%'";
-        assertThat(run(bySortedKey).rowsSkipped()).isEqualTo(ROWS - ZONE_ROWS);
-        assertThat(run(bySortedKey).metric(ZONES_SKIPPED)).isPositive();
-        assertThat(runWithout("dynamic_filter_pushdown_enabled", bySortedKey).rowsSkipped()).isZero();
+        assertThat(runWithout(JOINS, bySortedKey).rowsSkipped()).isEqualTo(ROWS - ZONE_ROWS);
+        assertThat(runWithout(JOINS, bySortedKey).metric(ZONES_SKIPPED)).isPositive();
+        assertThat(ScanReport.of(getQueryRunner(), without(JOINS, "dynamic_filter_pushdown_enabled"), bySortedKey).rowsSkipped()).isZero();
 
         String byShuffledKey = "SELECT id FROM events JOIN orders ON shuffled = orderkey WHERE custkey = 370";
-        ScanReport filtered = run(byShuffledKey);
-        ScanReport pruned = runWithout("dynamic_row_filtering_enabled", byShuffledKey);
+        ScanReport filtered = runWithout(JOINS, byShuffledKey);
+        ScanReport pruned = ScanReport.of(getQueryRunner(), without(JOINS, "dynamic_row_filtering_enabled"), byShuffledKey);
         assertThat(filtered.result().getOnlyColumnAsSet()).isNotEmpty().isEqualTo(pruned.result().getOnlyColumnAsSet());
         assertThat(filtered.rowsReturned()).isLessThan(1000);
         assertThat(pruned.rowsReturned()).isGreaterThan(ROWS);
@@ -337,8 +342,8 @@ final class TestScans
     void testJoinsAreReordered()
     {
         String sql = "SELECT o.comment FROM nation n JOIN customer c ON n.nationkey = c.nationkey JOIN orders o ON c.custkey = o.custkey WHERE n.name = 'PERU'";
-        assertThat(scanOrder(getSession(), sql)).containsExactly("orders", "customer", "nation");
-        assertThat(scanOrder(without("statistics_enabled"), sql)).containsExactly("nation", "customer", "orders");
+        assertThat(scanOrder(without(JOINS), sql)).containsExactly("orders", "customer", "nation");
+        assertThat(scanOrder(without(JOINS, "statistics_enabled"), sql)).containsExactly("nation", "customer", "orders");
     }
 
     @Test

@@ -23,7 +23,10 @@ final class TestStatementContext
     void testQueriesAfterOptimize()
     {
         assertUpdate("CREATE TABLE bucketed (x) WITH (partitioning = ARRAY['bucket(x, 8)']) AS VALUES 1, 2, 3", 3);
-        Session partitioned = Session.builder(getSession()).setSystemProperty("join_distribution_type", "PARTITIONED").build();
+        Session partitioned = Session.builder(getSession())
+                .setSystemProperty("join_distribution_type", "PARTITIONED")
+                .setCatalogSessionProperty("qfc", "join_pushdown_enabled", "false")
+                .build();
         DistributedQueryRunner runner = getQueryRunner();
         transaction(runner.getTransactionManager(), runner.getPlannerContext().getMetadata(), runner.getAccessControl()).execute(partitioned, session -> {
             computeActual(session, "EXPLAIN (TYPE VALIDATE) ALTER TABLE bucketed EXECUTE optimize");

@@ -20,6 +20,7 @@ import io.qfc.metastore.definition.TableDefinition;
 import io.qfc.metastore.manifest.DataFile;
 import io.qfc.metastore.manifest.FileBatch;
 import io.qfc.metastore.store.LocalStore;
+import io.qfc.plugin.rollup.RollupWriter;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
@@ -120,7 +121,7 @@ final class TestArrangingWriters
         table.setPartitioning(List.of(PartitionField.of(table.columns().getFirst().id(), PartitionField.Transform.IDENTITY)));
         table.setSortOrder(sorted ? List.of(new SortField(table.columns().getLast().id(), true, true)) : List.of());
         Catalog catalog = new Catalog(new LocalStore(root), 1 << 20);
-        return new WriteTarget(catalog.directory(catalog.newTableId()), table.build(), WriterOptions.defaults(), Long.MAX_VALUE);
+        return new WriteTarget(catalog.directory(catalog.newTableId()), table.build(), WriterOptions.defaults(), RollupWriter.Settings.NONE, Long.MAX_VALUE);
     }
 
     /// Returns the sum of the values.

@@ -77,6 +77,12 @@ public record Catalog(String name, Path directory, Map<String, String> propertie
         return new Catalog(name, directory, properties, tableProperties, merge(sessionProperties, Map.of(property, value)));
     }
 
+    /// Only qfc has one.
+    public Catalog withResultCache()
+    {
+        return isQfc() ? withSessionProperty("result_cache_enabled", "true") : this;
+    }
+
     /// Hive cannot write a `timestamp with time zone`.
     public boolean canStore(Table table)
     {

@@ -13,7 +13,10 @@ import java.nio.file.Path;
 import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.Collections;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
+import java.util.Optional;
 import java.util.OptionalInt;
 
 import static com.google.common.io.RecursiveDeleteOption.ALLOW_INSECURE;
@@ -22,6 +25,9 @@ import static com.google.common.io.RecursiveDeleteOption.ALLOW_INSECURE;
 public final class Harness
         implements AutoCloseable
 {
+    /// Figures are of a query's first run unless a suite says otherwise, and rounds repeat their queries.
+    private static final Map<String, String> FIRST_TIME = Map.of("qfc.result_cache_enabled", "false");
+
     private final Plan plan;
     private final LocalServer server;
     private final QueryClient client;
@@ -32,7 +38,7 @@ public final class Harness
     {
         this.plan = plan;
         this.server = server;
-        client = new QueryClient(server.endpoint(), plan.schema(), plan.sessionProperties());
+        client = newClient(plan.schema());
         loader = new Loader(client, flights, plan);
         for (Catalog catalog : plan.catalogs()) {
             client.execute(catalog, "CREATE SCHEMA IF NOT EXISTS " + plan.schema());
@@ -79,7 +85,9 @@ public final class Harness
     public QueryClient newClient(String schema)
             throws SQLException
     {
-        return new QueryClient(server.endpoint(), schema, plan.sessionProperties());
+        Map<String, String> session = new HashMap<>(plan.catalogs().stream().anyMatch(Catalog::isQfc) ? FIRST_TIME : Map.of());
+        session.putAll(plan.sessionProperties());
+        return new QueryClient(server.endpoint(), schema, session);
     }
 
     /// The coordinator's heap that is still in use after a full collection.
@@ -116,12 +124,19 @@ public final class Harness
     public Measurements measure(String suite, List<Query> queries, Rounds rounds, List<Catalog> catalogs)
             throws IOException, InterruptedException, SQLException
     {
+        return measure(suite, queries, rounds, catalogs, Optional.empty());
+    }
+
+    /// @param change runs in every catalog before each round, untimed
+    public Measurements measure(String suite, List<Query> queries, Rounds rounds, List<Catalog> catalogs, Optional<String> change)
+            throws IOException, InterruptedException, SQLException
+    {
         Answers answers = new Answers();
         try (QueryClient session = newClient(plan.schema())) {
             catalogs.forEach(session::setSessionPropertiesOf);
-            runRounds(session, suite + ": warm-up", rounds.warmups(), queries, catalogs, answers);
+            runRounds(session, suite + ": warm-up", rounds.warmups(), queries, catalogs, change, answers);
             startProfile(suite);
-            Measurements measurements = runRounds(session, suite + ": run", rounds.runs(), queries, catalogs, answers);
+            Measurements measurements = runRounds(session, suite + ": run", rounds.runs(), queries, catalogs, change, answers);
             stopProfile(suite);
             return measurements;
         }
@@ -153,13 +168,20 @@ public final class Harness
         }
     }
 
-    private static Measurements runRounds(QueryClient client, String label, int count, List<Query> queries, List<Catalog> compared, Answers answers)
+    private static Measurements runRounds(QueryClient client, String label, int count, List<Query> queries, List<Catalog> compared, Optional<String> change, Answers standing)
             throws IOException, InterruptedException, SQLException
     {
         Measurements measurements = new Measurements(compared.stream().map(Catalog::name).toList());
         List<Catalog> catalogs = new ArrayList<>(compared);
         for (int round = 1; round <= count; round++) {
             try (var _ = new Progress("%s %s of %s".formatted(label, round, count))) {
+                Answers answers = standing;
+                if (change.isPresent()) {
+                    for (Catalog catalog : catalogs) {
+                        client.execute(catalog, change.orElseThrow());
+                    }
+                    answers = new Answers();
+                }
                 for (Query query : queries) {
                     for (Catalog catalog : catalogs) {
                         measurements.add(query.name(), catalog.name(), run(client, query, catalog, answers));

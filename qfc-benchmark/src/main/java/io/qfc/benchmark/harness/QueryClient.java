@@ -39,7 +39,7 @@ public final class QueryClient
         sessionProperties.forEach(connection::setSessionProperty);
     }
 
-    void setSessionPropertiesOf(Catalog catalog)
+    public void setSessionPropertiesOf(Catalog catalog)
     {
         catalog.sessionProperties().forEach((name, value) -> connection.setSessionProperty(catalog.name() + "." + name, value));
     }

@@ -26,7 +26,9 @@ import java.util.concurrent.ConcurrentLinkedQueue;
 ///
 /// A round is a fixed list of queries, from which each client takes the next when it is free. So every catalog does
 /// the same work, which a round of fixed time would not ensure.
-record ClientsSuite(List<Query> queries)
+///
+/// @param resultCache whether qfc may use what it has computed for an earlier query
+record ClientsSuite(List<Query> queries, boolean resultCache)
         implements WorkloadSuite
 {
     private static final int CLIENTS = 8;
@@ -37,7 +39,7 @@ record ClientsSuite(List<Query> queries)
     @Override
     public String name()
     {
-        return "clients";
+        return resultCache ? "clients_repeated" : "clients";
     }
 
     @Override
@@ -46,7 +48,7 @@ record ClientsSuite(List<Query> queries)
     {
         Plan plan = harness.plan();
         List<Query> selected = plan.select(queries);
-        List<Catalog> catalogs = plan.catalogsFor(selected);
+        List<Catalog> catalogs = plan.catalogsFor(selected).stream().map(catalog -> resultCache ? catalog.withResultCache() : catalog).toList();
         if (catalogs.isEmpty()) {
             return List.of();
         }
@@ -64,14 +66,15 @@ record ClientsSuite(List<Query> queries)
 
         List<String> names = Lists.transform(catalogs, Catalog::name);
         double[] medians = names.stream().mapToDouble(catalog -> Quantiles.median().compute(roundMillis.get(catalog))).toArray();
+        String cacheLabel = resultCache ? ", result cache on" : "";
         String row = "%s queries".formatted(round.size());
-        Comparison wall = new Comparison("clients: wall time of a round by %s clients, ms".formatted(CLIENTS), names);
+        Comparison wall = new Comparison("%s: wall time of a round by %s clients%s, ms".formatted(name(), CLIENTS, cacheLabel), names);
         wall.add(row, medians);
-        Comparison throughput = new Comparison("clients: throughput", List.of("queries a second"));
+        Comparison throughput = new Comparison(name() + ": throughput" + cacheLabel, List.of("queries a second"));
         for (int catalog = 0; catalog < names.size(); catalog++) {
             throughput.add(names.get(catalog), 1000 * round.size() / medians[catalog]);
         }
-        return List.of(wall.withHeadline(row, "Eight clients, queries a second"), throughput);
+        return List.of(wall.withHeadline(row, "Eight clients, queries a second" + cacheLabel), throughput);
     }
 
     /// Returns the wall time of each round, by the catalog's name. The catalogs take turns to go first.
@@ -97,6 +100,7 @@ record ClientsSuite(List<Query> queries)
         Queue<Query> waiting = new ConcurrentLinkedQueue<>(round);
         long start = System.nanoTime();
         Clients.run(harness, harness.plan().schema(), CLIENTS, (client, _) -> {
+            client.setSessionPropertiesOf(catalog);
             for (Query query = waiting.poll(); query != null; query = waiting.poll()) {
                 answers.check(query.answerName(), catalog.name(), client.execute(catalog, query.sql().apply(catalog)));
             }

@@ -29,6 +29,8 @@ public interface Suite
         List<Query> events = script("events.sql");
         List<Query> eventsX10 = events.stream().map(query -> query.replacing(Table.EVENTS, Table.EVENTS_X10.tableName())).toList();
         Set<String> notAggregations = Set.of("newest", "one_user");
+        List<Query> aggregations = events.stream().filter(query -> !notAggregations.contains(query.name())).toList();
+        List<Query> dashboards = Stream.concat(events.stream(), tools.stream()).toList();
         List<Query> aggregationsX10 = eventsX10.stream().filter(query -> !notAggregations.contains(query.name())).toList();
         return List.of(
                 QuerySuite.of("dashboard", "Dashboard queries", script("dashboard.sql")).withRounds(ofShortQueries),
@@ -39,13 +41,16 @@ public interface Suite
                 QuerySuite.of("star", "Star schema joins", script("star.sql")),
                 QuerySuite.of("star_holdout", "Held-out joins", script("star_holdout.sql")).neverProfiled(),
                 QuerySuite.of("events", "Events", events).withRounds(ofShortQueries),
-                new ClientsSuite(Stream.concat(events.stream(), tools.stream()).toList()),
+                new ClientsSuite(dashboards, false),
+                new ClientsSuite(dashboards, true),
                 QuerySuite.of("events_x10", "Ten times the events", eventsX10).withRounds(ofLongQueries).onlyWhenNamed(),
                 // No group fits in one byte, so qfc declines the groupings, as it does on a large cluster
                 QuerySuite.of("events_declined", "Ten times, not pushed", aggregationsX10)
                         .withQfc(qfc -> qfc.withSessionProperty("aggregation_max_memory", "1B"))
                         .withRounds(ofLongQueries)
                         .onlyWhenNamed(),
+                new EventRollupsSuite(aggregations),
+                new RepeatedSuite(aggregations),
                 new CommitsSuite(events),
                 new RollupSuite(),
                 new DecodeSuite(),

@@ -14,6 +14,12 @@ public interface BodyWriter
     /// @throws UncheckedIOException if storage fails
     void write(RecordBatch batch);
 
+    /// Keeps a rollup, which [#finish] writes after the rows.
+    default void addRollup(StoredRollup.Content rollup)
+    {
+        throw new UnsupportedOperationException("this version of the format has no rollups");
+    }
+
     /// Writes the remaining data, and returns the footer.
     Slice finish(Map<FieldPath, FieldSummary> summaries);
 

@@ -43,6 +43,11 @@ public interface Footer
         return OptionalLong.empty();
     }
 
+    default List<StoredRollup> rollups()
+    {
+        return List.of();
+    }
+
     /// An estimate of the memory that this footer takes once parsed.
     long retainedBytes();
 }

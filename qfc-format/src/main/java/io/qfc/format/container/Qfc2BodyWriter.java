@@ -14,9 +14,12 @@ import io.qfc.format.schema.FieldPath;
 import io.qfc.format.schema.Schema;
 import io.qfc.format.segment.CodecPolicy;
 import io.qfc.format.segment.SegmentOptions;
+import io.qfc.format.segment.SegmentSink;
 import io.qfc.format.segment.SegmentWriter;
 
 import java.io.OutputStream;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.Map;
 
 /// Gives rows to a layout strategy, whose segments become the data of a version 2 file.
@@ -30,6 +33,7 @@ public final class Qfc2BodyWriter
     private final CodecPolicy footerCodec;
     private final SegmentWriter segments;
     private final LayoutWriter root;
+    private final List<StoredRollup.Content> rollups = new ArrayList<>();
 
     /// @param output placed after the leading magic
     public Qfc2BodyWriter(OutputStream output, Schema schema, LayoutStrategy strategy, EncodingRegistry encodings, EncodingGoal goal, SegmentOptions options)
@@ -47,10 +51,19 @@ public final class Qfc2BodyWriter
     }
 
     @Override
+    public void addRollup(StoredRollup.Content rollup)
+    {
+        rollups.add(rollup);
+    }
+
+    @Override
     public Slice finish(Map<FieldPath, FieldSummary> summaries)
     {
         Layout layout = root.finish();
-        return Qfc2Footer.write(schema, summaries, layout, segments.finish(), footerCodec);
+        List<StoredRollup> stored = rollups.stream()
+                .map(rollup -> new StoredRollup(rollup.id(), segments.newLane().write(rollup.file(), SegmentSink.Content.DATA)))
+                .toList();
+        return Qfc2Footer.write(schema, summaries, layout, segments.finish(), stored, footerCodec);
     }
 
     @Override

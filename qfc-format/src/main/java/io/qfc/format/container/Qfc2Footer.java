@@ -40,7 +40,8 @@ import static java.util.Objects.requireNonNull;
 ///
 /// ```text
 /// footer     = u8 codec | uvar bodyLength | body, compressed | u32 crc32c of all before it
-/// body       = uvar features | blob attributes | uvar n | n x blob column | blob layout | blob segmentMap
+/// body       = uvar features | blob attributes | uvar n | n x blob column | blob layout | blob segmentMap | rollups, if any
+/// rollups    = uvar r | r x (u64 id | uvar segment)
 /// attributes = uvar timeIndex + 1, or 0 | u8 closed | uvar k | k x (uvar m | m x uvar position)
 /// column     = blob field, as JSON | for the column and then each struct member, depth first: blob statistics | blob sketch
 /// ```
@@ -56,6 +57,7 @@ public final class Qfc2Footer
     private final List<Supplier<Column>> columns = new ArrayList<>();
     private final Layout layout;
     private final SegmentMap segments;
+    private final List<StoredRollup> rollups;
     private final long retainedBytes;
 
     public Qfc2Footer(FileFrame frame)
@@ -75,7 +77,14 @@ public final class Qfc2Footer
         }
         layout = Layout.parse(in.readBlob());
         segments = new PackedSegmentMap(in.readBlob(), frame.dataEnd());
+        rollups = in.remaining() == 0 ? List.of() : readRollups(in, segments.size());
         retainedBytes = (long) PARSED_SIZE_FACTOR * body.length();
+    }
+
+    private static List<StoredRollup> readRollups(ByteReader in, int segmentCount)
+    {
+        int count = in.readCount("the number of rollups", in.remaining());
+        return Stream.generate(() -> new StoredRollup(in.readLong(), in.readCount("a rollup's segment", segmentCount - 1))).limit(count).toList();
     }
 
     private static Slice unwrap(Slice footer)
@@ -90,7 +99,7 @@ public final class Qfc2Footer
     }
 
     /// @param summaries of every column and struct member
-    static Slice write(Schema schema, Map<FieldPath, FieldSummary> summaries, Layout layout, List<SegmentLocation> segments, CodecPolicy codec)
+    static Slice write(Schema schema, Map<FieldPath, FieldSummary> summaries, Layout layout, List<SegmentLocation> segments, List<StoredRollup> rollups, CodecPolicy codec)
     {
         ByteWriter body = new ByteWriter(1024);
         body.writeVarint(0);
@@ -104,6 +113,13 @@ public final class Qfc2Footer
         }
         body.writeBlob(layout.toBytes());
         body.writeBlob(PackedSegmentMap.pack(segments));
+        if (!rollups.isEmpty()) {
+            body.writeVarint(rollups.size());
+            for (StoredRollup rollup : rollups) {
+                body.writeLong(rollup.id());
+                body.writeVarint(rollup.segment());
+            }
+        }
 
         CodecPolicy.Stored stored = codec.apply(body.toSlice());
         ByteWriter footer = new ByteWriter();
@@ -194,6 +210,12 @@ public final class Qfc2Footer
         ByteReader summary = columns.get(path.column()).get().summaryOf(path);
         summary.readBlob();
         return Optional.of(summary.readBlob()).filter(sketch -> sketch.length() > 0).map(DistinctSketch::fromBytes);
+    }
+
+    @Override
+    public List<StoredRollup> rollups()
+    {
+        return rollups;
     }
 
     @Override

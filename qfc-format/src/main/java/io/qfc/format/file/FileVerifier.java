@@ -4,6 +4,7 @@ import io.airlift.slice.Slice;
 import io.qfc.format.array.ColumnArray;
 import io.qfc.format.bytes.FormatException;
 import io.qfc.format.container.FileFrame;
+import io.qfc.format.container.StoredRollup;
 import io.qfc.format.encoding.EncodingRegistry;
 import io.qfc.format.expression.Expression;
 import io.qfc.format.layout.LayoutReader;
@@ -26,6 +27,7 @@ import io.qfc.format.statistics.DistinctSketch;
 
 import java.io.IOException;
 import java.io.UncheckedIOException;
+import java.math.BigInteger;
 import java.util.BitSet;
 import java.util.List;
 import java.util.Optional;
@@ -74,12 +76,30 @@ public final class FileVerifier
             throw e.in(file.name());
         }
         try {
-            new FileVerifier(file, file.newScan(layouts, encodings), file.segments(source, SegmentCache.NONE)).verifyContent();
+            FileVerifier verifier = new FileVerifier(file, file.newScan(layouts, encodings), file.segments(source, SegmentCache.NONE));
+            verifier.verifyContent();
+            for (StoredRollup rollup : file.rollups()) {
+                verifier.verifyRollup(rollup);
+            }
         }
         catch (UncheckedIOException e) {
             throw new IOException(e.getMessage(), e.getCause());
         }
         return file;
+    }
+
+    private void verifyRollup(StoredRollup rollup)
+            throws IOException
+    {
+        ByteSource source = file.readRollup(rollup, segments);
+        if (!QfcFile.open(source).rollups().isEmpty()) {
+            throw corrupt("a rollup has rollups of its own").in(source.name());
+        }
+        QfcFile groups = verify(source);
+        Optional<BigInteger> countedRows = groups.columnCount() == 0 ? Optional.empty() : groups.statistics(FieldPath.of(0)).sum().exactValue();
+        if (!countedRows.equals(Optional.of(BigInteger.valueOf(file.rowCount())))) {
+            throw corrupt("its groups do not add up to the file's %s rows", file.rowCount()).in(source.name());
+        }
     }
 
     private void verifyContent()

@@ -5,6 +5,7 @@ import io.qfc.format.container.FileFrame;
 import io.qfc.format.container.Footer;
 import io.qfc.format.container.FormatVersion;
 import io.qfc.format.container.Qfc2Footer;
+import io.qfc.format.container.StoredRollup;
 import io.qfc.format.encoding.EncodingRegistry;
 import io.qfc.format.layout.LayoutRegistry;
 import io.qfc.format.layout.RowRange;
@@ -24,6 +25,7 @@ import io.qfc.format.statistics.ColumnStatistics;
 import io.qfc.format.statistics.DistinctSketch;
 
 import java.io.IOException;
+import java.util.List;
 import java.util.Optional;
 import java.util.OptionalInt;
 import java.util.OptionalLong;
@@ -137,6 +139,17 @@ public final class QfcFile
     public SegmentLocation segment(int id)
     {
         return naming(() -> footer.segments().location(id));
+    }
+
+    public List<StoredRollup> rollups()
+    {
+        return footer.rollups();
+    }
+
+    /// Reads one of the [#rollups], which is a file of its own.
+    public ByteSource readRollup(StoredRollup rollup, SegmentSource segments)
+    {
+        return ByteSource.of("%s, rollup %016x".formatted(name, rollup.id()), naming(() -> segments.read(rollup.segment())));
     }
 
     /// Starts a scan that knows the standard layouts and encodings.

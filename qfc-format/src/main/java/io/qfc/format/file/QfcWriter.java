@@ -7,6 +7,7 @@ import io.qfc.format.container.FieldSummarizer;
 import io.qfc.format.container.FieldSummary;
 import io.qfc.format.container.FileFrame;
 import io.qfc.format.container.FormatVersion;
+import io.qfc.format.container.StoredRollup;
 import io.qfc.format.schema.Field;
 import io.qfc.format.schema.FieldPath;
 import io.qfc.format.schema.Schema;
@@ -77,6 +78,13 @@ public final class QfcWriter
         }
         summarizer.add(coded);
         rowCount += batch.rowCount();
+    }
+
+    /// Adds a rollup of all the file's rows. Version 1 has none.
+    public void addRollup(StoredRollup.Content rollup)
+    {
+        checkState(!finished, "the file is finished");
+        body.addRollup(rollup);
     }
 
     /// Writes what is buffered, and the footer.

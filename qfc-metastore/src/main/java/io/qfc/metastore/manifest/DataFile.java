@@ -1,5 +1,6 @@
 package io.qfc.metastore.manifest;
 
+import com.google.common.collect.ImmutableList;
 import com.google.common.collect.Streams;
 import io.qfc.format.array.Scalar;
 import io.qfc.format.bytes.FormatException;
@@ -25,6 +26,7 @@ import static com.google.common.base.Preconditions.checkArgument;
 /// @param fieldStatistics over all rows, in the types of `schema`; a field that is left out is unknown
 /// @param sketched whether the file's values are counted in the table's distinct-count sketches
 /// @param settingsDigest identifies the settings that the file was written with, such as its sort order; empty if none was recorded
+/// @param rollups those that the table declared when the file was written; they count deleted rows too
 public record DataFile(
         String name,
         int formatVersion,
@@ -36,7 +38,8 @@ public record DataFile(
         FieldStatistics fieldStatistics,
         boolean sketched,
         Optional<DeletionVector> deletionVector,
-        OptionalLong settingsDigest)
+        OptionalLong settingsDigest,
+        List<FileRollup> rollups)
 {
     /// A deletion vector holds positions as non-negative ints.
     public static final long MAX_ROWS = Integer.MAX_VALUE;
@@ -44,6 +47,7 @@ public record DataFile(
     public DataFile
     {
         FileKind.DATA.checkName(name);
+        rollups = ImmutableList.copyOf(rollups);
         checkArgument(formatVersion > 0 && sizeBytes >= 0 && footerBytes >= 0, "file %s has a negative size or version", name);
         if (rowCount <= 0 || rowCount > MAX_ROWS) {
             throw new MetastoreException.Invalid("A data file must have from 1 to %s rows, not %s", MAX_ROWS, rowCount);
@@ -56,7 +60,7 @@ public record DataFile(
     public static DataFile of(String name, int formatVersion, long sizeBytes, int footerBytes, long rowCount, FileSchema schema, Partition partition, Map<Integer, ColumnStatistics> statistics)
     {
         checkArgument(statistics.values().stream().allMatch(field -> field.rowCount() == rowCount), "statistics must cover all %s rows", rowCount);
-        return new DataFile(name, formatVersion, sizeBytes, footerBytes, rowCount, schema, partition, FieldStatistics.of(statistics), false, Optional.empty(), OptionalLong.empty());
+        return new DataFile(name, formatVersion, sizeBytes, footerBytes, rowCount, schema, partition, FieldStatistics.of(statistics), false, Optional.empty(), OptionalLong.empty(), List.of());
     }
 
     public long deletedRowCount()
@@ -113,16 +117,26 @@ public record DataFile(
     /// @param statistics by field id, in the types of the file's schema
     public DataFile withStatistics(Map<Integer, ColumnStatistics> statistics)
     {
-        return of(name, formatVersion, sizeBytes, footerBytes, rowCount, schema, partition, statistics).with(sketched, deletionVector).withSettingsDigest(settingsDigest);
+        return of(name, formatVersion, sizeBytes, footerBytes, rowCount, schema, partition, statistics).with(sketched, deletionVector).withSettingsDigest(settingsDigest).withRollups(rollups);
     }
 
     public DataFile with(boolean sketched, Optional<DeletionVector> deletionVector)
     {
-        return new DataFile(name, formatVersion, sizeBytes, footerBytes, rowCount, schema, partition, fieldStatistics, sketched, deletionVector, settingsDigest);
+        return new DataFile(name, formatVersion, sizeBytes, footerBytes, rowCount, schema, partition, fieldStatistics, sketched, deletionVector, settingsDigest, rollups);
     }
 
     public DataFile withSettingsDigest(OptionalLong digest)
     {
-        return new DataFile(name, formatVersion, sizeBytes, footerBytes, rowCount, schema, partition, fieldStatistics, sketched, deletionVector, digest);
+        return new DataFile(name, formatVersion, sizeBytes, footerBytes, rowCount, schema, partition, fieldStatistics, sketched, deletionVector, digest, rollups);
+    }
+
+    public DataFile withRollups(List<FileRollup> newRollups)
+    {
+        return new DataFile(name, formatVersion, sizeBytes, footerBytes, rowCount, schema, partition, fieldStatistics, sketched, deletionVector, settingsDigest, newRollups);
+    }
+
+    public Optional<FileRollup> rollup(long id)
+    {
+        return rollups.stream().filter(rollup -> rollup.id() == id).findFirst();
     }
 }

@@ -21,6 +21,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.OptionalLong;
 import java.util.function.Function;
+import java.util.stream.Stream;
 
 import static java.util.Objects.requireNonNull;
 
@@ -32,6 +33,7 @@ import static java.util.Objects.requireNonNull;
 ///         | uvar schemaId | uvar partitioningId | value for each partition field | blob statistics
 ///         | if bit 1 of flags: name | uvar cardinality | u32 checksum
 ///         | if bit 2 of flags: u64 settingsDigest
+///         | if bit 3 of flags: uvar count | count x (u64 rollupId | uvar rowCount | uvar sizeBytes)
 /// value = u8 0;  u8 1 | scalar
 /// ```
 /// Ids are positions in the list. A reader ignores what follows the fields it knows in a file's blob.
@@ -40,6 +42,7 @@ public final class FileListCodec
     private static final int SKETCHED = 1;
     private static final int HAS_DELETES = 2;
     private static final int HAS_SETTINGS_DIGEST = 4;
+    private static final int HAS_ROLLUPS = 8;
 
     private FileListCodec() {}
 
@@ -84,7 +87,8 @@ public final class FileListCodec
         out.writeVarint(file.rowCount());
         out.writeByte((file.sketched() ? SKETCHED : 0)
                 | (file.deletionVector().isPresent() ? HAS_DELETES : 0)
-                | (file.settingsDigest().isPresent() ? HAS_SETTINGS_DIGEST : 0));
+                | (file.settingsDigest().isPresent() ? HAS_SETTINGS_DIGEST : 0)
+                | (file.rollups().isEmpty() ? 0 : HAS_ROLLUPS));
         out.writeVarint(schemaId);
         out.writeVarint(partitioningId);
         for (Optional<Scalar> value : file.partition().values()) {
@@ -98,6 +102,14 @@ public final class FileListCodec
             out.writeInt(vector.checksum());
         });
         file.settingsDigest().ifPresent(out::writeLong);
+        if (!file.rollups().isEmpty()) {
+            out.writeVarint(file.rollups().size());
+            for (FileRollup rollup : file.rollups()) {
+                out.writeLong(rollup.id());
+                out.writeVarint(rollup.rowCount());
+                out.writeVarint(rollup.sizeBytes());
+            }
+        }
         return out.toSlice();
     }
 
@@ -121,8 +133,17 @@ public final class FileListCodec
                 ? Optional.empty()
                 : Optional.of(new DeletionVector(FileKind.DELETION_VECTOR.read(in), in.readLongCount("the number of deleted rows", rowCount), in.readInt()));
         OptionalLong settingsDigest = (flags & HAS_SETTINGS_DIGEST) == 0 ? OptionalLong.empty() : OptionalLong.of(in.readLong());
+        List<FileRollup> rollups = (flags & HAS_ROLLUPS) == 0 ? List.of() : readRollups(in, rowCount);
         Partition partition = fields.isEmpty() ? Partition.NONE : new Partition(fields, values);
-        return new DataFile(name, formatVersion, sizeBytes, footerBytes, rowCount, schema, partition, statistics, (flags & SKETCHED) != 0, deletes, settingsDigest);
+        return new DataFile(name, formatVersion, sizeBytes, footerBytes, rowCount, schema, partition, statistics, (flags & SKETCHED) != 0, deletes, settingsDigest, rollups);
+    }
+
+    private static List<FileRollup> readRollups(ByteReader in, long fileRowCount)
+    {
+        int count = in.readCount("the number of rollups", in.remaining());
+        return Stream.generate(() -> new FileRollup(in.readLong(), in.readLongCount("a rollup's row count", fileRowCount), in.readLongCount("a rollup's size", Long.MAX_VALUE)))
+                .limit(count)
+                .toList();
     }
 
     private static <T> void writeAll(Collection<T> values, Function<T, Slice> writer, ByteWriter out)

@@ -1,9 +1,11 @@
 package io.qfc.tools.file;
+
 import com.fasterxml.jackson.databind.node.JsonNodeFactory;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.qfc.format.array.ColumnArrays;
 import io.qfc.format.array.Scalar;
 import io.qfc.format.bytes.FormatException;
+import io.qfc.format.container.StoredRollup;
 import io.qfc.format.file.ColumnStorage;
 import io.qfc.format.file.QfcFile;
 import io.qfc.format.layout.LayoutPrinter;
@@ -68,11 +70,15 @@ public final class InspectCommand
             QfcFile file = QfcFile.open(source);
             List<ColumnStorage> storage = ColumnStorage.of(file, source);
             List<ObjectNode> columns = IntStream.range(0, file.columnCount()).mapToObj(column -> describe(file, column, storage.get(column))).toList();
+            List<ObjectNode> rollups = new ArrayList<>();
+            for (StoredRollup rollup : file.rollups()) {
+                rollups.add(describe(file, rollup, source));
+            }
             if (json) {
-                out.write(Escapes.lines(toJson(file, source, columns).toPrettyString()) + "\n");
+                out.write(Escapes.lines(toJson(file, source, columns, rollups).toPrettyString()) + "\n");
             }
             else {
-                for (String line : toText(file, source, columns)) {
+                for (String line : toText(file, source, columns, rollups)) {
                     out.write(line + "\n");
                 }
             }
@@ -103,12 +109,23 @@ public final class InspectCommand
         return description;
     }
 
+    private static ObjectNode describe(QfcFile file, StoredRollup rollup, ByteSource source)
+            throws IOException
+    {
+        QfcFile groups = QfcFile.open(file.readRollup(rollup, file.segments(source, SegmentCache.NONE)));
+        ObjectNode description = JsonNodeFactory.instance.objectNode()
+                .put("id", "%016x".formatted(rollup.id()))
+                .put("rows", groups.rowCount())
+                .put("bytes", file.segment(rollup.segment()).length());
+        return description.set("schema", SchemaJson.toJson(groups.schema()));
+    }
+
     private static void putBound(ObjectNode description, String name, DataType type, Statistic<Scalar> bound)
     {
         bound.boundValue().ifPresent(value -> description.set(bound.exactValue().isPresent() ? name : name + "_bound", Values.toJson(type, ColumnArrays.constant(type, value, 1), 0)));
     }
 
-    private ObjectNode toJson(QfcFile file, ByteSource source, List<ObjectNode> columns)
+    private ObjectNode toJson(QfcFile file, ByteSource source, List<ObjectNode> columns, List<ObjectNode> rollups)
     {
         ObjectNode report = JsonNodeFactory.instance.objectNode()
                 .put("file", file.name())
@@ -119,6 +136,9 @@ public final class InspectCommand
                 .put("segments", file.segmentCount());
         report.set("schema", SchemaJson.toJson(file.schema()));
         report.putArray("columns").addAll(columns);
+        if (!rollups.isEmpty()) {
+            report.putArray("rollups").addAll(rollups);
+        }
         if (!noLayout) {
             LayoutJson layout = new LayoutJson(file);
             file.newScan().walk(file.segments(source, SegmentCache.NONE), layout);
@@ -127,7 +147,7 @@ public final class InspectCommand
         return report;
     }
 
-    private List<String> toText(QfcFile file, ByteSource source, List<ObjectNode> columns)
+    private List<String> toText(QfcFile file, ByteSource source, List<ObjectNode> columns, List<ObjectNode> rollups)
     {
         Schema schema = file.schema();
         List<String> lines = new ArrayList<>();
@@ -151,6 +171,10 @@ public final class InspectCommand
                     column.get("encodings").propertyStream().map(encoding -> encoding.getValue() + " x " + encoding.getKey()).collect(joining("; "))));
         }
         lines.add("\n" + table);
+        for (ObjectNode rollup : rollups) {
+            String contents = rollup.get("schema").findValuesAsText("name").stream().distinct().collect(joining(", "));
+            lines.add("\n" + Escapes.line("Rollup %s: %s rows, %s bytes, of %s".formatted(rollup.get("id").asText(), rollup.get("rows"), rollup.get("bytes"), contents)));
+        }
         if (!noLayout) {
             lines.add("");
             file.newScan().walk(file.segments(source, SegmentCache.NONE), new LayoutPrinter(id -> file.segment(id).length(), line -> lines.add(Escapes.line(line))));

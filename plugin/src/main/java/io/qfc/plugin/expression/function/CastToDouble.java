@@ -16,7 +16,7 @@ import java.util.Optional;
 import static io.trino.spi.type.DoubleType.DOUBLE;
 
 /// The cast of an integer or a decimal to `double`.
-record CastToDouble(DataType argumentType)
+public record CastToDouble(DataType argumentType)
         implements MonotonicFunction
 {
     /// Up to here a double holds every integer.

@@ -5,6 +5,7 @@ import io.qfc.metastore.manifest.DataFile;
 import io.qfc.metastore.manifest.Partition;
 import io.qfc.plugin.metadata.property.FileProperties;
 import io.qfc.plugin.metadata.property.WriteSettings;
+import io.qfc.plugin.rollup.BoundRollup;
 
 import java.util.ArrayList;
 import java.util.Iterator;
@@ -19,6 +20,7 @@ public final class CompactionPolicy
 {
     private final TableDefinition table;
     private final WriteSettings settings;
+    private final List<BoundRollup> rollups;
     private final long smallFileBytes;
 
     /// @param smallFileBytes files below this size are merged
@@ -26,6 +28,7 @@ public final class CompactionPolicy
     {
         this.table = requireNonNull(table, "table is null");
         this.settings = WriteSettings.of(table);
+        this.rollups = BoundRollup.declaredBy(table);
         this.smallFileBytes = smallFileBytes;
     }
 
@@ -52,7 +55,8 @@ public final class CompactionPolicy
         return file.deletionVector().isPresent()
                 || file.formatVersion() != FileProperties.formatVersion(table).number()
                 || !file.partition().fields().equals(table.partitioning())
-                || !settings.matches(file);
+                || !settings.matches(file)
+                || rollups.stream().anyMatch(rollup -> rollup.isMissingFrom(file));
     }
 
     /// In the table's present types, so that files from before and after a widening meet.

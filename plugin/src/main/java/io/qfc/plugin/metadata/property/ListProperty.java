@@ -10,9 +10,9 @@ import io.trino.spi.session.PropertyMetadata;
 import io.trino.spi.type.ArrayType;
 import io.trino.spi.type.Type;
 
-import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 
@@ -29,8 +29,23 @@ abstract class ListProperty<T>
 
     ListProperty(String name, String description, TypeMapping types)
     {
-        this.metadata = new PropertyMetadata<>(name, description, new ArrayType(VARCHAR), List.class, null, false, value -> (List<?>) value, value -> value);
+        this.metadata = textArray(name, description);
         this.types = requireNonNull(types, "types is null");
+    }
+
+    static PropertyMetadata<?> textArray(String name, String description)
+    {
+        return new PropertyMetadata<>(name, description, new ArrayType(VARCHAR), List.class, null, false, value -> (List<?>) value, value -> value);
+    }
+
+    /// The entries of a value of a [#textArray].
+    static List<String> texts(String name, Optional<Object> value)
+    {
+        List<?> entries = (List<?>) value.orElse(List.of());
+        if (entries.stream().anyMatch(Objects::isNull)) {
+            throw new TrinoException(INVALID_TABLE_PROPERTY, name + " cannot contain null");
+        }
+        return entries.stream().map(String.class::cast).toList();
     }
 
     abstract T parse(List<Column> columns, String text);
@@ -65,14 +80,7 @@ abstract class ListProperty<T>
     @Override
     public final void set(DefinitionBuilder table, Optional<Object> value)
     {
-        List<T> entries = new ArrayList<>();
-        for (Object text : (List<?>) value.orElse(List.of())) {
-            if (text == null) {
-                throw new TrinoException(INVALID_TABLE_PROPERTY, name() + " cannot contain null");
-            }
-            entries.add(parse(table.columns(), (String) text));
-        }
-        store(table, entries);
+        store(table, texts(name(), value).stream().map(text -> parse(table.columns(), text)).toList());
     }
 
     @Override

@@ -17,6 +17,7 @@ public final class TablePropertyModule
         properties.addBinding().to(PartitioningProperty.class).in(SINGLETON);
         properties.addBinding().to(SortedByProperty.class).in(SINGLETON);
         properties.addBinding().to(BloomFilterProperty.class).in(SINGLETON);
+        properties.addBinding().to(RollupsProperty.class).in(SINGLETON);
         FileProperties.ALL.forEach(property -> properties.addBinding().toInstance(property));
         SchemaProperties.ALL.forEach(property -> properties.addBinding().toInstance(property));
         binder.bind(TableProperties.class).in(SINGLETON);

@@ -81,6 +81,7 @@ public final class SystemTableProvider
             case SNAPSHOTS -> new SnapshotsReport(table, typeOperators);
             case FILES -> new FilesReport(table.directory(), snapshot, new PartitionColumn(snapshot.definition(), types));
             case PARTITIONS -> new PartitionsReport(snapshot, types);
+            case ROLLUPS -> new RollupsReport(snapshot);
             case PROPERTIES -> new PropertiesReport(snapshot.definition(), properties);
             case COLUMNS -> {
                 Plan.Scan whole = Plan.Scan.of(TableReference.of(name.owner(), snapshot));

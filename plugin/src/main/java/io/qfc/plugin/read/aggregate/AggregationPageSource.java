@@ -2,6 +2,7 @@ package io.qfc.plugin.read.aggregate;
 
 import com.google.common.base.Throwables;
 import io.qfc.format.array.RecordBatch;
+import io.qfc.format.compute.aggregate.GroupTable;
 import io.qfc.format.compute.aggregate.MultiPassAggregation;
 import io.qfc.format.compute.aggregate.SumOverflowException;
 import io.qfc.format.summary.SummaryMerge;
@@ -43,11 +44,14 @@ public final class AggregationPageSource
         implements ConnectorPageSource
 {
     private final AggregationPass.Input input;
+    private final Optional<SplitResults> results;
     private final Executor pool;
     private final MemoryContext memory;
     private final MultiPassAggregation passes;
     private final AggregationOutput output;
 
+    private @Nullable CompletableFuture<?> turn;
+    private @Nullable List<Morsel> morsels;
     private @Nullable AggregationPass pass;
     /// The groups of the last pass that have yet to be returned, and the memory behind them.
     private Iterator<RecordBatch> groups = Collections.emptyIterator();
@@ -65,22 +69,30 @@ public final class AggregationPageSource
             List<QfcColumnHandle> columns,
             DynamicFilter dynamicFilter,
             AggregationPool pool,
+            ResultCache cache,
             MemoryContext memory)
     {
         Plan.Aggregate aggregate = (Plan.Aggregate) plan.rowSource();
         // Keys are final as soon as they are seen, but aggregates only at the end of the input.
         long groupLimit = plan instanceof Plan.Limit limit && aggregate.calls().isEmpty() ? limit.count() : Long.MAX_VALUE;
         int threads = Math.min(split.maxThreads(), pool.threadsPerSplit());
-        List<Morsel> morsels = Morsel.of(split.files(), threads, AggregationSessionProperties.minMorselRows(session));
         CompiledAggregation compiled = CompiledAggregation.of(aggregate, scan.compiler());
-        Supplier<DynamicFilterFeed> dynamicFilters = () -> new DynamicFilterFeed(session, plan.guaranteed() ? DynamicFilter.EMPTY : dynamicFilter);
-        AggregationPass.Input input = new AggregationPass.Input(scan, compiled, split, morsels, threads, dynamicFilters, groupLimit, new ScanUsage());
-        return new AggregationPageSource(input, new AggregationOutput(plan, columns), pool, memory);
+        DynamicFilter applied = plan.guaranteed() ? DynamicFilter.EMPTY : dynamicFilter;
+        Supplier<DynamicFilterFeed> dynamicFilters = () -> new DynamicFilterFeed(session, applied);
+        long minMorselRows = AggregationSessionProperties.minMorselRows(session);
+        AggregationPass.Input input = new AggregationPass.Input(scan, compiled, split, threads, minMorselRows, dynamicFilters, groupLimit, new ScanUsage());
+
+        // An external file may change.
+        boolean usesCache = AggregationSessionProperties.isResultCacheEnabled(session) && cache.getMaxSizeInBytes() > 0 && !aggregate.source().table().external();
+        boolean computesWholeResults = groupLimit == Long.MAX_VALUE && applied.getColumnsCovered().isEmpty();
+        Optional<SplitResults> results = usesCache ? Optional.of(new SplitResults(cache, aggregate, split.memoryBytes() / threads, computesWholeResults)) : Optional.empty();
+        return new AggregationPageSource(input, results, new AggregationOutput(plan, columns), pool, memory);
     }
 
-    AggregationPageSource(AggregationPass.Input input, AggregationOutput output, Executor pool, MemoryContext memory)
+    AggregationPageSource(AggregationPass.Input input, Optional<SplitResults> results, AggregationOutput output, Executor pool, MemoryContext memory)
     {
         this.input = input;
+        this.results = results;
         this.output = output;
         this.pool = pool;
         this.memory = memory;
@@ -120,8 +132,14 @@ public final class AggregationPageSource
             finished = page.isEmpty();
             return page;
         }
+        if (turn == null) {
+            turn = results.<CompletableFuture<?>>map(cached -> cached.awaitTurn(input.split())).orElse(NOT_BLOCKED);
+        }
+        if (!turn.isDone()) {
+            return Optional.empty();
+        }
         if (pass == null) {
-            pass = new AggregationPass(input, passes::newTable, pool);
+            pass = new AggregationPass(input, morsels(), passes::newTable, pool);
             input.usage().add(ScanMetrics.AGGREGATION_PASSES, 1);
         }
         waiting = !pass.advance();
@@ -132,20 +150,33 @@ public final class AggregationPageSource
         return Optional.empty();
     }
 
+    private List<Morsel> morsels()
+            throws IOException
+    {
+        if (morsels == null) {
+            MorselPlanner planner = new MorselPlanner(input.scan(), input.threads(), input.minMorselRows(), input.usage());
+            morsels = results.isPresent() ? planner.plan(input.split().files(), results.orElseThrow()) : planner.plan(input.split().files());
+        }
+        return morsels;
+    }
+
     private void end(AggregationPass ended)
             throws IOException
     {
+        List<GroupTable> tables = ended.takeTables();
+        // Further passes mean that the results are large.
+        results.ifPresent(SplitResults::stopStoring);
         switch (ended.queue().stopped().orElse(null)) {
             case MorselQueue.Stop.Failure(Throwable cause) -> {
                 Throwables.throwIfInstanceOf(cause, IOException.class);
                 Throwables.throwIfUnchecked(cause);
                 throw new IllegalStateException(cause);
             }
-            case MorselQueue.Stop.Overflow(double progress) -> passes.divide(ended.tables(), progress);
+            case MorselQueue.Stop.Overflow(double progress) -> passes.divide(tables, progress);
             case null, default -> {
                 limitReached = ended.queue().stopped().isPresent();
                 groupBytes = ended.retainedBytes();
-                groups = passes.complete(ended.tables());
+                groups = passes.complete(tables);
             }
         }
     }
@@ -153,6 +184,9 @@ public final class AggregationPageSource
     @Override
     public CompletableFuture<?> isBlocked()
     {
+        if (turn != null && !turn.isDone()) {
+            return turn.copy();
+        }
         return pass != null && waiting ? pass.ended().copy() : NOT_BLOCKED;
     }
 
@@ -194,6 +228,7 @@ public final class AggregationPageSource
             pass.queue().stop(new MorselQueue.Stop.LimitReached());
             pass = null;
         }
+        results.ifPresent(SplitResults::stopStoring);
         finished = true;
         groups = Collections.emptyIterator();
         memory.setBytes(0);

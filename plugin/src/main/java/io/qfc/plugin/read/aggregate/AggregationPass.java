@@ -1,23 +1,16 @@
 package io.qfc.plugin.read.aggregate;
 
-import com.google.common.collect.Streams;
-import io.airlift.log.Logger;
+import com.sun.management.ThreadMXBean;
 import io.qfc.format.compute.aggregate.GroupTable;
 import io.qfc.format.compute.aggregate.MultiPassAggregation;
-import io.qfc.format.scan.ScanBatch;
-import io.qfc.format.schema.DataType;
-import io.qfc.format.statistics.ColumnStatistics;
 import io.qfc.plugin.expression.CompiledAggregation;
 import io.qfc.plugin.plan.AggregationInput;
-import io.qfc.plugin.plan.SerializedStatistics;
 import io.qfc.plugin.plan.SplitWork;
 import io.qfc.plugin.read.DynamicFilterFeed;
 import io.qfc.plugin.read.ScanMetrics;
 import io.qfc.plugin.read.TableScan;
 
-import java.io.IOException;
 import java.lang.management.ManagementFactory;
-import java.lang.management.ThreadMXBean;
 import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
@@ -29,56 +22,43 @@ import java.util.stream.Stream;
 /// from the morsels that they take.
 final class AggregationPass
 {
-    private static final Logger LOG = Logger.get(AggregationPass.class);
     private static final ThreadMXBean THREADS = ManagementFactory.getThreadMXBean();
 
     private final Input input;
     private final Executor pool;
     private final MorselQueue queue;
     /// The driver's first.
-    private final List<Worker> workers;
+    private final List<AggregationWorker> workers;
     private final CompletableFuture<?> ended;
     private int steps;
 
     /// What all the passes of a split have in common.
     ///
-    /// @param morsels of the split's files
     /// @param groupLimit a pass may stop when it has this many groups
     record Input(
             TableScan scan,
             CompiledAggregation compiled,
             SplitWork.Groups split,
-            List<Morsel> morsels,
             int threads,
+            long minMorselRows,
             Supplier<DynamicFilterFeed> dynamicFilters,
             long groupLimit,
             ScanUsage usage) {}
 
-    AggregationPass(Input input, Supplier<GroupTable> tables, Executor pool)
+    AggregationPass(Input input, List<Morsel> morsels, Supplier<GroupTable> tables, Executor pool)
     {
         this.input = input;
         this.pool = pool;
-        this.queue = new MorselQueue(input.morsels());
-        this.workers = Stream.generate(() -> new Worker(tables.get(), new MorselScanner(input))).limit(Math.clamp(input.morsels().size(), 1, input.threads())).toList();
-
-        this.ended = queue.idle().whenComplete((_, _) -> workers.forEach(Worker::closeFile));
-
-        Worker driver = workers.getFirst();
+        this.queue = new MorselQueue(morsels);
+        this.workers = Stream.generate(() -> new AggregationWorker(input, tables.get(), this::checkSize)).limit(Math.clamp(morsels.size(), 1, input.threads())).toList();
+        this.ended = queue.idle().whenComplete((_, _) -> workers.forEach(AggregationWorker::closeFile));
         for (AggregationInput part : input.split().inputs()) {
             switch (part) {
-                case AggregationInput.Statistics statistics -> addStatistics(driver.table, statistics);
+                case AggregationInput.Statistics statistics -> workers.getFirst().addStatistics(statistics);
                 // Files are in the queue, as morsels.
-                case AggregationInput.Scan _ -> {}
+                case AggregationInput.FromFile _ -> {}
             }
         }
-        driver.tableBytes = driver.table.retainedBytes();
-    }
-
-    private void addStatistics(GroupTable table, AggregationInput.Statistics statistics)
-    {
-        List<DataType> types = input.compiled().aggregation().inputTypes();
-        List<ColumnStatistics> columns = Streams.zip(statistics.columns().stream(), types.stream(), SerializedStatistics::read).toList();
-        table.add(statistics.rowCount(), columns::get);
     }
 
     /// Aggregates a morsel on the driver's thread; false if none is left.
@@ -103,26 +83,29 @@ final class AggregationPass
         return ended;
     }
 
-    /// Only once the pass has ended.
-    List<GroupTable> tables()
+    /// Only once the pass has ended. If it has had all its input, this also stores the last results in the cache.
+    List<GroupTable> takeTables()
     {
-        return workers.stream().map(worker -> worker.table).toList();
+        if (queue.stopped().isEmpty()) {
+            workers.forEach(AggregationWorker::endShare);
+        }
+        return workers.stream().map(AggregationWorker::table).toList();
     }
 
     long retainedBytes()
     {
-        return workers.stream().mapToLong(worker -> worker.tableBytes + worker.scanBytes).sum();
+        return workers.stream().mapToLong(AggregationWorker::retainedBytes).sum();
     }
 
     /// Goes to the back of the pool's queue after each morsel, so that queries take turns.
-    private void help(Worker worker)
+    private void help(AggregationWorker worker)
     {
         if (work(worker, true)) {
             pool.execute(() -> help(worker));
         }
     }
 
-    private boolean work(Worker worker, boolean inPool)
+    private boolean work(AggregationWorker worker, boolean inPool)
     {
         Optional<Morsel> morsel = queue.take();
         if (morsel.isEmpty()) {
@@ -130,7 +113,7 @@ final class AggregationPass
         }
         long startNanos = THREADS.getCurrentThreadCpuTime();
         try {
-            worker.scanner.scan(morsel.orElseThrow(), batch -> aggregate(worker, batch));
+            worker.process(morsel.orElseThrow());
         }
         catch (Throwable e) {
             // The driver rethrows it, errors included: a morsel must never go missing quietly
@@ -146,52 +129,18 @@ final class AggregationPass
     }
 
     /// Returns whether the pass goes on.
-    private boolean aggregate(Worker worker, Optional<ScanBatch> batch)
+    private boolean checkSize(AggregationWorker worker)
     {
-        batch.ifPresent(worker.table::add);
-        worker.scanBytes = worker.scanner.retainedBytes();
-        checkSize(worker);
-        return queue.stopped().isEmpty();
-    }
-
-    private void checkSize(Worker worker)
-    {
-        worker.tableBytes = worker.table.retainedBytes();
         long tableBytes = 0;
-        for (Worker each : workers) {
-            tableBytes += each.tableBytes;
+        for (AggregationWorker each : workers) {
+            tableBytes += each.tableBytes();
         }
-        if (worker.table.groupCount() >= input.groupLimit()) {
+        if (worker.table().groupCount() >= input.groupLimit()) {
             queue.stop(new MorselQueue.Stop.LimitReached());
         }
-        else if (tableBytes > input.split().memoryBytes() && MultiPassAggregation.isDivisible(worker.table)) {
+        else if (tableBytes > input.split().memoryBytes() && MultiPassAggregation.isDivisible(worker.table())) {
             queue.stop(new MorselQueue.Stop.Overflow(queue.progress()));
         }
-    }
-
-    private static final class Worker
-    {
-        private final GroupTable table;
-        private final MorselScanner scanner;
-        private volatile long tableBytes;
-        private volatile long scanBytes;
-
-        Worker(GroupTable table, MorselScanner scanner)
-        {
-            this.table = table;
-            this.scanner = scanner;
-        }
-
-        /// The file has only been read, so a failure to close it loses nothing.
-        void closeFile()
-        {
-            try {
-                scanner.close();
-            }
-            catch (IOException | RuntimeException e) {
-                LOG.warn(e, "Cannot close a data file");
-            }
-            scanBytes = 0;
-        }
+        return queue.stopped().isEmpty();
     }
 }

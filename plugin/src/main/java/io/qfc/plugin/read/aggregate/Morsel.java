@@ -1,36 +1,33 @@
 package io.qfc.plugin.read.aggregate;
 
+import io.qfc.format.array.RecordBatch;
 import io.qfc.format.layout.RowRange;
-import io.qfc.plugin.plan.SplitFile;
+import io.qfc.plugin.plan.AggregationInput;
 import io.qfc.plugin.read.OpenFile;
 
 import java.util.List;
-import java.util.stream.IntStream;
+import java.util.Optional;
 
 import static java.lang.Math.toIntExact;
 
-/// One of `parts` even parts of a file: what a thread takes at a time.
-record Morsel(SplitFile file, int part, int parts)
+/// What a thread takes of an aggregation's input at a time.
+sealed interface Morsel
 {
-    /// Enough morsels that the threads finish at about the same time.
-    private static final int MORSELS_PER_THREAD = 8;
-    /// A driver reports memory and yields only between morsels.
-    private static final long MAX_ROWS = 1 << 20;
+    /// The partial state of a file or a range, from the cache.
+    record Cached(RecordBatch state)
+            implements Morsel {}
 
-    static List<Morsel> of(List<SplitFile> files, int threads, long minRows)
+    /// One of `parts` even parts of a file. If the file has a rollup for the query, the first part includes that.
+    ///
+    /// @param result that these rows belong to, if it is to be cached
+    record Rows(AggregationInput.FromFile input, int part, int parts, Optional<PendingResult> result)
+            implements Morsel
     {
-        long totalRows = files.stream().mapToLong(SplitFile::rowCount).sum();
-        long rows = Math.min(Math.max(totalRows / ((long) MORSELS_PER_THREAD * threads), minRows), MAX_ROWS);
-        return files.stream().flatMap(file -> {
-            int parts = toIntExact(Math.ceilDiv(file.rowCount(), rows));
-            return IntStream.range(0, parts).mapToObj(part -> new Morsel(file, part, parts));
-        }).toList();
-    }
-
-    /// Its share of the ranges into which the file divides well. A file of few row groups leaves some morsels none.
-    List<RowRange> ranges(OpenFile open)
-    {
-        List<RowRange> all = open.split(Math.ceilDiv(file.rowCount(), parts));
-        return all.subList(toIntExact((long) all.size() * part / parts), toIntExact((long) all.size() * (part + 1) / parts));
+        /// Its share of the ranges into which the file divides well. A file of few row groups leaves some morsels none.
+        List<RowRange> ranges(OpenFile open)
+        {
+            List<RowRange> all = open.split(Math.ceilDiv(input.file().rowCount(), parts));
+            return all.subList(toIntExact((long) all.size() * part / parts), toIntExact((long) all.size() * (part + 1) / parts));
+        }
     }
 }

@@ -20,6 +20,7 @@ import io.qfc.plugin.read.TableScan;
 import io.qfc.plugin.read.TableScanFactory;
 import io.qfc.plugin.read.aggregate.AggregationPageSource;
 import io.qfc.plugin.read.aggregate.AggregationPool;
+import io.qfc.plugin.read.aggregate.ResultCache;
 import io.qfc.plugin.type.EngineOrders;
 import io.trino.spi.connector.ColumnHandle;
 import io.trino.spi.connector.ConnectorPageSource;
@@ -48,11 +49,13 @@ public final class QfcPageSourceProvider
     private final TableScanFactory scans;
     private final EngineOrders orders;
     private final AggregationPool pool;
+    private final ResultCache results;
     private @Nullable SharedState shared;
 
     @Inject
-    public QfcPageSourceProvider(TableScanFactory scans, EngineOrders orders, AggregationPool pool)
+    public QfcPageSourceProvider(TableScanFactory scans, EngineOrders orders, AggregationPool pool, ResultCache results)
     {
+        this.results = requireNonNull(results, "results is null");
         this.scans = requireNonNull(scans, "scans is null");
         this.orders = requireNonNull(orders, "orders is null");
         this.pool = requireNonNull(pool, "pool is null");
@@ -77,7 +80,7 @@ public final class QfcPageSourceProvider
             return switch (((QfcSplit) split).work()) {
                 case SplitWork.FileRange range -> scanRange(state.scan(), plan, range, columns, ((QfcSplit) split).grouping(), new DynamicFilterFeed(session, dynamicFilter), memory);
                 case SplitWork.TopNRanges ranges -> new TopNPageSource(state.scan(), (Plan.TopN) plan, state.topNThreshold().get(), ranges, columns, memory);
-                case SplitWork.Groups groups -> AggregationPageSource.create(session, state.scan(), plan, groups, columns, dynamicFilter, pool, memory);
+                case SplitWork.Groups groups -> AggregationPageSource.create(session, state.scan(), plan, groups, columns, dynamicFilter, pool, results, memory);
             };
         });
     }

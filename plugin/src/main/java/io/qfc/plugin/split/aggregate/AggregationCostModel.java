@@ -88,7 +88,7 @@ record AggregationCostModel(long nodeMemoryBytes, long maxSingleNodeRows, long m
     private int maxThreads(InputSize size, double expectedBytes, long memoryBytes)
     {
         long tablesThatFit = (long) (memoryBytes / (MEMORY_HEADROOM * expectedBytes + 1));
-        return Math.clamp(Math.min(tablesThatFit, size.work() / minThreadRows), 1, Integer.MAX_VALUE);
+        return Math.clamp(Math.min(tablesThatFit, (size.work() + size.openingWork()) / minThreadRows), 1, Integer.MAX_VALUE);
     }
 
     /// Whether every split's groups fit in its memory, and none has so much of the work that the cluster would wait for it.

@@ -10,21 +10,29 @@ import io.qfc.metastore.manifest.Manifest;
 import io.qfc.metastore.table.Pruner;
 import io.qfc.plugin.error.Cancellation;
 import io.qfc.plugin.expression.CompiledAggregation;
+import io.qfc.plugin.expression.FilterTerms;
+import io.qfc.plugin.plan.AggregationInput;
+import io.qfc.plugin.plan.ProvenTerms;
 import io.qfc.plugin.read.SnapshotScan;
+import io.qfc.plugin.rollup.BoundRollup;
+import io.qfc.plugin.rollup.EdgeEstimator;
+import io.qfc.plugin.rollup.RollupQuery;
 
+import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.IntFunction;
 import java.util.stream.Stream;
 
-/// Decides for each file of a snapshot how it gets into an aggregation: not at all, through its statistics, or by being
-/// read. It reads no data file itself.
+/// Decides for each file of a snapshot how it gets into an aggregation: not at all, through its statistics, through a
+/// rollup, or by being scanned. It reads no data file itself.
 final class AggregationInputPlanner
 {
     /// Opening a file, which may be a request to an object store, counts as this many rows.
     private static final long FILE_WORK = 250_000;
     private static final int BYTES_PER_ROW_OF_WORK = 32;
 
+    private final SnapshotScan scan;
     private final TableDefinition table;
     private final CompiledAggregation compiled;
     private final Cancellation cancellation;
@@ -34,12 +42,19 @@ final class AggregationInputPlanner
     private final Pruner hinted;
     /// The fields that the filter or the aggregation reads.
     private final List<FileSchema.Located> fieldsRead;
+    private final FilterTerms terms;
+    /// One for each rollup that has what the aggregation needs.
+    private final List<EdgeEstimator> rollups;
     private final DisjointFileGroups groups;
     private long inputCount;
 
-    private AggregationInputPlanner(SnapshotScan scan, CompiledAggregation compiled, RowPredicate hint)
+    /// @param work to read the rollup and to scan its edges
+    private record RollupChoice(long id, double edgeShare, long work) {}
+
+    private AggregationInputPlanner(SnapshotScan scan, CompiledAggregation compiled, List<BoundRollup> declared, RowPredicate hint)
     {
         RowPredicate filter = scan.tableScan().filter();
+        this.scan = scan;
         this.table = scan.snapshot().definition();
         this.compiled = compiled;
         this.cancellation = scan.cancellation();
@@ -51,15 +66,18 @@ final class AggregationInputPlanner
                 .distinct()
                 .map(path -> schema.field(schema.idAt(path)))
                 .toList();
+        this.terms = new FilterTerms(scan.tableScan().plan().filter(), scan.tableScan().compiler());
+        this.rollups = declared.stream().flatMap(rollup -> RollupQuery.of(rollup, compiled, filter).stream()).map(EdgeEstimator::new).toList();
         this.groups = new DisjointFileGroups(table, compiled);
     }
 
     /// Sets of files that share no group. Empty if they would have more than `maxInputs` files to read and sets of statistics.
     ///
+    /// @param rollups those that may be used
     /// @param hint rules out groups that the engine is going to drop
-    static Optional<List<FileGroup>> plan(SnapshotScan scan, CompiledAggregation compiled, RowPredicate hint, long maxInputs)
+    static Optional<List<FileGroup>> plan(SnapshotScan scan, CompiledAggregation compiled, List<BoundRollup> rollups, RowPredicate hint, long maxInputs)
     {
-        AggregationInputPlanner planner = new AggregationInputPlanner(scan, compiled, hint);
+        AggregationInputPlanner planner = new AggregationInputPlanner(scan, compiled, rollups, hint);
         for (Manifest manifest : scan.snapshot().manifests()) {
             planner.addManifest(manifest);
             if (planner.inputCount > maxInputs) {
@@ -101,9 +119,42 @@ final class AggregationInputPlanner
             addStatistics(group, statistics);
         }
         else {
-            group.addFile(file, workToRead(file));
+            addFileToOpen(group, file);
             inputCount++;
         }
+    }
+
+    private void addFileToOpen(FileGroup group, DataFile file)
+    {
+        long scanWork = workToScan(file);
+        RollupChoice rollup = rollups.stream()
+                .flatMap(estimator -> consider(estimator, file, scanWork).stream())
+                .min(Comparator.comparingLong(RollupChoice::work))
+                .orElse(null);
+        if (rollup == null) {
+            group.addFile(() -> new AggregationInput.Scan(scan.describe(file), provenTerms(file)), new InputSize(file.liveRowCount(), FILE_WORK + scanWork));
+            return;
+        }
+        long edgeRows = (long) (rollup.edgeShare() * file.rowCount());
+        group.addFile(() -> new AggregationInput.Rollup(scan.describe(file), provenTerms(file), rollup.id(), edgeRows), new InputSize(file.liveRowCount(), rollup.work(), FILE_WORK));
+    }
+
+    private Optional<RollupChoice> consider(EdgeEstimator estimator, DataFile file, long scanWork)
+    {
+        return estimator.query().rollup().usableIn(file).flatMap(stored -> {
+            double edgeShare = estimator.edgeShare(fieldId -> file.statistics(table, fieldId));
+            long work = stored.rowCount() + (long) (edgeShare * scanWork);
+            return edgeShare < 1 ? Optional.of(new RollupChoice(stored.id(), edgeShare, work)) : Optional.empty();
+        });
+    }
+
+    /// What statistics prove for the first pass of a join need not hold for the others.
+    private ProvenTerms provenTerms(DataFile file)
+    {
+        if (!keepsRowCounts) {
+            return ProvenTerms.NONE;
+        }
+        return terms.prove(term -> term.judge(path -> file.statistics(table, table.fileSchema().idAt(path)), file.liveRowCount()) == Verdict.ALL);
     }
 
     private void addStatistics(FileGroup group, InputStatistics statistics)
@@ -113,7 +164,7 @@ final class AggregationInputPlanner
         inputCount += group.inputCount() - before;
     }
 
-    private long workToRead(DataFile file)
+    private long workToScan(DataFile file)
     {
         long bytes = 0;
         for (FileSchema.Located field : fieldsRead) {
@@ -122,7 +173,7 @@ final class AggregationInputPlanner
                 case BINARY, LIST, STRUCT -> file.statistics(table, field.ids().id()).valueBytes().boundValue().orElse(file.sizeBytes());
             };
         }
-        return FILE_WORK + Math.max(file.rowCount(), bytes / BYTES_PER_ROW_OF_WORK);
+        return Math.max(file.rowCount(), bytes / BYTES_PER_ROW_OF_WORK);
     }
 
     private InputStatistics inputStatistics(IntFunction<ColumnStatistics> byFieldId, long rowCount)

@@ -5,18 +5,23 @@ import io.qfc.format.expression.RowPredicate;
 import io.qfc.plugin.config.AggregationConfig;
 import io.qfc.plugin.config.AggregationSessionProperties;
 import io.qfc.plugin.diagnostics.DeclinedException;
+import io.qfc.plugin.diagnostics.OfferLog;
 import io.qfc.plugin.expression.CompiledAggregation;
 import io.qfc.plugin.plan.AggregationInput;
 import io.qfc.plugin.plan.Plan;
 import io.qfc.plugin.plan.SplitWork;
 import io.qfc.plugin.planning.statistics.SnapshotDistributions;
 import io.qfc.plugin.read.SnapshotScan;
+import io.qfc.plugin.rollup.BoundRollup;
 import io.trino.spi.NodeManager;
 import io.trino.spi.connector.ConnectorSession;
 
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Set;
+import java.util.stream.Stream;
 
+import static com.google.common.collect.ImmutableSet.toImmutableSet;
 import static java.util.Objects.requireNonNull;
 
 /// Plans the splits of an aggregation: once when the engine offers it, to see whether it pays, and again when it runs.
@@ -43,11 +48,11 @@ public final class AggregationPlanner
     public record Estimate(int splitCount, long nodeBytes) {}
 
     /// @throws DeclinedException if pushing the aggregation down does not pay
-    public Estimate estimate(ConnectorSession session, SnapshotScan scan, Plan.Aggregate aggregate)
+    public Estimate estimate(ConnectorSession session, SnapshotScan scan, Plan.Aggregate aggregate, OfferLog log)
             throws DeclinedException
     {
         CompiledAggregation compiled = CompiledAggregation.of(aggregate, scan.tableScan().compiler());
-        List<FileGroup> groups = AggregationInputPlanner.plan(scan, compiled, RowPredicate.TRUE, MAX_INPUTS)
+        List<FileGroup> groups = AggregationInputPlanner.plan(scan, compiled, rollups(session, scan), RowPredicate.TRUE, MAX_INPUTS)
                 .orElseThrow(() -> new DeclinedException("It would read more than %s files.".formatted(MAX_INPUTS), "Run ALTER TABLE ... EXECUTE optimize."));
 
         AggregationCostModel model = costModel(session);
@@ -56,6 +61,7 @@ public final class AggregationPlanner
             throw new DeclinedException("Its groups might not fit in the memory for them.", RAISE_MEMORY);
         }
         if (!model.isWorthwhile(splits)) {
+            suggestRollup(session, log, scan, aggregate, compiled, groups);
             throw new DeclinedException(
                     "Too many of its rows would go to one node or thread, since each group has to come from one split.",
                     "Partition or bucket the table by one of the keys, or raise the session property aggregation_max_single_node_rows.");
@@ -65,17 +71,42 @@ public final class AggregationPlanner
 
     /// @param dynamicFilter on the keys
     /// @param oneSplit whether there must be just one, though filters since the estimate may have set more files apart
-    public List<SplitWork.Groups> splits(ConnectorSession session, SnapshotScan scan, Plan.Aggregate aggregate, RowPredicate dynamicFilter, boolean oneSplit)
+    public List<SplitWork.Groups> splits(ConnectorSession session, SnapshotScan scan, Plan.Aggregate aggregate, RowPredicate dynamicFilter, boolean oneSplit, OfferLog log)
     {
         CompiledAggregation compiled = CompiledAggregation.of(aggregate, scan.tableScan().compiler());
-        List<FileGroup> groups = AggregationInputPlanner.plan(scan, compiled, dynamicFilter, Long.MAX_VALUE).orElseThrow();
+        List<FileGroup> groups = AggregationInputPlanner.plan(scan, compiled, rollups(session, scan), dynamicFilter, Long.MAX_VALUE).orElseThrow();
 
         List<SplitWork.Groups> splits = new ArrayList<>();
         for (AggregationCostModel.PlannedSplit split : planSplits(costModel(session), scan, compiled, groups)) {
-            List<AggregationInput> inputs = groups.subList(split.firstSet(), split.endSet()).stream().flatMap(group -> group.inputs(scan)).toList();
+            List<AggregationInput> inputs = groups.subList(split.firstSet(), split.endSet()).stream().flatMap(FileGroup::inputs).toList();
             splits.add(new SplitWork.Groups(inputs, split.memoryBytes(), split.maxThreads()));
         }
+        RollupAdvice.logUsed(log, scan, usedRollups(splits));
+        suggestRollup(session, log, scan, aggregate, compiled, groups);
         return oneSplit ? List.of(join(splits)) : splits;
+    }
+
+    private static List<BoundRollup> rollups(ConnectorSession session, SnapshotScan scan)
+    {
+        return AggregationSessionProperties.isRollupsEnabled(session) ? scan.tableScan().rollups() : List.of();
+    }
+
+    private static Set<Long> usedRollups(List<SplitWork.Groups> splits)
+    {
+        return splits.stream()
+                .flatMap(split -> split.inputs().stream())
+                .flatMap(input -> input instanceof AggregationInput.Rollup rollup ? Stream.of(rollup.rollupId()) : Stream.empty())
+                .collect(toImmutableSet());
+    }
+
+    /// A small scan is quick without a rollup.
+    private static void suggestRollup(ConnectorSession session, OfferLog log, SnapshotScan scan, Plan.Aggregate aggregate, CompiledAggregation compiled, List<FileGroup> groups)
+    {
+        InputSize size = groups.stream().map(FileGroup::size).reduce(InputSize.ZERO, InputSize::plus);
+        boolean usesNone = size.openingWork() == 0;
+        if (AggregationSessionProperties.isRollupsEnabled(session) && usesNone && size.work() > 0 && size.rows() >= AggregationSessionProperties.minSplitRows(session)) {
+            RollupAdvice.logMissing(log, scan, aggregate, compiled);
+        }
     }
 
     private static SplitWork.Groups join(List<SplitWork.Groups> splits)

@@ -1,18 +1,18 @@
 package io.qfc.plugin.split.aggregate;
 
 import io.qfc.format.compute.aggregate.Aggregation;
-import io.qfc.metastore.manifest.DataFile;
 import io.qfc.plugin.plan.AggregationInput;
-import io.qfc.plugin.read.SnapshotScan;
 
 import java.util.ArrayList;
 import java.util.List;
+import java.util.function.Supplier;
 import java.util.stream.Stream;
 
 /// Files whose rows must be aggregated in one split, because they may share groups. Some are to be read, and statistics answer for the others.
 final class FileGroup
 {
-    private final List<DataFile> files = new ArrayList<>();
+    /// Described only when splits are made, and not for an estimate.
+    private final List<Supplier<AggregationInput>> files = new ArrayList<>();
     private final List<InputStatistics> statistics = new ArrayList<>();
     private InputSize filesSize = InputSize.ZERO;
 
@@ -27,10 +27,10 @@ final class FileGroup
         return files.size() + statistics.size();
     }
 
-    void addFile(DataFile file, long work)
+    void addFile(Supplier<AggregationInput> file, InputSize size)
     {
         files.add(file);
-        filesSize = filesSize.plus(new InputSize(file.liveRowCount(), work));
+        filesSize = filesSize.plus(size);
     }
 
     /// Adds statistics that answer the aggregation, merging them into the last set if they still do together.
@@ -53,10 +53,8 @@ final class FileGroup
         filesSize = filesSize.plus(other.filesSize);
     }
 
-    Stream<AggregationInput> inputs(SnapshotScan scan)
+    Stream<AggregationInput> inputs()
     {
-        return Stream.concat(
-                files.stream().map(file -> new AggregationInput.Scan(scan.describe(file))),
-                statistics.stream().map(InputStatistics::toInput));
+        return Stream.concat(files.stream().map(Supplier::get), statistics.stream().map(InputStatistics::toInput));
     }
 }

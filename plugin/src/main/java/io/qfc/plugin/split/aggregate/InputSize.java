@@ -4,12 +4,19 @@ package io.qfc.plugin.split.aggregate;
 ///
 /// @param rows the rows to be aggregated, with each set of statistics counting as one
 /// @param work what reading them costs, in rows of one narrow column
-record InputSize(long rows, long work)
+/// @param openingWork what it costs to open the files that rollups answer for. It is worth threads, but is no reason to
+///         leave the aggregation to the engine, which would have to open the same files and then scan them.
+record InputSize(long rows, long work, long openingWork)
 {
     static final InputSize ZERO = new InputSize(0, 0);
 
+    InputSize(long rows, long work)
+    {
+        this(rows, work, 0);
+    }
+
     InputSize plus(InputSize other)
     {
-        return new InputSize(rows + other.rows, work + other.work);
+        return new InputSize(rows + other.rows, work + other.work, openingWork + other.openingWork);
     }
 }

@@ -13,6 +13,7 @@ import io.qfc.plugin.config.ScanSessionProperties;
 import io.qfc.plugin.expression.CompiledAggregation;
 import io.qfc.plugin.plan.AggregationInput;
 import io.qfc.plugin.plan.Plan;
+import io.qfc.plugin.plan.ProvenTerms;
 import io.qfc.plugin.plan.QfcColumnHandle;
 import io.qfc.plugin.plan.SplitWork;
 import io.qfc.plugin.plan.TableReference;
@@ -34,6 +35,7 @@ import org.junit.jupiter.api.Test;
 
 import java.util.ArrayDeque;
 import java.util.List;
+import java.util.Optional;
 import java.util.Queue;
 import java.util.Set;
 import java.util.concurrent.atomic.AtomicReference;
@@ -164,10 +166,13 @@ final class TestAggregationPushdown
     void testJoinOfIntegerToBigintStillPrunes()
     {
         String sql = "SELECT name, seven FROM numbers JOIN nation ON small = nationkey WHERE regionkey = 1";
-        ScanReport report = assertAgrees(sql);
+        assertThat(assertAgrees(sql).rowsSkipped()).isGreaterThan(ROWS - 10_000);
+
+        Session engineJoins = with("join_pushdown_enabled", "false");
+        ScanReport report = ScanReport.of(getQueryRunner(), engineJoins, sql);
         assertThat(report.rowsSkipped()).isGreaterThan(ROWS - 10_000);
         assertThat(report.rowsReturned()).isEqualTo(5 + 5);
-        assertThat(plan(getSession(), sql)).contains("CAST(small AS bigint)").doesNotContain("rows: ?");
+        assertThat(plan(engineJoins, sql)).contains("CAST(small AS bigint)").doesNotContain("rows: ?");
     }
 
     @Test
@@ -231,15 +236,14 @@ final class TestAggregationPushdown
         SnapshotScan scan = requireNonNull(scans.get()).start(ReadOptions.of(session), plan, TableFiles.of(snapshot, table.directory()));
         QfcColumnHandle.Stored key = new QfcColumnHandle.Stored(snapshot.definition().columns().getLast().id(), "seven", BIGINT);
         Plan.Aggregate aggregate = new Plan.Aggregate(plan, List.of(key), List.of(), true);
-        List<AggregationInput> inputs = Streams.stream(scan.matchingFiles()).<AggregationInput>map(file -> new AggregationInput.Scan(scan.describe(file))).toList();
+        List<AggregationInput> inputs = Streams.stream(scan.matchingFiles()).<AggregationInput>map(file -> new AggregationInput.Scan(scan.describe(file), ProvenTerms.NONE)).toList();
         SplitWork.Groups split = new SplitWork.Groups(inputs, 1 << 20, 2);
         ScanUsage usage = new ScanUsage();
         Queue<Runnable> pool = new ArrayDeque<>();
         CompiledAggregation compiled = CompiledAggregation.of(aggregate, scan.tableScan().compiler());
-        List<Morsel> morsels = Morsel.of(split.files(), 2, 1 << 17);
         Supplier<DynamicFilterFeed> noFilters = () -> new DynamicFilterFeed(session, DynamicFilter.EMPTY);
-        AggregationPass.Input input = new AggregationPass.Input(scan.tableScan(), compiled, split, morsels, 2, noFilters, Long.MAX_VALUE, usage);
-        AggregationPageSource source = new AggregationPageSource(input, new AggregationOutput(aggregate, List.of(key)), pool::add, _ -> {});
+        AggregationPass.Input input = new AggregationPass.Input(scan.tableScan(), compiled, split, 2, 1 << 17, noFilters, Long.MAX_VALUE, usage);
+        AggregationPageSource source = new AggregationPageSource(input, Optional.empty(), new AggregationOutput(aggregate, List.of(key)), pool::add, _ -> {});
 
         assertThat(source.getNextSourcePage()).isNull();
         assertThat(source.getMetrics().getMetrics()).doesNotContainKey(ScanMetrics.WORKER_CPU_NANOS);

@@ -1,5 +1,7 @@
 package io.qfc.plugin.read.aggregate;
 
+import io.qfc.plugin.plan.AggregationInput;
+import io.qfc.plugin.plan.ProvenTerms;
 import io.qfc.plugin.plan.SplitFile;
 import org.junit.jupiter.api.Test;
 
@@ -11,15 +13,15 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 final class TestMorselQueue
 {
-    private static final SplitFile FILE = new SplitFile("a.qfc", "/a.qfc", 100, 10, 3, Optional.empty(), Optional.empty(), 0);
+    private static final AggregationInput.Scan FILE = new AggregationInput.Scan(new SplitFile("a.qfc", "/a.qfc", 100, 10, 3, Optional.empty(), Optional.empty(), 0), ProvenTerms.NONE);
 
-    private final MorselQueue queue = new MorselQueue(IntStream.range(0, 3).mapToObj(part -> new Morsel(FILE, part, 3)).toList());
+    private final MorselQueue queue = new MorselQueue(IntStream.range(0, 3).<Morsel>mapToObj(part -> new Morsel.Rows(FILE, part, 3, Optional.empty())).toList());
 
     @Test
     void testIdleOnlyWhenEveryMorselIsReleased()
     {
         for (int part = 0; part < 3; part++) {
-            assertThat(queue.take()).contains(new Morsel(FILE, part, 3));
+            assertThat(queue.take()).contains(new Morsel.Rows(FILE, part, 3, Optional.empty()));
         }
         assertThat(queue.take()).isEmpty();
         queue.release();

@@ -78,7 +78,10 @@ final class TestArrangedReads
         for (int buckets : List.of(3, 4, 8, 16)) {
             assertUpdate("CREATE TABLE customers%s WITH (partitioning = ARRAY['bucket(custkey, %s)']) AS %s".formatted(buckets, buckets, customers), 1500);
         }
-        Session session = Session.builder(getSession()).setSystemProperty("join_distribution_type", "PARTITIONED").setSystemProperty("join_reordering_strategy", "NONE").build();
+        Session session = Session.builder(with(getSession(), "join_pushdown_enabled", "false"))
+                .setSystemProperty("join_distribution_type", "PARTITIONED")
+                .setSystemProperty("join_reordering_strategy", "NONE")
+                .build();
         String join = "SELECT orderkey, name FROM %s o %s JOIN %s c ON o.custkey = c.custkey";
         for (String kind : List.of("INNER", "FULL")) {
             List<?> expected = computeActual(join.formatted("(" + orders + ")", kind, "(" + customers + ")")).getMaterializedRows();

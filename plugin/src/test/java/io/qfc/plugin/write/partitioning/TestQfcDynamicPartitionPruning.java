@@ -27,6 +27,8 @@ final class TestQfcDynamicPartitionPruning
                 .setNodeCount(2)
                 .setExtraProperties(EXTRA_PROPERTIES)
                 .addCatalogProperty("qfc.dynamic-filtering.wait-timeout", "1h")
+                // A join in the scan has no dynamic filter.
+                .amendSession(session -> session.setCatalogSessionProperty("qfc", "join_pushdown_enabled", "false"))
                 .setTpchTables(REQUIRED_TABLES)
                 .build();
     }

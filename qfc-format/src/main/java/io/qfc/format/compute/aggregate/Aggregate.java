@@ -30,6 +30,11 @@ public record Aggregate(AggregateFunction function, List<Integer> arguments)
     /// The function that owns the accumulator from which this aggregate is computed.
     AggregateFunction stateFunction()
     {
+        return stateFunction(function);
+    }
+
+    static AggregateFunction stateFunction(AggregateFunction function)
+    {
         AggregateFunction owner = function;
         while (owner instanceof DerivedFunction derived) {
             owner = derived.base();
