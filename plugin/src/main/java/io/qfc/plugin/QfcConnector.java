@@ -4,6 +4,7 @@ import com.google.common.collect.ImmutableSet;
 import com.google.inject.Inject;
 import com.google.inject.Provider;
 import io.airlift.bootstrap.LifeCycleManager;
+import io.qfc.plugin.changes.ChangeReaders;
 import io.qfc.plugin.error.Failures;
 import io.qfc.plugin.maintenance.TableProcedures;
 import io.qfc.plugin.metadata.property.TableProperties;
@@ -31,6 +32,7 @@ import io.trino.spi.connector.ConnectorSession;
 import io.trino.spi.connector.ConnectorSplitManager;
 import io.trino.spi.connector.ConnectorTransactionHandle;
 import io.trino.spi.connector.TableProcedureMetadata;
+import io.trino.spi.function.FunctionProvider;
 import io.trino.spi.function.table.ConnectorTableFunction;
 import io.trino.spi.procedure.Procedure;
 import io.trino.spi.session.PropertyMetadata;
@@ -64,6 +66,7 @@ final class QfcConnector
     private final TableProcedures tableProcedures;
     private final Set<Procedure> procedures;
     private final Set<ConnectorTableFunction> tableFunctions;
+    private final FunctionProvider functionProvider;
 
     @Inject
     QfcConnector(
@@ -79,8 +82,10 @@ final class QfcConnector
             Set<ConnectorTableFunction> tableFunctions,
             Optional<ConnectorAccessControl> accessControl,
             TableProcedures tableProcedures,
-            Set<Procedure> procedures)
+            Set<Procedure> procedures,
+            ChangeReaders changeReaders)
     {
+        this.functionProvider = changeReaders;
         this.lifeCycleManager = lifeCycleManager;
         this.metadataFactory = metadataFactory;
         this.transactions = transactions;
@@ -96,11 +101,17 @@ final class QfcConnector
         this.tableFunctions = tableFunctions;
     }
 
-    /// A transaction either writes in one statement or only reads, each table at one snapshot, so the level changes nothing.
+    /// Every level gets snapshot isolation. One that asks for more is refused when it writes.
     @Override
     public ConnectorTransactionHandle beginTransaction(IsolationLevel isolationLevel, boolean readOnly, boolean autoCommit)
     {
-        return transactions.begin(autoCommit);
+        return transactions.begin(autoCommit, isolationLevel);
+    }
+
+    @Override
+    public boolean isSingleStatementWritesOnly()
+    {
+        return false;
     }
 
     @Override
@@ -187,6 +198,12 @@ final class QfcConnector
     public Set<ConnectorTableFunction> getTableFunctions()
     {
         return tableFunctions;
+    }
+
+    @Override
+    public Optional<FunctionProvider> getFunctionProvider()
+    {
+        return Optional.of(functionProvider);
     }
 
     @Override

@@ -421,6 +421,12 @@ final class QfcMetadata
     }
 
     @Override
+    public void beginQuery(ConnectorSession session)
+    {
+        transaction.beginStatement(session);
+    }
+
+    @Override
     public void cleanupQuery(ConnectorSession session)
     {
         transaction.endStatement(session.getQueryId());
@@ -525,13 +531,16 @@ final class QfcMetadata
     @Override
     public Optional<TableFunctionApplicationResult<ConnectorTableHandle>> applyTableFunction(ConnectorSession session, ConnectorTableFunctionHandle call)
     {
-        return Optional.of(((ReadFiles.Call) call).toScan(transaction));
+        return call instanceof ReadFiles.Call files ? Optional.of(files.toScan(transaction)) : Optional.empty();
     }
 
     @Override
     public TableStatistics getTableStatistics(ConnectorSession session, ConnectorTableHandle table)
     {
         TableStatistics statistics = estimates.get(session, statement(session), readable(table).plan(), files(table));
+        if (statement(session).changesRowsOf(readable(table).tableId())) {
+            statistics = TableStatisticsEstimator.ofChangedTable(statistics);
+        }
         return statement(session).isRestricted() ? RestrictedStatistics.withoutBounds(statistics) : statistics;
     }
 
@@ -663,7 +672,7 @@ final class QfcMetadata
     public ConnectorInsertTableHandle beginInsert(ConnectorSession session, ConnectorTableHandle table, List<ColumnHandle> columns, RetryMode retryMode)
     {
         statement(session).setKind(StatementContext.Kind.INSERT);
-        return InsertCommitter.beginInsert(readable(table));
+        return InsertCommitter.beginInsert(transaction, readable(table));
     }
 
     @Override
@@ -694,20 +703,20 @@ final class QfcMetadata
     @Override
     public ColumnHandle getMergeRowIdColumnHandle(ConnectorSession session, ConnectorTableHandle table)
     {
-        statement(session).setKind(StatementContext.Kind.ROW_CHANGE);
+        statement(session).setChangedTable(readable(table).tableId());
         return QfcColumnHandle.ROW_ID;
     }
 
     @Override
     public ConnectorMergeTableHandle beginMerge(ConnectorSession session, ConnectorTableHandle table, Map<Integer, Collection<ColumnHandle>> updatedColumns, RetryMode retryMode)
     {
-        return rowChanges.beginMerge(readable(table));
+        return rowChanges.beginMerge(statement(session), readable(table));
     }
 
     @Override
     public void finishMerge(ConnectorSession session, ConnectorMergeTableHandle merge, List<ConnectorTableHandle> sources, Collection<Slice> fragments, Collection<ComputedStatistics> statistics)
     {
-        rowChanges.finishMerge((QfcMergeHandle) merge, fragments);
+        rowChanges.finishMerge(statement(session), (QfcMergeHandle) merge, fragments);
     }
 
     @Override
@@ -719,7 +728,7 @@ final class QfcMetadata
     @Override
     public OptionalLong executeDelete(ConnectorSession session, ConnectorTableHandle table)
     {
-        return OptionalLong.of(rowChanges.deleteFiles(readable(table)));
+        return OptionalLong.of(rowChanges.deleteFiles(session, readable(table)));
     }
 
     @Override
@@ -741,6 +750,7 @@ final class QfcMetadata
     @Override
     public BeginTableExecuteResult<ConnectorTableExecuteHandle, ConnectorTableHandle> beginTableExecute(ConnectorSession session, ConnectorTableExecuteHandle call, ConnectorTableHandle table)
     {
+        transaction.checkCanWriteAlone();
         return optimize.begin((OptimizeHandle) call, readable(table));
     }
 

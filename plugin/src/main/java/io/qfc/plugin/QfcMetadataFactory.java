@@ -10,6 +10,7 @@ import io.qfc.plugin.metadata.RelationLister;
 import io.qfc.plugin.metadata.TableAlterer;
 import io.qfc.plugin.metadata.TableDefinitionMapper;
 import io.qfc.plugin.metadata.property.TableProperties;
+import io.qfc.plugin.metadata.system.CatalogReport;
 import io.qfc.plugin.metadata.system.SystemTableProvider;
 import io.qfc.plugin.metadata.view.FreshnessChecker;
 import io.qfc.plugin.metadata.view.MaterializedViewRefresher;
@@ -28,6 +29,8 @@ import io.qfc.plugin.write.RowChangeCommitter;
 import io.trino.spi.catalog.CatalogName;
 import io.trino.spi.type.TypeManager;
 
+import java.util.Set;
+
 /// Puts together the [QfcMetadata] of a transaction.
 final class QfcMetadataFactory
 {
@@ -43,6 +46,7 @@ final class QfcMetadataFactory
     private final AggregationPushdown aggregations;
     private final JoinPushdown joins;
     private final RecentScans recentScans;
+    private final Set<CatalogReport> reports;
     private final Backfill backfill;
     private final TableProcedures procedures;
     private final Optimize optimize;
@@ -61,6 +65,7 @@ final class QfcMetadataFactory
             AggregationPushdown aggregations,
             JoinPushdown joins,
             RecentScans recentScans,
+            Set<CatalogReport> reports,
             Backfill backfill,
             TableProcedures procedures,
             Optimize optimize)
@@ -77,6 +82,7 @@ final class QfcMetadataFactory
         this.aggregations = aggregations;
         this.joins = joins;
         this.recentScans = recentScans;
+        this.reports = reports;
         this.backfill = backfill;
         this.procedures = procedures;
         this.optimize = optimize;
@@ -90,7 +96,7 @@ final class QfcMetadataFactory
                 new NameOperations(transaction),
                 new RelationLister(transaction, definitions),
                 definitions,
-                new SystemTableProvider(catalogName, transaction, types, typeManager, properties, scans, recentScans),
+                new SystemTableProvider(catalogName, transaction, types, typeManager, properties, scans, reports),
                 new ViewOperations(catalogName, transaction, typeManager, definitions),
                 new FreshnessChecker(transaction),
                 new MaterializedViewRefresher(transaction, transport),
@@ -99,7 +105,7 @@ final class QfcMetadataFactory
                 new Pushdown(transaction, scans, aggregations, joins, recentScans),
                 backfill,
                 new InsertCommitter(transaction, definitions, transport),
-                new RowChangeCommitter(transaction, transport),
+                new RowChangeCommitter(transaction, transport, scans),
                 procedures,
                 optimize);
     }

@@ -10,6 +10,7 @@ import io.qfc.plugin.maintenance.MaintenanceModule;
 import io.qfc.plugin.memory.MemoryConfig;
 import io.qfc.plugin.metadata.TableDefinitionMapper;
 import io.qfc.plugin.metadata.property.TablePropertyModule;
+import io.qfc.plugin.metadata.system.SystemTableModule;
 import io.qfc.plugin.security.SecurityModule;
 import io.qfc.plugin.storage.StorageModule;
 import io.qfc.plugin.transaction.QfcTransactionManager;
@@ -41,6 +42,7 @@ final class QfcModule
         configBinder(binder).bindConfig(WriterBufferConfig.class);
         install(new StorageModule());
         install(new TablePropertyModule());
+        install(new SystemTableModule());
         install(new ScanModule());
         install(new BackfillModule());
         install(new MaintenanceModule());

@@ -2,6 +2,8 @@ package io.qfc.plugin;
 
 import com.google.inject.Binder;
 import com.google.inject.Module;
+import io.qfc.plugin.changes.ChangeReaders;
+import io.qfc.plugin.changes.TableChanges;
 import io.qfc.plugin.config.AggregationConfig;
 import io.qfc.plugin.config.AggregationSessionProperties;
 import io.qfc.plugin.config.ScanConfig;
@@ -22,6 +24,7 @@ import io.qfc.plugin.split.aggregate.AggregationPlanner;
 import io.qfc.plugin.storage.ByteSources;
 import io.trino.plugin.base.session.SessionPropertiesProvider;
 import io.trino.spi.connector.ConnectorSplitManager;
+import io.trino.spi.function.table.ConnectorTableFunction;
 
 import static com.google.inject.Scopes.SINGLETON;
 import static com.google.inject.multibindings.Multibinder.newSetBinder;
@@ -44,6 +47,8 @@ final class ScanModule
         binder.bind(LookupCache.class).in(SINGLETON);
         newExporter(binder).export(LookupCache.class).withGeneratedName();
         binder.bind(TableScanFactory.class).in(SINGLETON);
+        binder.bind(ChangeReaders.class).in(SINGLETON);
+        newSetBinder(binder, ConnectorTableFunction.class).addBinding().to(TableChanges.class).in(SINGLETON);
         binder.bind(ConnectorSplitManager.class).to(QfcSplitManager.class).in(SINGLETON);
 
         configBinder(binder).bindConfig(AggregationConfig.class);

@@ -48,7 +48,7 @@ final class TestQfcConnectorTest
     protected boolean hasBehavior(TestingConnectorBehavior behavior)
     {
         return switch (behavior) {
-            case SUPPORTS_CREATE_OR_REPLACE_TABLE, SUPPORTS_REPORTING_WRITTEN_BYTES -> true;
+            case SUPPORTS_CREATE_OR_REPLACE_TABLE, SUPPORTS_MULTI_STATEMENT_WRITES, SUPPORTS_REPORTING_WRITTEN_BYTES -> true;
             // These mean that the engine's node goes away, which Iceberg does not offer either; our limits and orderings only cut what a scan reads
             case SUPPORTS_LIMIT_PUSHDOWN, SUPPORTS_TOPN_PUSHDOWN -> false;
             default -> super.hasBehavior(behavior);

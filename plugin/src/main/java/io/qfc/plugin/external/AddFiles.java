@@ -105,7 +105,7 @@ final class AddFiles
     {
         TableDefinition definition = table.snapshot().definition();
         Append append = files.copy(session, found, table.directory(), copies -> new Append(copies.values(), ExternalFile.asDataFiles(copies, definition)));
-        table.stage(Operation.APPEND, change -> change.add(append.files()));
+        table.stage(Operation.APPEND, change -> change.add(append.files()).sign(table.signature("add_files")));
         return report(append.copies());
     }
 

@@ -5,6 +5,7 @@ import io.qfc.metastore.definition.TableDefinition;
 import io.qfc.metastore.manifest.FileBatch;
 import io.qfc.metastore.manifest.TableDirectory;
 import io.qfc.plugin.error.Failures;
+import io.qfc.plugin.maintenance.Procedures;
 import io.qfc.plugin.security.TableAccess;
 import io.qfc.plugin.transaction.QfcTransaction;
 import io.qfc.plugin.transaction.QfcTransactionManager;
@@ -23,7 +24,6 @@ import java.util.stream.Stream;
 
 import static io.trino.spi.StandardErrorCode.INVALID_PROCEDURE_ARGUMENT;
 import static io.trino.spi.type.VarcharType.VARCHAR;
-import static java.lang.invoke.MethodType.methodType;
 import static java.util.Objects.requireNonNull;
 
 /// `import_files(schema_name, table_name, location)` makes a table of copies of outside files.
@@ -41,14 +41,7 @@ final class ImportFiles
 
     Procedure procedure()
     {
-        List<Procedure.Argument> arguments = Stream.of("SCHEMA_NAME", "TABLE_NAME", "LOCATION").map(name -> new Procedure.Argument(name, VARCHAR)).toList();
-        try {
-            return new Procedure("system", "import_files", arguments, MethodHandles.lookup()
-                    .bind(this, "execute", methodType(void.class, ConnectorSession.class, ConnectorAccessControl.class, String.class, String.class, String.class)));
-        }
-        catch (ReflectiveOperationException e) {
-            throw new LinkageError(e.getMessage(), e);
-        }
+        return Procedures.of("import_files", Stream.of("SCHEMA_NAME", "TABLE_NAME", "LOCATION").map(name -> new Procedure.Argument(name, VARCHAR)).toList(), MethodHandles.lookup(), this);
     }
 
     public void execute(ConnectorSession session, ConnectorAccessControl accessControl, @Nullable String schemaName, @Nullable String tableName, @Nullable String location)
@@ -66,6 +59,7 @@ final class ImportFiles
     private void importFiles(ConnectorSession session, QfcTransaction transaction, SchemaTableName name, @Nullable String location)
             throws IOException
     {
+        transaction.beginStatement(session);
         TableDirectory directory = transaction.beginCreateTable(name);
         List<ExternalFile> found = files.find(session, location);
         TableDefinition definition = ColumnMatching.define(found);

@@ -29,7 +29,20 @@ public final class MaintenanceModule
         tableProcedureBinder(binder).addBinding().to(Optimize.class);
         tableProcedureBinder(binder).addBinding().to(ExpireSnapshots.class).in(SINGLETON);
         tableProcedureBinder(binder).addBinding().to(RemoveOrphanFiles.class).in(SINGLETON);
+        tableProcedureBinder(binder).addBinding().to(RevertSnapshot.class).in(SINGLETON);
         tableProcedureBinder(binder).addBinding().to(RollbackToSnapshot.class).in(SINGLETON);
+    }
+
+    @ProvidesIntoSet
+    static Procedure undropTable(QfcTransactionManager transactions)
+    {
+        return new UndropTable(transactions).procedure();
+    }
+
+    @ProvidesIntoSet
+    static Procedure purgeDroppedTables(QfcTransactionManager transactions)
+    {
+        return new PurgeDroppedTables(transactions).procedure();
     }
 
     @ProvidesIntoSet

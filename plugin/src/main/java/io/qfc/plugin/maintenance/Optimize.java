@@ -16,6 +16,8 @@ import io.qfc.plugin.plan.OptimizeHandle;
 import io.qfc.plugin.plan.Plan;
 import io.qfc.plugin.plan.QfcTableHandle;
 import io.qfc.plugin.plan.QfcWriteHandle;
+import io.qfc.plugin.read.RowValueMatcher;
+import io.qfc.plugin.read.TableScanFactory;
 import io.qfc.plugin.security.TableAccess;
 import io.qfc.plugin.transaction.QfcTransaction;
 import io.qfc.plugin.write.FragmentTransport;
@@ -48,10 +50,12 @@ public final class Optimize
     private static final DataSize DEFAULT_THRESHOLD = DataSize.of(100, MEGABYTE);
 
     private final FragmentTransport transport;
+    private final TableScanFactory scans;
 
     @Inject
-    public Optimize(FragmentTransport transport)
+    public Optimize(FragmentTransport transport, TableScanFactory scans)
     {
+        this.scans = requireNonNull(scans, "scans is null");
         this.transport = requireNonNull(transport, "transport is null");
     }
 
@@ -104,7 +108,7 @@ public final class Optimize
         List<DataFile> removed = Lists.transform(scanned, DataFile.class::cast);
         FileBatch added = transport.receiveFiles(call.write(), fragments);
         Failures.run("optimize table " + call.write().name(), () -> transaction.stage(call.write(), Operation.OPTIMIZE, change -> {
-            change.add(added);
+            change.add(added).followRowsWith(new RowValueMatcher(scans, call.write().name(), transaction.table(call.write().tableId()).directory()));
             removed.forEach(file -> change.remove(file.name()));
         }));
         return ImmutableMap.of(

@@ -12,7 +12,6 @@ import io.trino.spi.connector.ConnectorSession;
 import io.trino.spi.procedure.Procedure;
 import org.jspecify.annotations.Nullable;
 
-import java.lang.invoke.MethodHandle;
 import java.lang.invoke.MethodHandles;
 import java.util.List;
 import java.util.Locale;
@@ -20,7 +19,6 @@ import java.util.Locale;
 import static io.airlift.slice.Slices.utf8Slice;
 import static io.trino.spi.StandardErrorCode.INVALID_PROCEDURE_ARGUMENT;
 import static io.trino.spi.type.VarcharType.VARCHAR;
-import static java.lang.invoke.MethodType.methodType;
 
 /// Deletes what a CREATE TABLE or DROP TABLE left behind when its server stopped. Those directories belong to no table, so no table procedure finds them.
 final class RemoveOrphanTables
@@ -38,21 +36,8 @@ final class RemoveOrphanTables
 
     Procedure procedure()
     {
-        return new Procedure(
-                "system",
-                "remove_orphan_tables",
-                List.of(new Procedure.Argument(RetentionProperties.THRESHOLD.toUpperCase(Locale.ROOT), VARCHAR, false, utf8Slice(RetentionProperties.DEFAULT.toString()))),
-                executeHandle());
-    }
-
-    private MethodHandle executeHandle()
-    {
-        try {
-            return MethodHandles.lookup().bind(this, "execute", methodType(void.class, ConnectorSession.class, String.class));
-        }
-        catch (ReflectiveOperationException e) {
-            throw new LinkageError(e.getMessage(), e);
-        }
+        Procedure.Argument threshold = new Procedure.Argument(RetentionProperties.THRESHOLD.toUpperCase(Locale.ROOT), VARCHAR, false, utf8Slice(RetentionProperties.DEFAULT.toString()));
+        return Procedures.of("remove_orphan_tables", List.of(threshold), MethodHandles.lookup(), this);
     }
 
     public void execute(ConnectorSession session, @Nullable String threshold)

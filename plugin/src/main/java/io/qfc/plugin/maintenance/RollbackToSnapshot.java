@@ -2,11 +2,13 @@ package io.qfc.plugin.maintenance;
 
 import com.google.common.collect.ImmutableMap;
 import io.qfc.metastore.manifest.TableId;
+import io.qfc.metastore.table.Commit;
 import io.qfc.metastore.table.Snapshot;
 import io.qfc.plugin.error.Failures;
 import io.qfc.plugin.plan.QfcTableHandle;
 import io.qfc.plugin.security.TableAccess;
 import io.qfc.plugin.transaction.QfcTransaction;
+import io.qfc.plugin.transaction.TableTransaction;
 import io.trino.spi.TrinoException;
 import io.trino.spi.connector.ConnectorAccessControl;
 import io.trino.spi.connector.ConnectorSession;
@@ -25,7 +27,7 @@ import static io.trino.spi.session.PropertyMetadata.longProperty;
 final class RollbackToSnapshot
         implements TableProcedure.Local<RollbackToSnapshot.Call>
 {
-    private static final String SNAPSHOT_ID = "snapshot_id";
+    static final String SNAPSHOT_ID = "snapshot_id";
 
     public record Call(SchemaTableName name, TableId tableId, long version)
             implements ConnectorTableExecuteHandle {}
@@ -55,7 +57,18 @@ final class RollbackToSnapshot
     @Override
     public Map<String, Long> execute(ConnectorSession session, QfcTransaction transaction, Call call)
     {
-        Snapshot snapshot = Failures.call("roll back table " + call.name(), () -> transaction.table(call.tableId()).restoreSnapshot(call.version()));
-        return ImmutableMap.of("snapshot_id", snapshot.version(), "total_records", snapshot.rowCount());
+        TableTransaction table = transaction.table(call.tableId());
+        return Failures.call("roll back table " + call.name(), () -> {
+            // The history is read first, since nothing may fail once the rollback has been committed.
+            long latest = table.snapshot().version();
+            List<Commit> discarded = table.commitsBetween(table.snapshot(call.version()).version(), latest).stream().filter(Commit::changesRows).toList();
+            Snapshot snapshot = table.restoreSnapshot(call.version());
+            return ImmutableMap.of(
+                    "snapshot_id", snapshot.version(),
+                    "total_records", snapshot.rowCount(),
+                    "discarded_commits_count", (long) discarded.size(),
+                    "discarded_inserted_records", discarded.stream().mapToLong(commit -> commit.count(Commit.ADDED_RECORDS)).sum(),
+                    "discarded_deleted_records", discarded.stream().mapToLong(commit -> commit.count(Commit.DELETED_RECORDS)).sum());
+        });
     }
 }

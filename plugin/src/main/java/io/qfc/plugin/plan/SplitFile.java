@@ -45,7 +45,7 @@ public record SplitFile(String name, String location, long sizeBytes, int footer
         return schema.map(json -> FileSchema.fromBytes(utf8Slice(json))).orElseGet(table::fileSchema);
     }
 
-    long retainedBytes()
+    public long retainedBytes()
     {
         return INSTANCE_SIZE + estimatedSizeOf(name) + estimatedSizeOf(location) + estimatedSizeOf(schema.orElse("")) + estimatedSizeOf(deletionVector.map(DeletionVector::name).orElse(""));
     }

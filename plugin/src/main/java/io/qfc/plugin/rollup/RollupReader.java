@@ -10,6 +10,7 @@ import io.qfc.format.array.Scalar;
 import io.qfc.format.compute.aggregate.Aggregate;
 import io.qfc.format.compute.aggregate.AggregateFunction;
 import io.qfc.format.compute.aggregate.Aggregation;
+import io.qfc.format.compute.aggregate.Count;
 import io.qfc.format.compute.aggregate.GroupTable;
 import io.qfc.format.compute.aggregate.MeasureStates;
 import io.qfc.format.compute.aggregate.MinMax;
@@ -26,7 +27,6 @@ import io.qfc.format.segment.ByteSource;
 import io.qfc.metastore.definition.FileSchema;
 import io.qfc.metastore.definition.PartitionField;
 import io.qfc.plugin.expression.FileExpressions;
-import io.trino.spi.metrics.Count;
 
 import java.io.IOException;
 import java.util.ArrayList;
@@ -38,6 +38,7 @@ import java.util.function.Predicate;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
+import static io.qfc.format.bytes.CorruptDataException.corrupt;
 import static io.qfc.plugin.expression.FileExpressions.widen;
 import static java.util.Objects.requireNonNull;
 

@@ -1,5 +1,6 @@
 package io.qfc.plugin.security;
 
+import io.qfc.metastore.catalog.Relation;
 import io.qfc.plugin.transaction.DerivedName;
 import io.trino.spi.TrinoException;
 import io.trino.spi.connector.ColumnSchema;
@@ -21,6 +22,16 @@ public record TableAccess(ConnectorAccessControl accessControl, SchemaTableName 
     public void checkCanCreate()
     {
         accessControl.checkCanCreateTable(null, table, Map.of());
+    }
+
+    public void checkCanDrop(Relation.Kind kind)
+    {
+        if (kind == Relation.Kind.MATERIALIZED_VIEW) {
+            accessControl.checkCanDropMaterializedView(null, table);
+        }
+        else {
+            accessControl.checkCanDropTable(null, table);
+        }
     }
 
     public void checkCanInsert()
@@ -51,11 +62,13 @@ public record TableAccess(ConnectorAccessControl accessControl, SchemaTableName 
     }
 
     /// Requires access to the table and, for each of `columns`, to every value unmasked.
-    public void checkCanSeeAllOf(List<ColumnSchema> columns)
+    ///
+    /// @param shown what the user asks for, such as `statistics`
+    public void checkCanSeeAllOf(List<ColumnSchema> columns, String shown)
     {
         accessControl.checkCanSelectFromColumns(null, table, Optional.empty(), columns.stream().map(ColumnSchema::getName).collect(toImmutableSet()));
         if (!columns.isEmpty() && isRestricted(columns)) {
-            throw new AccessDeniedException("Cannot show the statistics of table %s, which has a row filter or a column mask".formatted(table));
+            throw new AccessDeniedException("Cannot show the %s of table %s, which has a row filter or a column mask".formatted(shown, table));
         }
     }
 

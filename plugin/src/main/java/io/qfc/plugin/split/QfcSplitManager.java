@@ -2,6 +2,8 @@ package io.qfc.plugin.split;
 
 import com.google.inject.Inject;
 import io.qfc.metastore.manifest.DataFile;
+import io.qfc.plugin.changes.ChangeSplitSource;
+import io.qfc.plugin.changes.TableChanges;
 import io.qfc.plugin.config.AggregationSessionProperties;
 import io.qfc.plugin.config.ScanSessionProperties;
 import io.qfc.plugin.diagnostics.OfferLog;
@@ -15,10 +17,12 @@ import io.qfc.plugin.plan.QfcColumnHandle;
 import io.qfc.plugin.plan.QfcTableHandle;
 import io.qfc.plugin.plan.ScanFilter;
 import io.qfc.plugin.plan.SplitWork;
+import io.qfc.plugin.read.FilterSearch;
 import io.qfc.plugin.read.ReadOptions;
 import io.qfc.plugin.read.SnapshotScan;
 import io.qfc.plugin.read.TableScanFactory;
 import io.qfc.plugin.split.aggregate.AggregationPlanner;
+import io.qfc.plugin.transaction.ChangeTarget;
 import io.qfc.plugin.transaction.QfcTransaction;
 import io.qfc.plugin.transaction.QfcTransactionManager;
 import io.qfc.plugin.transaction.ScanContext;
@@ -31,6 +35,7 @@ import io.trino.spi.connector.ConnectorSplitSource;
 import io.trino.spi.connector.ConnectorTableHandle;
 import io.trino.spi.connector.ConnectorTransactionHandle;
 import io.trino.spi.connector.Constraint;
+import io.trino.spi.function.table.ConnectorTableFunctionHandle;
 import jakarta.annotation.PreDestroy;
 
 import java.util.Iterator;
@@ -57,6 +62,9 @@ public final class QfcSplitManager
 
     /// An aggregation of fewer rows gains less from a node's cached results than from going to the least busy node.
     private static final long MIN_ROWS_FOR_RESULT_AFFINITY = 100_000;
+
+    /// The keys that a MERGE joins on decide which commits it conflicts with, and its scan could not get far without them anyway.
+    private static final long CHANGE_TARGET_WAIT_MILLIS = 60_000;
 
     private final TableScanFactory scans;
     private final QfcTransactionManager transactions;
@@ -94,8 +102,15 @@ public final class QfcSplitManager
                 return aggregationSplits(session, scan, aggregate, plan.guaranteed(), seeksResults ? placement.forResultsOf(aggregate) : placement);
             }
             StatementContext statement = transaction.statement(session.getQueryId());
-            return rowSplits(session, scan, plan, statement.incrementalFiles(), placement, pageGrouping(session, statement, plan, !dynamicFilterColumns.isEmpty()));
+            return rowSplits(session, scan, plan, statement, placement, pageGrouping(session, statement, plan, !dynamicFilterColumns.isEmpty()));
         });
+    }
+
+    @Override
+    public ConnectorSplitSource getSplits(ConnectorTransactionHandle transactionHandle, ConnectorSession session, ConnectorTableFunctionHandle function)
+    {
+        TableChanges.Call call = (TableChanges.Call) function;
+        return new ChangeSplitSource(transactions.get(transactionHandle).table(call.table().id()), call, executor);
     }
 
     /// The engine does not offer every aggregation. So a scan may guess that one follows, unless it is known to feed something else.
@@ -124,13 +139,13 @@ public final class QfcSplitManager
         return new QfcSplitSource(scan, generator, placement, planner, waitMillis, Optional.empty(), PageGrouping.NONE, log(session, aggregate));
     }
 
-    private ConnectorSplitSource rowSplits(ConnectorSession session, SnapshotScan scan, Plan plan, Optional<List<DataFile>> incrementalFiles, SplitPlacement placement, PageGrouping grouping)
+    private ConnectorSplitSource rowSplits(ConnectorSession session, SnapshotScan scan, Plan plan, StatementContext statement, SplitPlacement placement, PageGrouping grouping)
     {
         Optional<List<DataFile>> rewrittenFiles = switch (plan.scan().files()) {
             case FileSelection.Matching _ -> Optional.empty();
             case FileSelection.Compaction(ScanFilter filter, long smallFileBytes) -> Optional.of(new CompactionPolicy(scan.snapshot().definition(), smallFileBytes).choose(scan.matchingFiles(filter)));
         };
-        Iterator<DataFile> files = rewrittenFiles.or(() -> incrementalFiles)
+        Iterator<DataFile> files = rewrittenFiles.or(statement::incrementalFiles)
                 .map(chosen -> scan.withMatchingPaths(chosen.iterator()))
                 .orElseGet(scan::matchingFiles);
 
@@ -145,7 +160,20 @@ public final class QfcSplitManager
         };
         // The engine passes no dynamic filter through a top-N, so none is awaited.
         OptionalLong waitMillis = plan instanceof Plan.TopN ? OptionalLong.empty() : dynamicFilterWaitMillis(session);
+        Optional<ChangeTarget> target = statement.changeTarget().filter(changed -> changed.isScannedBy(plan));
+        if (target.isPresent()) {
+            generator = notingSearch(generator, scan, target.orElseThrow());
+            waitMillis = waitMillis.stream().map(millis -> Math.max(millis, CHANGE_TARGET_WAIT_MILLIS)).findFirst();
+        }
         return new QfcSplitSource(scan, generator, placement, executor, waitMillis, rewrittenFiles, grouping, log(session, plan));
+    }
+
+    private static SplitGenerator notingSearch(SplitGenerator generator, SnapshotScan scan, ChangeTarget target)
+    {
+        return (queue, maxSize, dynamicFilter) -> {
+            target.setSearch(scan, new FilterSearch(scan, dynamicFilter));
+            generator.generate(queue, maxSize, dynamicFilter);
+        };
     }
 
     private OfferLog log(ConnectorSession session, Plan plan)

@@ -68,11 +68,11 @@ public final class StorageModule
 
     @Provides
     @Singleton
-    static Catalog catalog(Store store, MemoryConfig config, CatalogMemory memory)
+    static Catalog catalog(Store store, QfcConfig catalogConfig, MemoryConfig config, CatalogMemory memory)
     {
         MetadataCache cache = memory.pool(MemoryUse.METADATA_CACHE, config.getMetadataCacheSize(), MetadataCache::new);
         Warehouse warehouse = new Warehouse(store, cache, InstantSource.system());
         memory.onRelease(() -> cache.removeAll(warehouse));
-        return new Catalog(warehouse);
+        return new Catalog(warehouse, catalogConfig.getDropRetention().toJavaTime());
     }
 }

@@ -12,6 +12,7 @@ public record DerivedName(SchemaTableName owner, Kind kind)
     public enum Kind
     {
         SNAPSHOTS,
+        HISTORY,
         FILES,
         PARTITIONS,
         ROLLUPS,

@@ -1,6 +1,7 @@
 package io.qfc.plugin.transaction;
 
 import io.qfc.metastore.catalog.Catalog;
+import io.qfc.metastore.catalog.DroppedTable;
 import io.qfc.metastore.catalog.Relation;
 import io.qfc.metastore.catalog.RelationName;
 import io.qfc.metastore.definition.TableDefinition;
@@ -16,7 +17,9 @@ import io.qfc.metastore.table.Transaction;
 import io.qfc.plugin.plan.QfcWriteHandle;
 import io.qfc.plugin.plan.TableReference;
 import io.trino.spi.TrinoException;
+import io.trino.spi.connector.ConnectorSession;
 import io.trino.spi.connector.SchemaTableName;
+import io.trino.spi.transaction.IsolationLevel;
 
 import java.util.List;
 import java.util.Map;
@@ -26,7 +29,6 @@ import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.BiConsumer;
 import java.util.function.Consumer;
 
-import static com.google.common.base.Preconditions.checkState;
 import static io.qfc.plugin.transaction.RelationNames.toNewName;
 import static io.qfc.plugin.transaction.RelationNames.toRelationName;
 import static io.trino.spi.StandardErrorCode.TRANSACTION_ALREADY_ABORTED;
@@ -35,11 +37,12 @@ import static java.util.Objects.requireNonNull;
 /// The connector's only way to the metastore, for users' statements and for background work alike. Thread-safe.
 ///
 /// A name, and the table behind it, are looked up once, so a query that names a table twice reads one snapshot of it.
-/// Changes to a table's rows are staged on its [TableTransaction] and committed together. Changes to names take effect at once.
+/// Changes to a table's rows are staged on its [TableTransaction] and committed together. Any other change is a commit of its own.
+/// [WriteRules] says what one transaction may write.
 public final class QfcTransaction
 {
     private final Catalog catalog;
-    private final boolean autoCommit;
+    private final WriteRules rules;
     private final Map<SchemaTableName, Optional<Relation>> relations = new ConcurrentHashMap<>();
     private final Map<TableId, TableTransaction> tables = new ConcurrentHashMap<>();
     private final Map<TableId, TableFiles> externalTables = new ConcurrentHashMap<>();
@@ -47,10 +50,26 @@ public final class QfcTransaction
     private final Set<TableId> unnamedTables = ConcurrentHashMap.newKeySet();
     private final Map<String, StatementContext> statements = new ConcurrentHashMap<>();
 
-    QfcTransaction(Catalog catalog, boolean autoCommit)
+    private volatile Author author = Author.NONE;
+
+    QfcTransaction(Catalog catalog, boolean autoCommit, IsolationLevel isolation)
     {
         this.catalog = requireNonNull(catalog, "catalog is null");
-        this.autoCommit = autoCommit;
+        this.rules = new WriteRules(autoCommit, isolation, this::nameOf);
+    }
+
+    private String nameOf(TableId table)
+    {
+        return relations.entrySet().stream()
+                .filter(entry -> entry.getValue().flatMap(Relation::tableId).equals(Optional.of(table)))
+                .map(entry -> entry.getKey().toString())
+                .findFirst()
+                .orElse(table.value());
+    }
+
+    public void beginStatement(ConnectorSession session)
+    {
+        author = Author.of(session);
     }
 
     /// The context of one of this transaction's statements. A statement that has been cancelled may still be running after
@@ -109,7 +128,19 @@ public final class QfcTransaction
     /// Touches no storage.
     public TableTransaction table(TableId id)
     {
-        return tables.computeIfAbsent(id, _ -> new TableTransaction(catalog.table(id), autoCommit));
+        return tables.computeIfAbsent(id, _ -> new TableTransaction(catalog.table(id), rules, () -> author));
+    }
+
+    /// Refuses a statement before it does work that could not be staged. It claims nothing, since the statement may only be explained.
+    public void checkCanChangeRows(TableId table)
+    {
+        rules.checkCanChangeRows(table);
+    }
+
+    /// The same for a statement that has to be the only write of its transaction.
+    public void checkCanWriteAlone()
+    {
+        rules.checkCanWriteAlone();
     }
 
     /// Stages the change that ends a write. See [TableTransaction#stage].
@@ -144,12 +175,19 @@ public final class QfcTransaction
     /// Creates, renames or drops schemas and relations, in a commit of the catalog's own log.
     public void changeCatalog(Consumer<Catalog> change)
     {
-        change.accept(catalog);
+        Catalog signed = catalog.signedBy(author.sign("CREATE"));
+        rules.runAtCommit(() -> change.accept(signed));
+    }
+
+    public List<DroppedTable> listDroppedTables()
+    {
+        return catalog.droppedTables();
     }
 
     /// The directory for the files of a table to be created. A rollback deletes it, unless [#finishCreateTable] came first.
     public TableDirectory beginCreateTable(SchemaTableName name)
     {
+        rules.checkCanWriteAlone();
         catalog.checkAvailable(toNewName(name));
         TableId id = catalog.newTableId();
         unnamedTables.add(id);
@@ -158,11 +196,13 @@ public final class QfcTransaction
 
     public void finishCreateTable(SchemaTableName name, TableId id, TableDefinition definition, FileBatch files)
     {
-        // From here on the files may be live whatever fails, so a rollback must leave them alone.
-        if (!unnamedTables.remove(id)) {
-            throw new TrinoException(TRANSACTION_ALREADY_ABORTED, "The creation of table %s was cancelled".formatted(name));
-        }
-        catalog.createTable(toRelationName(name), id, definition, files);
+        changeCatalog(signed -> {
+            // From here on the files may be live whatever fails, so a rollback must leave them alone.
+            if (!unnamedTables.remove(id)) {
+                throw new TrinoException(TRANSACTION_ALREADY_ABORTED, "The creation of table %s was cancelled".formatted(name));
+            }
+            signed.createTable(toRelationName(name), id, definition, files);
+        });
     }
 
     public Cleanup removeOrphanTables(Retention retention)
@@ -170,12 +210,11 @@ public final class QfcTransaction
         return catalog.removeOrphanTables(retention);
     }
 
-    /// Commits what has been staged. Each table has a log of its own, so only one table's changes can be atomic.
+    /// At most one of these has anything to commit.
     void commit()
     {
-        List<TableTransaction> changed = tables.values().stream().filter(TableTransaction::hasStagedChanges).toList();
-        checkState(changed.size() <= 1, "a transaction has changed %s tables", changed.size());
-        changed.forEach(TableTransaction::commit);
+        rules.takeDeferred().ifPresent(Runnable::run);
+        tables.values().forEach(TableTransaction::commit);
     }
 
     /// It may run at any moment on another thread than the transaction's statement.

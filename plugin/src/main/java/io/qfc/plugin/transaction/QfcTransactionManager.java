@@ -7,6 +7,7 @@ import io.qfc.metastore.catalog.Catalog;
 import io.qfc.plugin.plan.QfcTransactionHandle;
 import io.trino.spi.TrinoException;
 import io.trino.spi.connector.ConnectorTransactionHandle;
+import io.trino.spi.transaction.IsolationLevel;
 
 import java.util.Collection;
 import java.util.Map;
@@ -31,10 +32,10 @@ public final class QfcTransactionManager
         this.catalog = requireNonNull(catalog, "catalog is null");
     }
 
-    public ConnectorTransactionHandle begin(boolean autoCommit)
+    public ConnectorTransactionHandle begin(boolean autoCommit, IsolationLevel isolation)
     {
         QfcTransactionHandle handle = new QfcTransactionHandle(UUID.randomUUID());
-        open.put(handle, new QfcTransaction(catalog, autoCommit));
+        open.put(handle, new QfcTransaction(catalog, autoCommit, isolation));
         return handle;
     }
 
@@ -62,7 +63,7 @@ public final class QfcTransactionManager
     /// Runs work that the engine gives no transaction, such as a procedure or background work, in an autocommit transaction of its own.
     public <T> T call(Function<QfcTransaction, T> work)
     {
-        QfcTransaction transaction = new QfcTransaction(catalog, true);
+        QfcTransaction transaction = new QfcTransaction(catalog, true, IsolationLevel.REPEATABLE_READ);
         try {
             return work.apply(transaction);
         }

@@ -42,6 +42,8 @@ public final class StatementContext
     private volatile Kind kind = Kind.OTHER;
     private volatile boolean restricted;
     private volatile @Nullable List<DataFile> incrementalFiles;
+    private volatile @Nullable TableId changedTable;
+    private volatile @Nullable ChangeTarget changeTarget;
     private long aggregationBytes;
 
     public Kind kind()
@@ -52,6 +54,29 @@ public final class StatementContext
     public void setKind(Kind kind)
     {
         this.kind = requireNonNull(kind, "kind is null");
+    }
+
+    /// The statement is a DELETE, UPDATE or MERGE, which the engine tells before it plans.
+    public void setChangedTable(TableId table)
+    {
+        kind = Kind.ROW_CHANGE;
+        changedTable = table;
+    }
+
+    public boolean changesRowsOf(TableId table)
+    {
+        return table.equals(changedTable);
+    }
+
+    public void setChangeTarget(ChangeTarget target)
+    {
+        changeTarget = target;
+    }
+
+    /// Present once a DELETE, UPDATE or MERGE has been planned.
+    public Optional<ChangeTarget> changeTarget()
+    {
+        return Optional.ofNullable(changeTarget);
     }
 
     public void addView(Relation view)

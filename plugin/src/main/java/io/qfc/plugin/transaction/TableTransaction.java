@@ -2,12 +2,15 @@ package io.qfc.plugin.transaction;
 
 import com.google.common.base.Suppliers;
 import io.qfc.metastore.definition.TableDefinition;
+import io.qfc.metastore.manifest.DataFile;
 import io.qfc.metastore.manifest.FileBatch;
 import io.qfc.metastore.manifest.TableDirectory;
 import io.qfc.metastore.table.Cleanup;
 import io.qfc.metastore.table.Commit;
+import io.qfc.metastore.table.CommitChanges;
 import io.qfc.metastore.table.Operation;
 import io.qfc.metastore.table.Retention;
+import io.qfc.metastore.table.RowMatcher;
 import io.qfc.metastore.table.Snapshot;
 import io.qfc.metastore.table.Table;
 import io.qfc.metastore.table.Transaction;
@@ -15,9 +18,12 @@ import org.jspecify.annotations.Nullable;
 
 import java.time.Instant;
 import java.util.Collection;
+import java.util.HashSet;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.UUID;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Consumer;
@@ -25,24 +31,30 @@ import java.util.function.Function;
 import java.util.function.Supplier;
 import java.util.function.UnaryOperator;
 
-import static com.google.common.base.Preconditions.checkState;
-
 /// One table as a [QfcTransaction] reads and changes it. Thread-safe.
 public final class TableTransaction
 {
+    /// The operations of which several can make one commit.
+    private static final Set<Operation> ROW_CHANGES = Set.of(Operation.APPEND, Operation.DELETE, Operation.UPDATE, Operation.OVERWRITE);
+
     private final Table table;
-    private final boolean autoCommit;
+    private final WriteRules rules;
+    private final Supplier<Author> author;
     /// The snapshot that was the latest when the transaction first asked. It does not move on after a commit: a finish that the
     /// engine repeats is recognised by its operation id, which the log looks for only in the commits after this snapshot.
     private final Supplier<Snapshot> base;
     private final Map<Long, Snapshot> namedSnapshots = new ConcurrentHashMap<>();
+    private final Set<String> stagedOperationIds = new HashSet<>();
+    private final Set<String> stagedStatements = new LinkedHashSet<>();
     private @Nullable Transaction staged;
     private @Nullable Snapshot working;
 
-    TableTransaction(Table table, boolean autoCommit)
+    /// @param author of the statement that is running
+    TableTransaction(Table table, WriteRules rules, Supplier<Author> author)
     {
         this.table = table;
-        this.autoCommit = autoCommit;
+        this.rules = rules;
+        this.author = author;
         this.base = Suppliers.memoize(table::snapshot);
     }
 
@@ -90,6 +102,24 @@ public final class TableTransaction
         return table.history();
     }
 
+    /// See [Table#commitsBetween].
+    public List<Commit> commitsBetween(long afterVersion, long lastVersion)
+    {
+        return table.commitsBetween(afterVersion, lastVersion);
+    }
+
+    /// See [Table#changesBetween].
+    public List<CommitChanges> changesBetween(long afterVersion, long lastVersion)
+    {
+        return table.changesBetween(afterVersion, lastVersion);
+    }
+
+    /// See [Table#appendedBetween].
+    public Optional<List<DataFile>> appendedBetween(Snapshot earlier, Snapshot later)
+    {
+        return table.appendedBetween(earlier, later);
+    }
+
     public Instant timeOf(Commit commit)
     {
         return table.timeOf(commit);
@@ -100,19 +130,29 @@ public final class TableTransaction
     /// Under autocommit that is the whole transaction, and it commits here. The engine's own call comes only after it has
     /// begun to report the statement's row count, which a client may take to mean that the rows are stored.
     ///
-    /// @param operationId makes a repeated commit do nothing
+    /// @param operationId makes a repeated call do nothing
     public void stage(Operation operation, String operationId, Consumer<Transaction> change)
     {
-        if (autoCommit) {
-            Transaction statement = table.begin(base.get(), operation, operationId);
+        if (rules.isAutoCommit()) {
+            Transaction statement = signed(statementOf(operation)).begin(base.get(), operation, operationId);
             change.accept(statement);
             statement.commit();
             return;
         }
         synchronized (this) {
+            if (!stagedOperationIds.add(operationId)) {
+                return;
+            }
+            if (ROW_CHANGES.contains(operation)) {
+                rules.claimRows(directory().id());
+            }
+            else {
+                rules.claimAlone();
+            }
             staged = staged == null ? table.begin(base.get(), operation, operationId) : staged.continueWith(operation);
             working = null;
-            change.accept(staged);
+            stagedStatements.add(statementOf(operation));
+            change.accept(staged.sign(signature(String.join(", ", stagedStatements))));
         }
     }
 
@@ -122,41 +162,86 @@ public final class TableTransaction
         stage(operation, UUID.randomUUID().toString(), change);
     }
 
-    /// Commits at once, on the latest snapshot. See [Table#alter].
-    public void alter(UnaryOperator<TableDefinition> edit)
+    /// The number of statements that have been staged.
+    public synchronized int stagedCount()
     {
-        unstaged().alter(edit);
+        return stagedOperationIds.size();
     }
 
-    /// Commits at once, on the latest snapshot. See [Table#alterAndAppend].
+    /// The engine does not tell a connector whether it runs an UPDATE or a MERGE.
+    private static String statementOf(Operation operation)
+    {
+        return switch (operation) {
+            case CREATE -> "CREATE";
+            case REPLACE -> "CREATE OR REPLACE";
+            case APPEND -> "INSERT";
+            case DELETE -> "DELETE";
+            case UPDATE -> "UPDATE or MERGE";
+            case OVERWRITE -> "TRUNCATE";
+            case ROLLBACK -> "rollback_to_snapshot";
+            case REVERT -> "revert_snapshot";
+            case OPTIMIZE -> "optimize";
+            case ALTER -> "ALTER";
+            case ANALYZE -> "ANALYZE";
+        };
+    }
+
+    /// A commit of its own, on the latest snapshot. See [Table#alter].
+    public void alter(UnaryOperator<TableDefinition> edit)
+    {
+        if (!rules.isAutoCommit()) {
+            // An edit that is refused should fail its own statement, and not only the commit.
+            var _ = edit.apply(base.get().definition());
+        }
+        Table signed = signed(statementOf(Operation.ALTER));
+        rules.runAtCommit(() -> signed.alter(edit));
+    }
+
+    /// A commit of its own, on the latest snapshot. See [Table#alterAndAppend].
     public void alterAndAppend(Collection<String> fileNames, UnaryOperator<TableDefinition> edit, Function<TableDefinition, FileBatch> describeFiles)
     {
-        unstaged().alterAndAppend(fileNames, edit, describeFiles);
+        Table signed = signed("add_files");
+        rules.runAtCommit(() -> signed.alterAndAppend(fileNames, edit, describeFiles));
     }
 
     /// Commits at once, on the latest snapshot. See [Table#rollback].
     public Snapshot restoreSnapshot(long version)
     {
-        return unstaged().rollback(version);
+        rules.checkAutoCommit();
+        return signed(statementOf(Operation.ROLLBACK)).rollback(version);
+    }
+
+    /// Commits at once, on the latest snapshot. See [Table#revert].
+    public Snapshot revertSnapshot(long version, RowMatcher matcher)
+    {
+        rules.checkAutoCommit();
+        return signed(statementOf(Operation.REVERT)).revert(version, matcher);
     }
 
     public Cleanup expireSnapshots(Retention retention, int retainLast)
     {
-        return unstaged().expireSnapshots(retention, retainLast);
+        rules.checkAutoCommit();
+        return table.expireSnapshots(retention, retainLast);
     }
 
     public Cleanup removeOrphanFiles(Retention retention)
     {
-        return unstaged().removeOrphanFiles(retention);
+        rules.checkAutoCommit();
+        return table.removeOrphanFiles(retention);
     }
 
-    private Table unstaged()
+    /// What a commit records of the running statement, given its kind.
+    public Map<String, String> signature(String statement)
     {
-        checkState(!hasStagedChanges(), "the table has staged changes");
-        return table;
+        return author.get().sign(statement);
     }
 
-    synchronized boolean hasStagedChanges()
+    private Table signed(String statement)
+    {
+        return table.signedBy(signature(statement));
+    }
+
+    public synchronized boolean hasStagedChanges()
     {
         return staged != null;
     }

@@ -60,6 +60,7 @@ public final class InsertCommitter
         toNewName(name);
         Optional<TableId> replaced = replace ? transaction.findTable(name) : Optional.empty();
         if (replaced.isPresent()) {
+            transaction.checkCanWriteAlone();
             Snapshot base = transaction.table(replaced.orElseThrow()).snapshot();
             return QfcWriteHandle.begin(name, base.tableId(), false, definitions.define(table, base.definition().replacement()));
         }
@@ -77,9 +78,10 @@ public final class InsertCommitter
         Failures.run("replace table " + write.name(), () -> transaction.stage(write, Operation.REPLACE, change -> change.replace(write.definition()).add(files)));
     }
 
-    public static QfcWriteHandle beginInsert(QfcTableHandle table)
+    public static QfcWriteHandle beginInsert(QfcTransaction transaction, QfcTableHandle table)
     {
         checkRowsMayChange(table);
+        transaction.checkCanChangeRows(table.tableId());
         return QfcWriteHandle.begin(table);
     }
 

@@ -7,6 +7,8 @@ import io.qfc.format.expression.Verdict;
 import io.qfc.metastore.manifest.DataFile;
 import io.qfc.metastore.table.Operation;
 import io.qfc.metastore.table.Pruner;
+import io.qfc.metastore.table.RowMatcher;
+import io.qfc.metastore.table.RowSearch;
 import io.qfc.metastore.table.Transaction;
 import io.qfc.plugin.error.Cancellation;
 import io.qfc.plugin.error.Failures;
@@ -15,7 +17,15 @@ import io.qfc.plugin.plan.Plan;
 import io.qfc.plugin.plan.QfcMergeHandle;
 import io.qfc.plugin.plan.QfcTableHandle;
 import io.qfc.plugin.plan.QfcWriteHandle;
+import io.qfc.plugin.read.FilterSearch;
+import io.qfc.plugin.read.ReadOptions;
+import io.qfc.plugin.read.RowValueMatcher;
+import io.qfc.plugin.read.TableScanFactory;
+import io.qfc.plugin.transaction.ChangeTarget;
 import io.qfc.plugin.transaction.QfcTransaction;
+import io.qfc.plugin.transaction.StatementContext;
+import io.trino.spi.TrinoException;
+import io.trino.spi.connector.ConnectorSession;
 import io.trino.spi.connector.ConnectorTableHandle;
 
 import java.util.ArrayList;
@@ -24,32 +34,43 @@ import java.util.Iterator;
 import java.util.List;
 import java.util.Optional;
 
+import static io.trino.spi.StandardErrorCode.TRANSACTION_ALREADY_ABORTED;
+import static io.trino.spi.StandardErrorCode.TRANSACTION_CONFLICT;
 import static java.util.Objects.requireNonNull;
 
 /// The coordinator's side of DELETE, UPDATE, MERGE and TRUNCATE. A change applies to the rows of the
-/// snapshot that it read, and conflicts only with another change to one of the same files.
+/// snapshot that it read, and tells its commit what it has searched for.
 public final class RowChangeCommitter
 {
     private final QfcTransaction transaction;
     private final FragmentTransport transport;
+    private final TableScanFactory scans;
 
-    public RowChangeCommitter(QfcTransaction transaction, FragmentTransport transport)
+    public RowChangeCommitter(QfcTransaction transaction, FragmentTransport transport, TableScanFactory scans)
     {
         this.transaction = requireNonNull(transaction, "transaction is null");
         this.transport = requireNonNull(transport, "transport is null");
+        this.scans = requireNonNull(scans, "scans is null");
     }
 
-    public QfcMergeHandle beginMerge(QfcTableHandle table)
+    public QfcMergeHandle beginMerge(StatementContext statement, QfcTableHandle table)
     {
-        return new QfcMergeHandle(table, InsertCommitter.beginInsert(table));
+        QfcWriteHandle write = InsertCommitter.beginInsert(transaction, table);
+        statement.setChangeTarget(new ChangeTarget(table.plan(), transaction.table(table.tableId()).stagedCount()));
+        return new QfcMergeHandle(table, write);
     }
 
-    public void finishMerge(QfcMergeHandle merge, Collection<Slice> fragments)
+    public void finishMerge(StatementContext statement, QfcMergeHandle merge, Collection<Slice> fragments)
     {
+        ChangeTarget target = statement.changeTarget().orElseThrow(() -> new TrinoException(TRANSACTION_ALREADY_ABORTED, "The statement was cancelled"));
+        if (target.stagedCount() != transaction.table(merge.write().tableId()).stagedCount()) {
+            throw new TrinoException(TRANSACTION_CONFLICT, "Another statement of the transaction has changed table %s meanwhile. Run them one after another".formatted(merge.write().name()));
+        }
         SinkResult result = transport.receive(merge.write(), fragments);
         Operation operation = result.added().files().isEmpty() ? Operation.DELETE : Operation.UPDATE;
         Failures.run("change rows of table " + merge.write().name(), () -> transaction.stage(merge.write(), operation, change -> {
-            change.add(result.added());
+            change.add(result.added()).followRowsWith(matcher(merge.write()));
+            target.searches().forEach(change::searchedFor);
             result.deleted().forEach(change::deleteRows);
         }));
     }
@@ -65,9 +86,9 @@ public final class RowChangeCommitter
     }
 
     /// @return the number of rows deleted
-    public long deleteFiles(QfcTableHandle table)
+    public long deleteFiles(ConnectorSession session, QfcTableHandle table)
     {
-        QfcWriteHandle write = InsertCommitter.beginInsert(table);
+        QfcWriteHandle write = InsertCommitter.beginInsert(transaction, table);
         return Failures.call("delete from table " + table.name(), () -> {
             List<String> names = new ArrayList<>();
             long rows = 0;
@@ -76,15 +97,24 @@ public final class RowChangeCommitter
                 names.add(file.name());
                 rows += file.liveRowCount();
             }
-            transaction.stage(write, Operation.DELETE, change -> names.forEach(change::remove));
+            RowSearch search = new FilterSearch(scans.start(ReadOptions.of(session), table.plan().scan(), transaction.files(table.table())), RowPredicate.TRUE);
+            transaction.stage(write, Operation.DELETE, change -> {
+                names.forEach(change::remove);
+                change.searchedFor(search).followRowsWith(matcher(write));
+            });
             return rows;
         });
     }
 
     public void truncate(QfcTableHandle table)
     {
-        QfcWriteHandle write = InsertCommitter.beginInsert(table);
+        QfcWriteHandle write = InsertCommitter.beginInsert(transaction, table);
         Failures.run("truncate table " + table.name(), () -> transaction.stage(write, Operation.OVERWRITE, Transaction::removeAll));
+    }
+
+    private RowMatcher matcher(QfcWriteHandle write)
+    {
+        return new RowValueMatcher(scans, write.name(), transaction.table(write.tableId()).directory());
     }
 
     private Iterator<DataFile> matchingFiles(Plan.Scan scan)

@@ -1,5 +1,6 @@
 package io.qfc.plugin.differential;
 
+import io.qfc.plugin.AbstractQfcTest;
 import io.qfc.plugin.CatalogSetup;
 import io.qfc.plugin.ScanReport;
 import io.qfc.plugin.read.ScanMetrics;

@@ -2,6 +2,7 @@ package io.qfc.plugin.rollup;
 
 import io.qfc.format.file.FileVerifier;
 import io.qfc.format.segment.ByteSource;
+import io.qfc.plugin.AbstractQfcTest;
 import io.qfc.plugin.ScanReport;
 import io.trino.Session;
 import io.trino.spi.QueryId;
@@ -126,17 +127,20 @@ final class TestRollups
 
         computeActual("ALTER TABLE changing EXECUTE optimize");
         assertCovered(query);
-        assertQuery("SELECT definition, record_count, total_size > 0, file_count, file_share FROM \"changing$rollups\"", "VALUES ('count(*), sum(amount) BY country', 4, true, 1, 1)");
+        long fileCount = (long) computeScalar("SELECT count(*) FROM \"changing$files\"");
+        assertQuery(
+                "SELECT definition, record_count, total_size > 0, file_count, file_share FROM \"changing$rollups\"",
+                "VALUES ('count(*), sum(amount) BY country', %s, true, %s, 1)".formatted(4 * fileCount, fileCount));
 
         // Too few rows for a rollup, which optimize then does not try again.
         assertUpdate("INSERT INTO changing SELECT * FROM source WHERE id < 4", 4);
-        assertQuery(share, "VALUES 0.5");
-        assertThat(assertAgrees(query).metric(ROLLUP_ROWS_READ)).isEqualTo(4);
+        assertThat(computeScalar(share)).isEqualTo(fileCount / (fileCount + 1.0));
+        assertThat(assertAgrees(query).rowsScanned()).isEqualTo(4);
         Object files = computeScalar("SELECT checksum(file_path) FROM \"changing$files\"");
         computeActual("ALTER TABLE changing EXECUTE optimize(file_size_threshold => '1B')");
         assertThat(computeScalar("SELECT checksum(file_path) FROM \"changing$files\"")).isEqualTo(files);
 
-        assertUpdate("DELETE FROM changing WHERE id = 300", 1);
+        assertUpdate("DELETE FROM changing WHERE id % 100 = 50", ROWS / 100);
         assertScanned(query);
     }
 

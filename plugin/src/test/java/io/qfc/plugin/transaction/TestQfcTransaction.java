@@ -9,6 +9,7 @@ import io.qfc.metastore.testing.TickingClock;
 import io.qfc.plugin.plan.TableReference;
 import io.trino.spi.connector.ConnectorTransactionHandle;
 import io.trino.spi.connector.SchemaTableName;
+import io.trino.spi.transaction.IsolationLevel;
 import org.junit.jupiter.api.Test;
 
 import static org.assertj.core.api.Assertions.assertThat;
@@ -23,7 +24,7 @@ final class TestQfcTransaction
     @Test
     void testReadsOneSnapshotAcrossStatements()
     {
-        QfcTransaction transaction = manager.get(manager.begin(false));
+        QfcTransaction transaction = manager.get(manager.begin(false, IsolationLevel.READ_COMMITTED));
         TableReference first = TableReference.of(NAME, table(transaction).snapshot());
         transaction.endStatement("first");
         numbers.insert(2);
@@ -34,7 +35,7 @@ final class TestQfcTransaction
     @Test
     void testStagedChangesAreItsOwnUntilItCommits()
     {
-        ConnectorTransactionHandle handle = manager.begin(false);
+        ConnectorTransactionHandle handle = manager.begin(false, IsolationLevel.READ_COMMITTED);
         TableTransaction table = table(manager.get(handle));
         Snapshot base = table.snapshot();
         insert(table, 2);
@@ -52,7 +53,7 @@ final class TestQfcTransaction
     @Test
     void testRollbackDeletesWhatWasStaged()
     {
-        ConnectorTransactionHandle handle = manager.begin(false);
+        ConnectorTransactionHandle handle = manager.begin(false, IsolationLevel.READ_COMMITTED);
         insert(table(manager.get(handle)), 2);
         manager.rollback(handle);
         assertThat(numbers.rows()).containsExactly(1L);
@@ -62,7 +63,7 @@ final class TestQfcTransaction
     @Test
     void testAutocommitCommitsAtOnceAndOnlyOnce()
     {
-        ConnectorTransactionHandle handle = manager.begin(true);
+        ConnectorTransactionHandle handle = manager.begin(true, IsolationLevel.READ_COMMITTED);
         TableTransaction table = table(manager.get(handle));
         FileBatch files = numbers.write(table.snapshot(), 2);
         table.stage(Operation.APPEND, "insert", change -> change.add(files));

@@ -1,13 +1,13 @@
 package io.qfc.benchmark.suite;
 
+import io.qfc.benchmark.harness.Catalog;
 import io.qfc.benchmark.harness.Comparison;
 import io.qfc.benchmark.harness.Cost;
 import io.qfc.benchmark.harness.Harness;
 import io.qfc.benchmark.harness.Measurements;
+import io.qfc.benchmark.harness.Plan;
 import io.qfc.benchmark.harness.Query;
-import io.qfc.metastore.catalog.Catalog;
-import io.qfc.metastore.table.Table;
-import io.qfc.plugin.plan.Plan;
+import io.qfc.benchmark.harness.Table;
 
 import java.io.IOException;
 import java.sql.SQLException;

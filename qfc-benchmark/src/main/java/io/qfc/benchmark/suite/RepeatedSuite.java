@@ -1,12 +1,12 @@
 package io.qfc.benchmark.suite;
 
 import com.google.common.collect.Lists;
+import io.qfc.benchmark.harness.Catalog;
 import io.qfc.benchmark.harness.Comparison;
 import io.qfc.benchmark.harness.Harness;
+import io.qfc.benchmark.harness.Plan;
 import io.qfc.benchmark.harness.Query;
-import io.qfc.metastore.catalog.Catalog;
-import io.qfc.metastore.table.Table;
-import io.qfc.plugin.plan.Plan;
+import io.qfc.benchmark.harness.Table;
 
 import java.io.IOException;
 import java.sql.SQLException;

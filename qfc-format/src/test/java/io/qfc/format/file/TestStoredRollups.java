@@ -52,7 +52,7 @@ final class TestStoredRollups
         Slice whole = file(List.of(new StoredRollup.Content(1, file(List.of(), 3))), 5, 5, 6);
         QfcFile file = QfcFile.open(ByteSource.of("outer", whole));
         SegmentLocation rollup = file.segment(file.rollups().getFirst().segment());
-        for (int offset = toIntExact(rollup.offset()); offset < rollup.end(); offset++) {
+        for (int offset = toIntExact(rollup.offset()); offset < rollup.offset() + rollup.length(); offset++) {
             Slice damaged = whole.copy();
             damaged.setByte(offset, damaged.getByte(offset) ^ 1);
             assertThatThrownBy(() -> FileVerifier.verify(ByteSource.of("outer", damaged))).isInstanceOf(CorruptDataException.class);

@@ -1,6 +1,7 @@
 package io.qfc.metastore.catalog;
 
 import com.google.common.base.Splitter;
+import com.google.common.collect.Lists;
 import io.qfc.metastore.definition.TableDefinition;
 import io.qfc.metastore.error.MetastoreException;
 import io.qfc.metastore.log.Draft;
@@ -18,6 +19,8 @@ import io.qfc.metastore.table.Retention;
 import io.qfc.metastore.table.Snapshot;
 import io.qfc.metastore.table.Table;
 
+import java.time.Duration;
+import java.time.Instant;
 import java.time.InstantSource;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -30,6 +33,7 @@ import java.util.OptionalLong;
 import java.util.Set;
 import java.util.function.BiConsumer;
 import java.util.function.Consumer;
+import java.util.function.Predicate;
 import java.util.function.UnaryOperator;
 
 import static com.google.common.base.Preconditions.checkArgument;
@@ -43,6 +47,8 @@ public final class Catalog
 
     private final Warehouse warehouse;
     private final Log<CatalogState> log;
+    private final Duration dropRetention;
+    private final Map<String, String> signature;
 
     /// Touches no storage.
     ///
@@ -52,10 +58,30 @@ public final class Catalog
         this(new Warehouse(store, cacheBytes, InstantSource.system()));
     }
 
+    /// A catalog whose drops delete files at once.
     public Catalog(Warehouse warehouse)
+    {
+        this(warehouse, Duration.ZERO);
+    }
+
+    /// @param dropRetention for how long the tables that this process drops keep their files
+    public Catalog(Warehouse warehouse, Duration dropRetention)
+    {
+        this(warehouse, dropRetention, Map.of());
+    }
+
+    private Catalog(Warehouse warehouse, Duration dropRetention, Map<String, String> signature)
     {
         this.warehouse = warehouse;
         this.log = new Log<>(warehouse, "catalog", CatalogState.INTERPRETER);
+        this.dropRetention = dropRetention;
+        this.signature = signature;
+    }
+
+    /// The same catalog, whose tables are [signed][Table#signedBy].
+    public Catalog signedBy(Map<String, String> newSignature)
+    {
+        return new Catalog(warehouse, dropRetention, newSignature);
     }
 
     /// Whether nothing has ever been committed here.
@@ -119,7 +145,7 @@ public final class Catalog
     /// Touches no storage.
     public Table table(TableId id)
     {
-        return new Table(directory(id), () -> state().tableIds().contains(id));
+        return new Table(directory(id), () -> state().tableIds().contains(id)).signedBy(signature);
     }
 
     /// Touches no storage. The table need not exist yet.
@@ -137,7 +163,7 @@ public final class Catalog
     /// Fails as creating a relation of this name would now, so that a long write need not be wasted.
     public void checkAvailable(RelationName name)
     {
-        new CatalogEdit(head()).checkFree(name);
+        newEdit(head()).checkFree(name);
     }
 
     /// Makes a table appear with all its rows at once. Doing so again with the same id does nothing.
@@ -150,7 +176,7 @@ public final class Catalog
     /// Deletes what was written for a table for which [#createTable] has not been called, and will not be.
     public void abandon(TableId id)
     {
-        if (!state().tableIds().contains(id)) {
+        if (!state().keptTableIds().contains(id)) {
             deleteFiles(id);
         }
     }
@@ -178,10 +204,36 @@ public final class Catalog
         commit(edit -> edit.rename(from, to, kind));
     }
 
-    /// Removes the name, and then the files.
+    /// Removes the name. The files stay for the drop retention.
     public void drop(RelationName name, Relation.Kind kind)
     {
         commit(edit -> edit.drop(name, kind));
+    }
+
+    /// The tables that have been dropped and not yet purged, in that order.
+    public List<DroppedTable> droppedTables()
+    {
+        return Lists.transform(state().dropped(), CatalogState.StoredDrop::table);
+    }
+
+    /// Gives a dropped table its name back.
+    public void undrop(TableId id)
+    {
+        // A server that keeps no dropped tables may have taken this one for an orphan.
+        new Table(directory(id), () -> state().keptTableIds().contains(id)).snapshot();
+        commit(edit -> edit.undrop(id));
+    }
+
+    /// Deletes dropped tables for good.
+    public void purge(Predicate<DroppedTable> chosen)
+    {
+        commit(edit -> edit.purge(chosen));
+    }
+
+    public void purgeExpired()
+    {
+        Instant now = warehouse.clock().instant();
+        purge(table -> !table.expiresAt().isAfter(now));
     }
 
     /// Deletes the directories that an interrupted CREATE or DROP left behind, if nothing in them is newer than `retention`.
@@ -196,12 +248,12 @@ public final class Catalog
             }
         }
         Head<CatalogState> head = head();
-        orphans.keySet().removeAll(stateOf(head).tableIds());
+        orphans.keySet().removeAll(stateOf(head).keptTableIds());
         orphans.entrySet().removeIf(table -> table.getKey().createdMillis() > cutoffMillis || table.getValue().stream().anyMatch(file -> file.modified().toEpochMilli() > cutoffMillis));
         OptionalLong fenceMillis = orphans.keySet().stream().mapToLong(TableId::createdMillis).max();
         if (fenceMillis.isPresent()) {
             Head<CatalogState> fenced = log.commit(newOperationId(), head.version(), _ -> Optional.of(Draft.fence(fenceMillis.orElseThrow())));
-            orphans.keySet().removeAll(stateOf(fenced).tableIds());
+            orphans.keySet().removeAll(stateOf(fenced).keptTableIds());
             Parallel.forEach(orphans.keySet(), id -> warehouse.deleteDirectory(directory(id).path()));
         }
         List<Store.Listed> deleted = orphans.values().stream().flatMap(List::stream).toList();
@@ -237,13 +289,18 @@ public final class Catalog
     {
         Set<TableId> released = new HashSet<>();
         log.commit(newOperationId(), head().version(), head -> {
-            CatalogEdit edit = new CatalogEdit(head);
+            CatalogEdit edit = newEdit(head);
             change.accept(edit);
             released.clear();
             released.addAll(edit.released());
             return edit.toDraft();
         });
         released.forEach(this::deleteFiles);
+    }
+
+    private CatalogEdit newEdit(Head<CatalogState> head)
+    {
+        return new CatalogEdit(head, warehouse.clock().millis(), dropRetention);
     }
 
     private void deleteFiles(TableId id)

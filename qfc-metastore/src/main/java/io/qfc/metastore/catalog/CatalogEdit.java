@@ -1,16 +1,21 @@
 package io.qfc.metastore.catalog;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import com.google.common.math.LongMath;
 import io.qfc.metastore.codec.Json;
 import io.qfc.metastore.error.MetastoreException;
 import io.qfc.metastore.log.Draft;
 import io.qfc.metastore.log.Head;
 import io.qfc.metastore.manifest.TableId;
 
+import java.time.Duration;
+import java.util.ArrayList;
 import java.util.HashSet;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.Predicate;
 import java.util.function.UnaryOperator;
 
 /// One attempt at a change of names, checked against the state that it is to follow.
@@ -21,13 +26,20 @@ final class CatalogEdit
 
     private final Head<CatalogState> head;
     private final CatalogState state;
+    private final long nowMillis;
+    private final Duration dropRetention;
+    private final List<CatalogState.StoredDrop> dropped;
     private final ObjectNode change = Json.newObject();
     private final Set<TableId> released = new HashSet<>();
 
-    CatalogEdit(Head<CatalogState> head)
+    /// @param dropRetention for how long a table that loses its name keeps its files
+    CatalogEdit(Head<CatalogState> head, long nowMillis, Duration dropRetention)
     {
         this.head = head;
         this.state = head.state().orElse(CatalogState.EMPTY);
+        this.nowMillis = nowMillis;
+        this.dropRetention = dropRetention;
+        this.dropped = new ArrayList<>(state.dropped());
     }
 
     void createSchema(String name, Map<String, String> properties)
@@ -69,8 +81,30 @@ final class CatalogEdit
 
     void drop(RelationName name, Relation.Kind kind)
     {
-        get(name, kind).relation().tableId().ifPresent(released::add);
+        CatalogState.StoredRelation stored = get(name, kind);
         add("removed_relations", CatalogState.writeName(name));
+        if (dropRetention.isZero()) {
+            stored.relation().tableId().ifPresent(released::add);
+        }
+        else if (stored.relation().tableId().isPresent()) {
+            dropped.add(CatalogState.toDrop(stored, nowMillis, LongMath.saturatedAdd(nowMillis, dropRetention.toMillis())));
+        }
+    }
+
+    void undrop(TableId id)
+    {
+        CatalogState.StoredDrop drop = dropped.stream()
+                .filter(candidate -> candidate.table().tableId().equals(id))
+                .findFirst()
+                .orElseThrow(() -> new MetastoreException.NotFound(MetastoreException.Subject.RELATION, "The table has just been purged or brought back"));
+        checkFree(drop.table().relation().name());
+        dropped.remove(drop);
+        add("relations", Json.object(drop.json(), "relation"));
+    }
+
+    void purge(Predicate<DroppedTable> chosen)
+    {
+        dropped.removeIf(drop -> chosen.test(drop.table()) && released.add(drop.table().tableId()));
     }
 
     void rename(RelationName from, RelationName to, Relation.Kind kind)
@@ -97,10 +131,10 @@ final class CatalogEdit
 
     boolean isRegistered(TableId id)
     {
-        return state.tableIds().contains(id);
+        return state.keptTableIds().contains(id);
     }
 
-    /// The tables that lose their names.
+    /// The tables whose files may go once this edit is committed.
     Set<TableId> released()
     {
         return released;
@@ -108,11 +142,12 @@ final class CatalogEdit
 
     Optional<Draft> toDraft()
     {
-        if (change.isEmpty()) {
+        boolean changesDropped = !dropped.equals(state.dropped());
+        if (change.isEmpty() && !changesDropped) {
             return Optional.empty();
         }
-        boolean checkpoint = head.version() == 0 || head.entriesSinceCheckpoint() >= MAX_CHANGES;
-        return Optional.of(checkpoint ? Draft.checkpoint(state.apply(change).toCheckpoint()) : Draft.change(change));
+        boolean checkpoint = changesDropped || head.version() == 0 || head.entriesSinceCheckpoint() >= MAX_CHANGES;
+        return Optional.of(checkpoint ? Draft.checkpoint(state.apply(change).withDropped(dropped).toCheckpoint()) : Draft.change(change));
     }
 
     private void putSchema(String name, ObjectNode json)

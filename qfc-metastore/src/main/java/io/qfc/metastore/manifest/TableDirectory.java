@@ -109,6 +109,12 @@ public final class TableDirectory
         return warehouse.store().location(path(name));
     }
 
+    /// The size of everything in the directory, which is listed for this.
+    public long storedBytes()
+    {
+        return warehouse.list(path()).stream().mapToLong(Store.Listed::sizeBytes).sum();
+    }
+
     /// A name that no other file ever has. Take it just before writing the file, since it records the time.
     public String newDataFileName()
     {

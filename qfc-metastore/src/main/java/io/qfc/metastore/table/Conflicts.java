@@ -14,13 +14,19 @@ final class Conflicts
     /// @throws MetastoreException.Conflict if `current` has an obstacle
     static void check(Table table, Snapshot base, Snapshot current, Function<Snapshot, Optional<String>> obstacle)
     {
+        findCause(table, base, current, obstacle).ifPresent(cause -> {
+            throw causedBy(cause.commit(), obstacle.apply(cause).orElseThrow());
+        });
+    }
+
+    /// If `current` has an obstacle, a snapshot that has one while its parent has none.
+    ///
+    /// @throws MetastoreException.Conflict if that cannot be found
+    static Optional<Snapshot> findCause(Table table, Snapshot base, Snapshot current, Function<Snapshot, Optional<String>> obstacle)
+    {
         Optional<String> found = obstacle.apply(current);
-        if (found.isEmpty()) {
-            return;
-        }
         try {
-            Snapshot cause = findCause(table, base, current, obstacle);
-            throw new MetastoreException.Conflict("A concurrent commit (%s) %s", describe(cause.commit()), obstacle.apply(cause).orElseThrow());
+            return found.map(_ -> bisect(table, base, current, obstacle));
         }
         catch (MetastoreException.Unreadable | MetastoreException.StorageFailure _) {
             // The history in between may have expired, and the conflict stands without it
@@ -28,8 +34,12 @@ final class Conflicts
         }
     }
 
-    /// Bisects the versions for a snapshot that has an obstacle while its parent has none.
-    private static Snapshot findCause(Table table, Snapshot base, Snapshot current, Function<Snapshot, Optional<String>> obstacle)
+    static MetastoreException.Conflict causedBy(Commit commit, String obstacle)
+    {
+        return new MetastoreException.Conflict("A concurrent commit (%s) %s", describe(commit), obstacle);
+    }
+
+    private static Snapshot bisect(Table table, Snapshot base, Snapshot current, Function<Snapshot, Optional<String>> obstacle)
     {
         long clearVersion = base.version();
         Snapshot blocked = current;
@@ -46,7 +56,7 @@ final class Conflicts
         return blocked;
     }
 
-    private static String describe(Commit commit)
+    static String describe(Commit commit)
     {
         // The log has one name for both statements
         String operation = commit.operation().equals(Operation.UPDATE.toString()) ? "update or merge" : commit.operation();

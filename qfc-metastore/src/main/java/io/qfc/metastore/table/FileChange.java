@@ -2,14 +2,13 @@ package io.qfc.metastore.table;
 
 import com.google.common.collect.Sets;
 import io.qfc.metastore.definition.TableDefinition;
-import io.qfc.metastore.error.MetastoreException;
 import io.qfc.metastore.manifest.DataFile;
-import io.qfc.metastore.manifest.DeletionVector;
 import io.qfc.metastore.manifest.FileBatch;
 import io.qfc.metastore.manifest.TableDirectory;
 import org.roaringbitmap.RoaringBitmap;
 
 import java.util.HashSet;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
@@ -19,6 +18,7 @@ import java.util.function.Consumer;
 ///
 /// @param removed files of the base, or some of those in `added`
 /// @param deletedRows of files of either kind
+/// @param yielding whether a rewrite gives way to another
 record FileChange(
         Snapshot base,
         Operation operation,
@@ -29,6 +29,9 @@ record FileChange(
         boolean removesAll,
         Optional<TableDefinition> replacement,
         boolean exclusive,
+        List<RowSearch> searches,
+        Optional<RowMatcher> matcher,
+        boolean yielding,
         Map<String, String> summary)
 {
     /// The files of the base whose rows were read in order to be changed.
@@ -41,29 +44,28 @@ record FileChange(
         return touched;
     }
 
+    Optional<Deletion> deletionFrom(DataFile file)
+    {
+        if (removed.contains(file.name())) {
+            return Optional.of(new Deletion(file, Optional.empty()));
+        }
+        return Optional.ofNullable(deletedRows.get(file.name())).map(positions -> new Deletion(file, Optional.of(positions)));
+    }
+
     /// What this change leaves of a file, if any row is left.
     ///
     /// @param written is told the name of the file's new deletion vector, if it gets one
     Optional<DataFile> apply(DataFile file, TableDirectory directory, Consumer<String> written)
     {
-        if (removed.contains(file.name())) {
-            return Optional.empty();
+        return deletionFrom(file).map(deletion -> deletion.apply(directory, written)).orElse(Optional.of(file));
+    }
+
+    PendingDeletions.Purpose purpose()
+    {
+        if (operation.changesRows()) {
+            return PendingDeletions.Purpose.CHANGE;
         }
-        RoaringBitmap positions = deletedRows.get(file.name());
-        if (positions == null) {
-            return Optional.of(file);
-        }
-        if (Integer.toUnsignedLong(positions.last()) >= file.rowCount()) {
-            throw new MetastoreException.Invalid("File %s has no row %s", file.name(), Integer.toUnsignedLong(positions.last()));
-        }
-        RoaringBitmap deleted = file.deletionVector().map(directory::readDeletedRows).orElseGet(RoaringBitmap::new);
-        deleted.or(positions);
-        if (deleted.getLongCardinality() == file.rowCount()) {
-            return Optional.empty();
-        }
-        DeletionVector vector = directory.writeDeletedRows(deleted);
-        written.accept(vector.name());
-        return Optional.of(file.with(file.sketched(), Optional.of(vector)));
+        return yielding ? PendingDeletions.Purpose.YIELDING_REWRITE : PendingDeletions.Purpose.REWRITE;
     }
 
     boolean readsBase()
@@ -81,14 +83,14 @@ record FileChange(
         return !removesRows() && added.files().isEmpty() && analyzed.files().isEmpty() && summary.isEmpty();
     }
 
-    /// @param read the touched files as the base has them
-    void checkConflicts(Table table, Snapshot current, Map<String, DataFile> read)
+    /// Checks what concerns the table as a whole.
+    void checkConflicts(Table table, Snapshot current)
     {
-        Conflicts.check(table, base, current, later -> findObstacle(later, read));
+        Conflicts.check(table, base, current, this::findObstacle);
     }
 
     /// What the commits up to `later` have done that keeps it from taking this change.
-    private Optional<String> findObstacle(Snapshot later, Map<String, DataFile> read)
+    private Optional<String> findObstacle(Snapshot later)
     {
         if (later.version() == base.version()) {
             return Optional.empty();
@@ -102,13 +104,6 @@ record FileChange(
         if (exclusive && later.dataCommit().version() != base.dataCommit().version()) {
             return Optional.of("changed the table's rows");
         }
-        Map<String, DataFile> live = later.findFiles(read.keySet());
-        for (DataFile file : read.values()) {
-            DataFile now = live.get(file.name());
-            if (now == null || !now.deletionVector().equals(file.deletionVector())) {
-                return Optional.of("%s file %s, which this statement also changes".formatted(now == null ? "removed" : "deleted rows of", file.name()));
-            }
-        }
         return Optional.empty();
     }
 
@@ -121,5 +116,24 @@ record FileChange(
             return false;
         }
         return SchemaChecks.findUnreadable(added.files(), replacement.orElse(later)).isEmpty();
+    }
+
+    /// Refuses this change if an UPDATE or a MERGE after `earlier` has added a row that it would have found. The rows of a plain
+    /// INSERT do not count: that searched for nothing, so it is as if it had come after this change.
+    void checkSearches(Table table, Snapshot earlier, Snapshot later)
+    {
+        if (searches.isEmpty() || later.dataCommit().version() <= earlier.version()) {
+            return;
+        }
+        for (Commit commit : table.commitsBetween(earlier.version(), later.version())) {
+            if (commit.is(Operation.UPDATE) && table.changesOf(commit).stream().anyMatch(this::mayHaveFound)) {
+                throw Conflicts.causedBy(commit, "added rows that this statement may have searched for");
+            }
+        }
+    }
+
+    private boolean mayHaveFound(ChangedRows rows)
+    {
+        return rows.inserted() && searches.stream().anyMatch(search -> search.mayMatch(rows.file()));
     }
 }

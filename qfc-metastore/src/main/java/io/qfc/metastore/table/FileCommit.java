@@ -7,10 +7,8 @@ import io.qfc.metastore.definition.TableDefinition;
 import io.qfc.metastore.error.MetastoreException;
 import io.qfc.metastore.log.Draft;
 import io.qfc.metastore.manifest.DataFile;
-import io.qfc.metastore.manifest.DeletionVector;
 import io.qfc.metastore.manifest.FileBatch;
 import io.qfc.metastore.manifest.FileTotals;
-import io.qfc.metastore.manifest.InlineManifest;
 import io.qfc.metastore.manifest.Manifest;
 import io.qfc.metastore.manifest.ManifestWriter;
 import io.qfc.metastore.manifest.Sketches;
@@ -18,13 +16,16 @@ import io.qfc.metastore.manifest.TableDirectory;
 import org.jspecify.annotations.Nullable;
 
 import java.util.ArrayList;
+import java.util.Collection;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.NavigableSet;
 import java.util.Optional;
-import java.util.TreeSet;
+import java.util.function.Supplier;
 import java.util.stream.Stream;
+
+import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
 
 /// Commits one [FileChange]. What does not depend on the latest snapshot is written once, and serves every attempt.
 final class FileCommit
@@ -34,13 +35,29 @@ final class FileCommit
     private final FileChange change;
     /// The deletion vectors and manifests written for all attempts.
     private final List<String> written = new ArrayList<>();
-    private @Nullable Prepared prepared;
+    /// What each deletion leaves of its file.
+    private final Map<Deletion, Optional<DataFile>> remains = new HashMap<>();
+    private @Nullable Progress progress;
+    private boolean mayCatchUpUnlocked = true;
+    private boolean behind;
     private boolean refused;
 
-    /// @param read the touched files as the base has them
-    /// @param vectors the new deletion vectors of those that stay
-    /// @param added what the change leaves of its own files
-    private record Prepared(Map<String, DataFile> read, Map<String, DeletionVector> vectors, FileTotals removed, FileBatch added, List<Manifest> addedManifests) {}
+    /// The change in terms of the latest snapshot that it has been held against.
+    private static final class Progress
+    {
+        private final PendingDeletions deletions;
+        private Snapshot checked;
+        /// What the change leaves of its own files.
+        private List<DataFile> added;
+        private @Nullable List<Manifest> addedManifests;
+
+        Progress(PendingDeletions deletions, Snapshot checked, List<DataFile> added)
+        {
+            this.deletions = deletions;
+            this.checked = checked;
+            this.added = added;
+        }
+    }
 
     FileCommit(Table table, FileChange change)
     {
@@ -55,7 +72,13 @@ final class FileCommit
             return table.snapshot();
         }
         try {
-            return table.commit(operationId, change.base().version(), this::propose);
+            Snapshot result = table.commit(operationId, change.base().version(), this::propose);
+            if (!behind) {
+                return result;
+            }
+            behind = false;
+            noteRefusal(() -> catchUp(requireNonNull(progress), result));
+            return table.commit(operationId, result.version(), this::propose);
         }
         catch (MetastoreException e) {
             // Only a refusal proves that no try of this operation, an earlier call's included, has been or can be published
@@ -68,53 +91,59 @@ final class FileCommit
 
     private Optional<Draft> propose(SnapshotWriter writer, Snapshot current)
     {
-        try {
-            if (prepared == null) {
-                prepared = prepare(current);
+        return noteRefusal(() -> {
+            if (progress == null) {
+                progress = begin(current);
             }
-            else {
-                change.checkConflicts(table, current, prepared.read());
+            change.checkConflicts(table, current);
+            if (mayCatchUpUnlocked && mayHaveToReadRows(progress.checked, current)) {
+                // That can take long, and the process's other commits to the table wait while one is proposed.
+                mayCatchUpUnlocked = false;
+                behind = true;
+                return Optional.empty();
             }
+            catchUp(progress, current);
+            writeFiles(progress);
             writer.checkFence(newFiles());
-            return Optional.of(draft(writer, current, prepared));
+            return Optional.of(draft(writer, current, progress));
+        });
+    }
+
+    private <T> T noteRefusal(Supplier<T> step)
+    {
+        try {
+            return step.get();
         }
         catch (MetastoreException.Conflict e) {
             refused = true;
             throw e;
         }
         catch (MetastoreException.Unreadable e) {
-            if (!change.readsBase() || change.base().version() >= writer.head().entry().oldestVersion()) {
+            boolean needsHistory = change.readsBase() || !change.searches().isEmpty();
+            if (!needsHistory || change.base().version() >= table.log().latest().entry().oldestVersion()) {
                 throw e;
             }
             throw new MetastoreException.Conflict("Snapshot %s, which this statement read, has expired", change.base().version());
         }
     }
 
-    private Prepared prepare(Snapshot current)
+    private Progress begin(Snapshot current)
     {
-        TableDefinition definition = change.replacement().orElse(change.base().definition());
-        SchemaChecks.checkFiles(change.added().files(), definition);
+        SchemaChecks.checkFiles(change.added().files(), definition());
         checkNew(current);
         Map<String, DataFile> read = change.base().findFiles(change.touched());
         Sets.difference(change.touched(), read.keySet()).forEach(name -> {
             throw new MetastoreException.Invalid("File %s is not in snapshot %s", name, change.base().version());
         });
-        change.checkConflicts(table, current, read);
+        change.checkConflicts(table, current);
         directory.checkPresent(change.added().files());
 
-        Map<String, DeletionVector> vectors = new HashMap<>();
-        FileTotals removed = FileTotals.ZERO;
-        for (DataFile file : read.values()) {
-            Optional<DeletionVector> vector = change.apply(file, directory, written::add).flatMap(DataFile::deletionVector);
-            vector.ifPresent(present -> vectors.put(file.name(), present));
-            removed = removed.plus(vector.map(present -> new FileTotals(0, present.cardinality() - file.deletedRowCount(), 0, 0, 0)).orElseGet(() -> FileTotals.of(List.of(file))));
-        }
         List<DataFile> kept = change.added().files().stream().flatMap(file -> change.apply(file, directory, written::add).stream()).toList();
-        FileBatch added = new FileBatch(kept, change.added().sketches());
-        if (!change.operation().changesRows() && removed.rowCount() != added.rowCount()) {
-            throw new MetastoreException.Invalid("An %s cannot replace %s rows by %s", change.operation(), removed.rowCount(), added.rowCount());
+        List<Deletion> deletions = read.values().stream().map(file -> change.deletionFrom(file).orElseThrow()).toList();
+        if (!change.operation().changesRows() && removedTotals(deletions).rowCount() != FileTotals.of(kept).rowCount()) {
+            throw new MetastoreException.Invalid("An %s cannot replace %s rows by %s", change.operation(), removedTotals(deletions).rowCount(), FileTotals.of(kept).rowCount());
         }
-        return new Prepared(read, vectors, removed, added, new ManifestWriter(directory, definition, written::add).cluster(kept));
+        return new Progress(new PendingDeletions(table, change.base(), deletions, change.matcher(), change.purpose()), change.base(), kept);
     }
 
     /// Adding a live file again would double its rows. Names sort by age, so this seldom reads a manifest.
@@ -125,28 +154,83 @@ final class FileCommit
         });
     }
 
-    private Draft draft(SnapshotWriter writer, Snapshot current, Prepared prepared)
+    private boolean mayHaveToReadRows(Snapshot checked, Snapshot current)
     {
-        FileTotals removed = change.removesAll() ? current.totals() : prepared.removed();
-        Map<String, String> summary = SnapshotWriter.summarize(change.summary(), FileTotals.of(prepared.added().files()), removed);
-        if (change.operation().changesRows() && !change.removesRows() && change.analyzed().files().isEmpty() && written.isEmpty() && writer.canInline(prepared.added())) {
-            return writer.append(change.operation(), summary, prepared.added());
+        return (change.matcher().isPresent() && change.readsBase() && current.removalVersion() > checked.version())
+                || (!change.searches().isEmpty() && current.dataCommit().version() > checked.version());
+    }
+
+    private Progress catchUp(Progress state, Snapshot later)
+    {
+        state.deletions.followTo(later);
+        change.checkSearches(table, state.checked, later);
+        List<FileRows> deletedByOthers = state.deletions.takeDeletedByOthers();
+        if (!deletedByOthers.isEmpty()) {
+            state.added = deleteCopies(deletedByOthers, state.added);
+            state.addedManifests = null;
+        }
+        state.checked = later;
+        return state;
+    }
+
+    /// Deletes from a rewrite's new files the rows that have been deleted from its old ones since it read them.
+    private List<DataFile> deleteCopies(List<FileRows> originals, List<DataFile> files)
+    {
+        List<FileRows> copies = change.matcher().orElseThrow().find(definition(), originals, Lists.transform(files, file -> FileRows.live(file, directory)));
+        if (FileRows.count(copies) != FileRows.count(originals)) {
+            throw new MetastoreException.Conflict("Rows were deleted while they were being rewritten, and their copies cannot be found");
+        }
+        Map<DataFile, FileRows> byFile = Maps.uniqueIndex(copies, FileRows::file);
+        return files.stream().flatMap(file -> byFile.containsKey(file) ? Deletion.of(byFile.get(file)).apply(directory, written::add).stream() : Stream.of(file)).toList();
+    }
+
+    private Optional<DataFile> remainsOf(Deletion deletion)
+    {
+        return remains.computeIfAbsent(deletion, _ -> deletion.apply(directory, written::add));
+    }
+
+    private FileTotals removedTotals(Collection<Deletion> deletions)
+    {
+        FileTotals totals = FileTotals.ZERO;
+        for (Deletion deletion : deletions) {
+            DataFile file = deletion.file();
+            totals = totals.plus(remainsOf(deletion).map(left -> new FileTotals(0, file.liveRowCount() - left.liveRowCount(), 0, 0, 0)).orElseGet(() -> FileTotals.of(List.of(file))));
+        }
+        return totals;
+    }
+
+    /// Writes the deletion vectors and manifests that no earlier attempt has.
+    private void writeFiles(Progress state)
+    {
+        state.deletions.current().forEach(this::remainsOf);
+        if (state.addedManifests == null) {
+            state.addedManifests = new ManifestWriter(directory, definition(), written::add).cluster(state.added);
+        }
+    }
+
+    private Draft draft(SnapshotWriter writer, Snapshot current, Progress state)
+    {
+        FileBatch added = new FileBatch(state.added, change.added().sketches());
+        FileTotals removed = change.removesAll() ? current.totals() : removedTotals(state.deletions.current());
+        Map<String, String> summary = SnapshotWriter.summarize(change.summary(), FileTotals.of(added.files()), removed);
+        if (change.operation().changesRows() && !change.removesRows() && change.analyzed().files().isEmpty() && written.isEmpty() && writer.canInline(added)) {
+            return writer.append(change.operation(), summary, added);
         }
 
-        Map<String, DataFile> analyzed = Maps.uniqueIndex(change.analyzed().files(), DataFile::name);
         List<Manifest> manifests = new ArrayList<>();
         List<Sketches> sketches = new ArrayList<>(List.of(change.added().sketches()));
         if (!change.removesAll()) {
-            NavigableSet<String> edited = new TreeSet<>(Sets.union(change.touched(), analyzed.keySet()));
-            current.manifests().forEach(manifest -> manifests.add(edit(manifest, current.definition(), edited, prepared, analyzed)));
+            Map<String, DataFile> analyzed = Maps.uniqueIndex(change.analyzed().files(), DataFile::name);
+            Map<String, Deletion> deletions = Maps.uniqueIndex(state.deletions.current(), deletion -> deletion.file().name());
+            manifests.addAll(current.editManifests(Sets.union(deletions.keySet(), analyzed.keySet()), file -> edit(file, deletions.get(file.name()), analyzed.get(file.name()))));
             sketches.add(change.analyzed().sketches());
             // The old sketches also count deleted values, so they go once no file depends on them
-            long freshlySketched = Sets.difference(current.findFiles(Maps.filterValues(analyzed, DataFile::sketched).keySet()).keySet(), change.touched()).size();
+            long freshlySketched = Sets.difference(current.findFiles(Maps.filterValues(analyzed, DataFile::sketched).keySet()).keySet(), deletions.keySet()).size();
             if (freshlySketched < current.totals().fileCount() - removed.fileCount()) {
                 sketches.addAll(current.sketches());
             }
         }
-        manifests.addAll(prepared.addedManifests());
+        manifests.addAll(requireNonNull(state.addedManifests));
         SnapshotWriter.Effect effect = change.removesRows() ? SnapshotWriter.Effect.REMOVES_ROWS : SnapshotWriter.Effect.KEEPS_ROWS;
         return writer.checkpoint(
                 change.operation(),
@@ -157,20 +241,16 @@ final class FileCommit
                 change.replacement().isPresent() ? SnapshotWriter.Effect.REPLACES_TABLE : effect);
     }
 
-    private static Manifest edit(Manifest manifest, TableDefinition definition, NavigableSet<String> edited, Prepared prepared, Map<String, DataFile> analyzed)
+    private Optional<DataFile> edit(DataFile file, @Nullable Deletion deletion, @Nullable DataFile analyzed)
     {
-        if (!manifest.mayHoldAny(edited) || manifest.files().stream().noneMatch(file -> edited.contains(file.name()))) {
-            return manifest;
-        }
-        List<DataFile> files = new ArrayList<>();
-        for (DataFile file : manifest.files()) {
-            DataFile measured = analyzed.getOrDefault(file.name(), file);
-            Optional<DeletionVector> vector = Optional.ofNullable(prepared.vectors().get(file.name()));
-            if (vector.isPresent() || !prepared.read().containsKey(file.name())) {
-                files.add(measured.with(file.sketched() || measured.sketched(), vector.or(file::deletionVector)));
-            }
-        }
-        return new InlineManifest(definition, files);
+        Optional<DataFile> left = deletion == null ? Optional.of(file) : remainsOf(deletion);
+        DataFile measured = requireNonNullElse(analyzed, file);
+        return left.map(kept -> measured.with(file.sketched() || measured.sketched(), kept.deletionVector()));
+    }
+
+    private TableDefinition definition()
+    {
+        return change.replacement().orElse(change.base().definition());
     }
 
     private List<String> newFiles()

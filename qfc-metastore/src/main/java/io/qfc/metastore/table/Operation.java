@@ -13,6 +13,8 @@ public enum Operation
     /// TRUNCATE, or a full refresh.
     OVERWRITE("overwrite", true),
     ROLLBACK("rollback", true),
+    /// The undoing of one commit.
+    REVERT("revert", true),
     OPTIMIZE("optimize", false),
     ALTER("alter", false),
     ANALYZE("analyze", false);

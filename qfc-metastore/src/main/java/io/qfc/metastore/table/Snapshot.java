@@ -31,6 +31,7 @@ import java.util.OptionalDouble;
 import java.util.Set;
 import java.util.TreeSet;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.Function;
 import java.util.stream.Stream;
 
 import static com.google.common.collect.ImmutableSet.toImmutableSet;
@@ -99,6 +100,12 @@ public final class Snapshot
     public long removalVersion()
     {
         return lineage.removalVersion();
+    }
+
+    /// The latest version that created or replaced the table. The fields of earlier snapshots are unrelated to this one's.
+    public long replacedVersion()
+    {
+        return lineage.replacedVersion();
     }
 
     public TableDefinition definition()
@@ -201,12 +208,28 @@ public final class Snapshot
         return filesOutside(other).filter(file -> !known.contains(file.name())).toList();
     }
 
-    private Stream<DataFile> filesOutside(Snapshot other)
+    /// The files of the manifests that `other` lacks. It may have some of them in manifests of its own.
+    Stream<DataFile> filesOutside(Snapshot other)
     {
         Set<String> shared = other.storedManifests().map(StoredManifest::name).collect(toImmutableSet());
         return manifests.stream()
                 .filter(manifest -> !(manifest instanceof StoredManifest stored && shared.contains(stored.name())))
                 .flatMap(manifest -> manifest.files().stream());
+    }
+
+    /// The manifests, with the named files as `edit` leaves them.
+    List<Manifest> editManifests(Set<String> names, Function<DataFile, Optional<DataFile>> edit)
+    {
+        NavigableSet<String> sorted = new TreeSet<>(names);
+        List<Manifest> edited = new ArrayList<>();
+        for (Manifest manifest : manifests) {
+            if (!manifest.mayHoldAny(sorted) || manifest.files().stream().noneMatch(file -> names.contains(file.name()))) {
+                edited.add(manifest);
+                continue;
+            }
+            edited.add(new InlineManifest(definition, manifest.files().stream().flatMap(file -> names.contains(file.name()) ? edit.apply(file).stream() : Stream.of(file)).toList()));
+        }
+        return edited;
     }
 
     Stream<StoredManifest> storedManifests()

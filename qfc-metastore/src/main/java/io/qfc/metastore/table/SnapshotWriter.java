@@ -1,5 +1,6 @@
 package io.qfc.metastore.table;
 
+import com.google.common.collect.ImmutableMap;
 import io.qfc.metastore.codec.Json;
 import io.qfc.metastore.definition.TableDefinition;
 import io.qfc.metastore.error.MetastoreException;
@@ -29,6 +30,7 @@ final class SnapshotWriter
 
     private final TableDirectory directory;
     private final Head<Snapshot> head;
+    private final Map<String, String> signature;
     private final List<String> written = new ArrayList<>();
 
     enum Effect
@@ -38,8 +40,10 @@ final class SnapshotWriter
         REPLACES_TABLE,
     }
 
-    SnapshotWriter(TableDirectory directory, Head<Snapshot> head)
+    /// @param signature added to the summary of the commit
+    SnapshotWriter(TableDirectory directory, Head<Snapshot> head, Map<String, String> signature)
     {
+        this.signature = signature;
         this.directory = directory;
         this.head = head;
     }
@@ -96,7 +100,8 @@ final class SnapshotWriter
     private Commit newCommit(Operation operation, Map<String, String> summary)
     {
         Instant timestamp = Instant.ofEpochMilli(head.nextTimestampMillis(directory.warehouse().clock()));
-        return new Commit(head.version() + 1, head.state().map(Snapshot::version).orElse(0L), timestamp, operation.toString(), summary);
+        Map<String, String> signed = ImmutableMap.<String, String>builder().putAll(signature).putAll(summary).buildKeepingLast();
+        return new Commit(head.version() + 1, head.state().map(Snapshot::version).orElse(0L), timestamp, operation.toString(), signed);
     }
 
     static Map<String, String> summarize(Map<String, String> given, FileTotals added, FileTotals removed)
@@ -104,10 +109,10 @@ final class SnapshotWriter
         Map<String, String> summary = new HashMap<>(given);
         Map.of(
                         "added-data-files", added.fileCount(),
-                        "added-records", added.rowCount(),
+                        Commit.ADDED_RECORDS, added.rowCount(),
                         "added-files-size", added.sizeBytes(),
                         "deleted-data-files", removed.fileCount(),
-                        "deleted-records", removed.rowCount(),
+                        Commit.DELETED_RECORDS, removed.rowCount(),
                         "removed-files-size", removed.sizeBytes())
                 .forEach((key, count) -> {
                     if (count > 0) {

@@ -1,11 +1,13 @@
 package io.qfc.metastore.table;
 
+import com.google.common.collect.ImmutableMap;
 import io.qfc.metastore.definition.TableDefinition;
 import io.qfc.metastore.error.MetastoreException;
 import io.qfc.metastore.log.Draft;
 import io.qfc.metastore.log.Head;
 import io.qfc.metastore.log.Log;
 import io.qfc.metastore.log.LogEntry;
+import io.qfc.metastore.manifest.DataFile;
 import io.qfc.metastore.manifest.FileBatch;
 import io.qfc.metastore.manifest.FileTotals;
 import io.qfc.metastore.manifest.Manifest;
@@ -19,6 +21,7 @@ import java.util.Collection;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.BiFunction;
 import java.util.function.BooleanSupplier;
 import java.util.function.Function;
@@ -26,6 +29,7 @@ import java.util.function.Supplier;
 import java.util.function.UnaryOperator;
 
 import static com.google.common.base.Preconditions.checkArgument;
+import static java.util.Objects.requireNonNull;
 
 /// A handle on one table, which follows it through renames. It is cheap, stateless and thread-safe.
 public final class Table
@@ -33,13 +37,26 @@ public final class Table
     private final TableDirectory directory;
     private final Log<Snapshot> log;
     private final BooleanSupplier registered;
+    private final Map<String, String> signature;
 
     /// @param registered asks the catalog whether it still has the table
     public Table(TableDirectory directory, BooleanSupplier registered)
     {
+        this(directory, registered, Map.of());
+    }
+
+    private Table(TableDirectory directory, BooleanSupplier registered, Map<String, String> signature)
+    {
+        this.signature = ImmutableMap.copyOf(signature);
         this.directory = directory;
         this.log = new Log<>(directory.warehouse(), directory.path("log"), new SnapshotJson(directory));
         this.registered = registered;
+    }
+
+    /// The same table, whose commits record in their summaries who made them.
+    public Table signedBy(Map<String, String> newSignature)
+    {
+        return new Table(directory, registered, newSignature);
     }
 
     public TableDirectory directory()
@@ -99,11 +116,54 @@ public final class Table
     /// The commits of the snapshots that have not expired, oldest first. It reads an entry for each.
     public List<Commit> history()
     {
-        return readHistory(head -> log.entries(head.entry().oldestVersion(), snapshotOf(head).version())
-                .map(this::commitOf)
-                .flatMap(Optional::stream)
-                .map(commitTimes(head)::correct)
-                .toList());
+        return readHistory(head -> commitsBetween(head.entry().oldestVersion() - 1, snapshotOf(head).version()).stream().map(commitTimes(head)::correct).toList());
+    }
+
+    /// The commits after `afterVersion` and up to `lastVersion`, with their recorded times.
+    public List<Commit> commitsBetween(long afterVersion, long lastVersion)
+    {
+        return log.entries(afterVersion + 1, lastVersion).map(this::commitOf).flatMap(Optional::stream).toList();
+    }
+
+    /// What the commits after `afterVersion` and up to `lastVersion` have done to the rows, oldest first. Rewrites are left out.
+    ///
+    /// @param afterVersion zero to begin with the table's creation
+    public List<CommitChanges> changesBetween(long afterVersion, long lastVersion)
+    {
+        return readHistory(head -> {
+            if (Math.max(1, afterVersion) < head.entry().oldestVersion()) {
+                throw new MetastoreException.NotFound(MetastoreException.Subject.SNAPSHOT, "Snapshot %s has expired".formatted(Math.max(1, afterVersion)));
+            }
+            CommitTimes times = commitTimes(head);
+            List<CommitChanges> changes = new ArrayList<>();
+            AtomicReference<Snapshot> previous = new AtomicReference<>(Snapshot.detached(directory.id(), snapshotOf(head).definition(), List.of()));
+            log.replay(Math.max(1, afterVersion), lastVersion, entry -> {
+                Snapshot snapshot = snapshotOf(entry);
+                Snapshot before = requireNonNull(previous.getAndSet(snapshot));
+                if (entry.version() > afterVersion && snapshot.version() == entry.version() && snapshot.commit().changesRows()) {
+                    changes.add(new CommitChanges(times.correct(snapshot.commit()), ChangedRows.between(before, snapshot)));
+                }
+            });
+            return changes;
+        });
+    }
+
+    List<ChangedRows> changesOf(Commit commit)
+    {
+        return ChangedRows.between(snapshotOf(log.at(commit.parentVersion())), snapshotOf(log.at(commit.version())));
+    }
+
+    /// Files that hold just the rows which were added between two snapshots, or empty if rows were also removed. If a rewrite
+    /// has merged those rows with others, these are the files that first had them, which stay until `earlier` expires.
+    public Optional<List<DataFile>> appendedBetween(Snapshot earlier, Snapshot later)
+    {
+        Optional<List<DataFile>> live = later.appendedSince(earlier);
+        if (live.isPresent() || earlier.version() > later.version() || later.replacedVersion() > earlier.version()) {
+            return live;
+        }
+        List<ChangedRows> changes = changesBetween(earlier.version(), later.version()).stream().flatMap(commit -> commit.rows().stream()).toList();
+        boolean onlyNewFiles = changes.stream().allMatch(rows -> rows.inserted() && rows.within().isEmpty());
+        return onlyNewFiles ? Optional.of(changes.stream().map(ChangedRows::file).toList()) : Optional.empty();
     }
 
     /// When `commit` took place, which is earlier than it records if a writer's clock was far ahead.
@@ -182,12 +242,20 @@ public final class Table
             }
             return Optional.of(writer.checkpoint(
                     Operation.ROLLBACK,
-                    Map.of("rolled-back-to", Long.toString(version)),
+                    Map.of(Commit.ROLLED_BACK_TO, Long.toString(version)),
                     definition,
                     target.manifests(),
                     target.sketches(),
                     replaced ? SnapshotWriter.Effect.REPLACES_TABLE : SnapshotWriter.Effect.REMOVES_ROWS));
         });
+    }
+
+    /// Undoes the commit that made a snapshot, and keeps the later ones.
+    ///
+    /// @throws MetastoreException.Invalid naming a later commit that is in the way
+    public Snapshot revert(long version, RowMatcher matcher)
+    {
+        return new Revert(this, version, matcher).run();
     }
 
     /// Expires the snapshots that were superseded longer ago than `retention`, except the last `retainLast`, and deletes what only they reach.
@@ -210,7 +278,7 @@ public final class Table
         return snapshotOf(log.commit("create", 0, head -> {
             Map<String, String> summary = SnapshotWriter.summarize(Map.of(), FileTotals.of(batch.files()), FileTotals.ZERO);
             List<Manifest> manifests = new ManifestWriter(directory, definition, _ -> {}).cluster(batch.files());
-            return Optional.of(new SnapshotWriter(directory, head).checkpoint(Operation.CREATE, summary, definition, manifests, List.of(batch.sketches()), SnapshotWriter.Effect.REPLACES_TABLE));
+            return Optional.of(new SnapshotWriter(directory, head, signature).checkpoint(Operation.CREATE, summary, definition, manifests, List.of(batch.sketches()), SnapshotWriter.Effect.REPLACES_TABLE));
         }));
     }
 
@@ -222,7 +290,7 @@ public final class Table
             attempts.forEach(SnapshotWriter::discard);
             attempts.clear();
             checkRegistered();
-            attempts.add(new SnapshotWriter(directory, head));
+            attempts.add(new SnapshotWriter(directory, head, signature));
             return proposal.apply(attempts.getLast(), snapshotOf(head));
         })));
     }

@@ -20,14 +20,13 @@ import static com.google.common.base.Preconditions.checkArgument;
 import static com.google.common.base.Preconditions.checkState;
 
 /// A change to a table's files, gathered by one thread and committed atomically on top of whatever is latest by then.
-/// It conflicts only if a file that it removes or deletes from has changed since its base, or if the table's columns
-/// have changed in a way that its files do not fit.
+/// It conflicts only if another commit since its base has deleted one of the same rows, has updated or merged in a row that it
+/// [searched for][#searchedFor], or has changed the table's columns in a way that its files do not fit.
 ///
 /// Several statements may add to one transaction. Each reads the [working snapshot][#workingSnapshot], and so may
 /// also change the files that those before it added.
 public final class Transaction
 {
-    private final Table table;
     private final Snapshot base;
     private final String operationId;
     private final List<FileBatch> added = new ArrayList<>();
@@ -37,7 +36,11 @@ public final class Transaction
     private final Map<String, String> summary = new HashMap<>();
     /// The deletion vectors of working snapshots, which no commit refers to.
     private final List<String> workingVectors = new ArrayList<>();
+    private final List<RowSearch> searches = new ArrayList<>();
+    private Table table;
     private Operation operation;
+    private Optional<RowMatcher> matcher = Optional.empty();
+    private boolean yielding;
     private Optional<TableDefinition> replacement = Optional.empty();
     private boolean removesAll;
     private boolean exclusive;
@@ -111,6 +114,34 @@ public final class Transaction
         return this;
     }
 
+    /// Also conflicts with an UPDATE or a MERGE that has added a row which the search would have found.
+    public Transaction searchedFor(RowSearch search)
+    {
+        searches.add(search);
+        return this;
+    }
+
+    /// Lets this change and a rewrite of the same files both commit, in either order.
+    public Transaction followRowsWith(RowMatcher rowMatcher)
+    {
+        matcher = Optional.of(rowMatcher);
+        return this;
+    }
+
+    /// Makes a rewrite conflict with another of the same rows, which has done its work for it.
+    public Transaction yieldToRewrites()
+    {
+        yielding = true;
+        return this;
+    }
+
+    /// See [Table#signedBy].
+    public Transaction sign(Map<String, String> signature)
+    {
+        table = table.signedBy(signature);
+        return this;
+    }
+
     public Transaction putSummary(String key, String value)
     {
         summary.put(key, value);
@@ -156,6 +187,9 @@ public final class Transaction
                 removesAll,
                 replacement,
                 exclusive,
+                List.copyOf(searches),
+                matcher,
+                yielding,
                 ImmutableMap.copyOf(summary));
     }
 }

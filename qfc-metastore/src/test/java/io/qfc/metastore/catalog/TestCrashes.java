@@ -19,6 +19,7 @@ import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
+import org.roaringbitmap.RoaringBitmap;
 
 import java.io.IOException;
 import java.util.List;
@@ -36,6 +37,8 @@ final class TestCrashes
 {
     private static final RelationName OTHER = new RelationName("s", "other");
 
+    private static final RelationName DROPPED = new RelationName("s", "dropped");
+
     private final TickingClock clock = new TickingClock();
 
     enum Scenario
@@ -52,6 +55,14 @@ final class TestCrashes
         MERGE(numbers -> numbers.changing(numbers.snapshot(), value -> value == 2 || value == 4, value -> LongStream.of(-value)).commit()),
         TRUNCATE(numbers -> numbers.begin(Operation.OVERWRITE).removeAll().commit()),
         OPTIMIZE(numbers -> numbers.optimizing().commit()),
+        TRANSACTION(numbers -> {
+            Transaction transaction = numbers.inserting(7, 8);
+            transaction.continueWith(Operation.DELETE);
+            Numbers.files(transaction.workingSnapshot()).forEach(file -> transaction.deleteRows(file.name(), RoaringBitmap.bitmapOf(1)));
+            transaction.continueWith(Operation.APPEND).add(numbers.write(transaction.workingSnapshot(), 9)).commit();
+        }),
+        REVERT_DELETE(numbers -> numbers.table().revert(2, numbers.matcher())),
+        REVERT_INSERT(numbers -> numbers.table().revert(3, numbers.matcher())),
         ALTER(numbers -> numbers.table().alter(definition -> definition.toBuilder().renameField(Numbers.ID, "m").build())),
         ANALYZE(numbers -> numbers.begin(Operation.ANALYZE).updateStatistics(new FileBatch(Numbers.files(numbers.snapshot()), Sketches.NONE)).commit()),
         ROLLBACK(numbers -> numbers.table().rollback(1)),
@@ -59,6 +70,9 @@ final class TestCrashes
         REMOVE_ORPHANS(numbers -> numbers.table().removeOrphanFiles(Numbers.NO_RETENTION)),
         RENAME(numbers -> numbers.catalog().rename(Numbers.NAME, OTHER, Relation.Kind.TABLE)),
         DROP(numbers -> numbers.catalog().drop(Numbers.NAME, Relation.Kind.TABLE)),
+        DROP_AND_RETAIN(numbers -> numbers.retainingDrops().catalog().drop(Numbers.NAME, Relation.Kind.TABLE)),
+        UNDROP(numbers -> numbers.catalog().undrop(numbers.catalog().droppedTables().getFirst().tableId())),
+        PURGE(numbers -> numbers.catalog().purge(_ -> true)),
         DROP_SCHEMA(numbers -> numbers.catalog().dropSchema("s", true));
 
         private final Consumer<Numbers> action;
@@ -202,7 +216,7 @@ final class TestCrashes
         return numbers;
     }
 
-    /// With a manifest, an inline file, a deletion vector, history and an orphan.
+    /// With a manifest, an inline file, a deletion vector, history, an orphan and a dropped table.
     private MemoryStore newWarehouse()
     {
         MemoryStore memory = new MemoryStore(clock);
@@ -210,6 +224,8 @@ final class TestCrashes
         numbers.deleting(value -> value == 1).commit();
         numbers.insert(4, 5);
         numbers.write(numbers.snapshot(), 6);
+        numbers.createTable(DROPPED, 9);
+        numbers.retainingDrops().catalog().drop(DROPPED, Relation.Kind.TABLE);
         return memory;
     }
 
@@ -226,6 +242,9 @@ final class TestCrashes
                 description.append(List.of(latest.version(), latest.definition().columns().getFirst().name(), numbers.rows(latest)));
             });
         }
+        for (DroppedTable dropped : numbers.catalog().droppedTables()) {
+            description.append(List.of("dropped", dropped.relation().name(), numbers.rows(numbers.catalog().table(dropped.tableId()).snapshot())));
+        }
         return description.toString();
     }
 
@@ -234,7 +253,10 @@ final class TestCrashes
     {
         Catalog catalog = new Numbers(store, clock).catalog();
         catalog.removeOrphanTables(Numbers.NO_RETENTION);
-        long retained = 0;
+        // Nothing tidies a dropped table, so all its files count.
+        long retained = catalog.droppedTables().stream()
+                .flatMap(dropped -> store.paths().stream().filter(path -> path.startsWith(catalog.directory(dropped.tableId()).path()) && !path.endsWith(".json")))
+                .count();
         for (Relation relation : catalog.relations(Optional.empty())) {
             retained += relation.tableId().map(id -> catalog.table(id).removeOrphanFiles(Numbers.NO_RETENTION).retainedFiles()).orElse(0L);
         }

@@ -25,7 +25,7 @@ final class TestConflictCauses
                 String file = Numbers.files(table.snapshot()).getFirst().name();
                 Transaction late = table.deleting(value -> value == 1);
                 addHarmlessEntries(table, before);
-                Commit cause = table.deleting(value -> value == 2).commit().commit();
+                Commit cause = table.deleting(value -> value <= 2).commit().commit();
                 addHarmlessEntries(table, after);
                 assertThatThrownBy(late::commit).isInstanceOf(MetastoreException.Conflict.class).hasMessage(
                         "A concurrent commit (snapshot %s, update or merge, at %s) deleted rows of file %s, which this statement also changes",

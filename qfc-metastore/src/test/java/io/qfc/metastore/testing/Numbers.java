@@ -1,6 +1,8 @@
 package io.qfc.metastore.testing;
 
+import com.google.common.collect.HashMultiset;
 import com.google.common.collect.ImmutableList;
+import com.google.common.collect.Multiset;
 import com.google.common.primitives.Longs;
 import io.qfc.format.array.LongArray;
 import io.qfc.format.array.Scalar;
@@ -25,8 +27,10 @@ import io.qfc.metastore.manifest.TableDirectory;
 import io.qfc.metastore.manifest.TableId;
 import io.qfc.metastore.store.Store;
 import io.qfc.metastore.store.Warehouse;
+import io.qfc.metastore.table.FileRows;
 import io.qfc.metastore.table.Operation;
 import io.qfc.metastore.table.Retention;
+import io.qfc.metastore.table.RowMatcher;
 import io.qfc.metastore.table.Snapshot;
 import io.qfc.metastore.table.Table;
 import io.qfc.metastore.table.Transaction;
@@ -59,7 +63,32 @@ public final class Numbers
 
     public Numbers(Store store, InstantSource clock)
     {
-        this.catalog = new Catalog(new Warehouse(store, 256 << 20, clock));
+        this(new Catalog(new Warehouse(store, 256 << 20, clock)));
+    }
+
+    private Numbers(Catalog catalog)
+    {
+        this.catalog = catalog;
+    }
+
+    /// The view of a process whose drops keep their files for an hour.
+    public Numbers retainingDrops()
+    {
+        return new Numbers(new Catalog(catalog.directory(catalog.newTableId()).warehouse(), Duration.ofHours(1)));
+    }
+
+    /// Pairs rows by their numbers.
+    public RowMatcher matcher()
+    {
+        Snapshot table = snapshot();
+        return (_, wanted, candidates) -> {
+            Multiset<Long> unmatched = HashMultiset.create();
+            wanted.forEach(rows -> rows.positions().stream().mapToObj(read(table, rows.file())::get).forEach(unmatched::add));
+            return candidates.stream().map(rows -> {
+                Map<Integer, Long> values = read(table, rows.file());
+                return new FileRows(rows.file(), RoaringBitmap.bitmapOf(rows.positions().stream().filter(position -> unmatched.remove(values.get(position))).toArray()));
+            }).filter(rows -> !rows.positions().isEmpty()).toList();
+        };
     }
 
     public Catalog catalog()

@@ -43,10 +43,14 @@ record ReportTable(SchemaTableName name, SchemaTableName owner, List<ColumnSchem
     @Override
     public RecordCursor cursor(ConnectorTransactionHandle transaction, ConnectorSession session, TupleDomain<Integer> constraint, Set<Integer> wanted, ConnectorSplit split, ConnectorAccessControl accessControl)
     {
-        new TableAccess(accessControl, owner).checkCanSeeAllOf(valueColumns);
-        try (var _ = new ThreadContextClassLoader(getClass().getClassLoader())) {
-            List<List<@Nullable Object>> rows = Failures.call("read table " + name, () -> report.rows(session, wanted).toList());
-            return new InMemoryRecordSet(Lists.transform(report.columns(), ColumnMetadata::getType), rows).cursor();
+        new TableAccess(accessControl, owner).checkCanSeeAllOf(valueColumns, "statistics");
+        return cursorOf(name, report.columns(), () -> report.rows(session, wanted).toList());
+    }
+
+    static RecordCursor cursorOf(SchemaTableName name, List<ColumnMetadata> columns, Failures.Work<List<List<@Nullable Object>>> rows)
+    {
+        try (var _ = new ThreadContextClassLoader(ReportTable.class.getClassLoader())) {
+            return new InMemoryRecordSet(Lists.transform(columns, ColumnMetadata::getType), Failures.call("read table " + name, rows)).cursor();
         }
     }
 }

@@ -12,7 +12,6 @@ import java.util.Set;
 import java.util.stream.Stream;
 
 import static io.trino.spi.type.BigintType.BIGINT;
-import static io.trino.spi.type.DateTimeEncoding.packDateTimeWithZone;
 import static io.trino.spi.type.TimestampWithTimeZoneType.TIMESTAMP_TZ_MILLIS;
 import static io.trino.spi.type.VarcharType.VARCHAR;
 
@@ -43,7 +42,7 @@ final class SnapshotsReport
     public Stream<List<@Nullable Object>> rows(ConnectorSession session, Set<Integer> wanted)
     {
         return table.history().stream().map(commit -> Values.row(
-                packDateTimeWithZone(commit.timestamp().toEpochMilli(), session.getTimeZoneKey()),
+                Values.timestamp(commit.timestamp(), session),
                 commit.version(),
                 commit.parentVersion() == 0 ? null : commit.parentVersion(),
                 commit.operation(),

@@ -2,7 +2,6 @@ package io.qfc.plugin.metadata.system;
 
 import io.qfc.metastore.catalog.Relation;
 import io.qfc.metastore.table.Snapshot;
-import io.qfc.plugin.diagnostics.RecentScans;
 import io.qfc.plugin.metadata.property.TableProperties;
 import io.qfc.plugin.plan.Plan;
 import io.qfc.plugin.plan.TableReference;
@@ -23,19 +22,24 @@ import io.trino.spi.type.TypeOperators;
 
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
 
 import static java.util.Objects.requireNonNull;
 
 /// Finds the system table that a name stands for. It describes the snapshot that the transaction sees.
 public final class SystemTableProvider
 {
+    private static final String SYSTEM_SCHEMA = "system";
+    /// Begins the name that one of the catalog's tables has where a user has a schema named `system`.
+    private static final String ALIAS_PREFIX = "$";
+
     private final CatalogName catalogName;
     private final QfcTransaction transaction;
     private final TypeMapping types;
     private final TypeOperators typeOperators;
     private final TableProperties properties;
     private final TableScanFactory scans;
-    private final RecentScans recentScans;
+    private final Set<CatalogReport> catalogReports;
 
     public SystemTableProvider(
             CatalogName catalogName,
@@ -44,7 +48,7 @@ public final class SystemTableProvider
             TypeManager typeManager,
             TableProperties properties,
             TableScanFactory scans,
-            RecentScans recentScans)
+            Set<CatalogReport> catalogReports)
     {
         this.catalogName = requireNonNull(catalogName, "catalogName is null");
         this.transaction = requireNonNull(transaction, "transaction is null");
@@ -52,15 +56,17 @@ public final class SystemTableProvider
         this.typeOperators = typeManager.getTypeOperators();
         this.properties = requireNonNull(properties, "properties is null");
         this.scans = requireNonNull(scans, "scans is null");
-        this.recentScans = requireNonNull(recentScans, "recentScans is null");
+        this.catalogReports = requireNonNull(catalogReports, "catalogReports is null");
     }
 
     public Optional<SystemTable> find(ConnectorSession session, SchemaTableName name)
     {
-        if (name.equals(RecentScansTable.ALIAS) || (name.equals(RecentScansTable.NAME) && !transaction.schemaExists(name.getSchemaName()))) {
-            return Optional.of(new RecentScansTable(name, recentScans));
+        Optional<CatalogReport> catalogReport = findCatalogReport(name, ALIAS_PREFIX).or(() -> findCatalogReport(name, "").filter(_ -> !transaction.schemaExists(SYSTEM_SCHEMA)));
+        if (catalogReport.isPresent()) {
+            return Optional.of(new CatalogReportTable(name, catalogReport.orElseThrow(), transaction));
         }
-        return DerivedName.parse(name).flatMap(derived -> transaction.findRelation(derived.owner())
+        // A table may have been given such a name before it was reserved.
+        return DerivedName.parse(name).filter(_ -> transaction.findRelation(name).isEmpty()).flatMap(derived -> transaction.findRelation(derived.owner())
                 .flatMap(Relation::tableId)
                 .map(tableId -> transaction.table(tableId).snapshot())
                 .flatMap(snapshot -> report(session, derived, snapshot).map(report -> new ReportTable(name, derived.owner(), valueColumns(snapshot, report), report))));
@@ -70,8 +76,14 @@ public final class SystemTableProvider
     /// The engine asks for a redirection only where it uses a table, and that leads to ours unless the user has one.
     public Optional<CatalogSchemaTableName> redirect(SchemaTableName name)
     {
-        boolean meansOurs = name.equals(RecentScansTable.NAME) && transaction.findRelation(name).isEmpty();
-        return meansOurs ? Optional.of(new CatalogSchemaTableName(catalogName.toString(), RecentScansTable.ALIAS)) : Optional.empty();
+        return findCatalogReport(name, "")
+                .filter(_ -> transaction.findRelation(name).isEmpty())
+                .map(report -> new CatalogSchemaTableName(catalogName.toString(), SYSTEM_SCHEMA, ALIAS_PREFIX + report.name()));
+    }
+
+    private Optional<CatalogReport> findCatalogReport(SchemaTableName name, String prefix)
+    {
+        return catalogReports.stream().filter(report -> name.equals(new SchemaTableName(SYSTEM_SCHEMA, prefix + report.name()))).findFirst();
     }
 
     private Optional<Report> report(ConnectorSession session, DerivedName name, Snapshot snapshot)
@@ -79,6 +91,7 @@ public final class SystemTableProvider
         TableTransaction table = transaction.table(snapshot.tableId());
         return Optional.ofNullable(switch (name.kind()) {
             case SNAPSHOTS -> new SnapshotsReport(table, typeOperators);
+            case HISTORY -> new HistoryReport(table);
             case FILES -> new FilesReport(table.directory(), snapshot, new PartitionColumn(snapshot.definition(), types));
             case PARTITIONS -> new PartitionsReport(snapshot, types);
             case ROLLUPS -> new RollupsReport(snapshot);

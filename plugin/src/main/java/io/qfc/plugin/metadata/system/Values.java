@@ -1,13 +1,16 @@
 package io.qfc.plugin.metadata.system;
 
 import io.qfc.format.array.Scalar;
+import io.qfc.format.array.ZonedTimes;
 import io.qfc.format.statistics.Statistic;
 import io.trino.spi.block.SqlMap;
 import io.trino.spi.block.SqlRow;
+import io.trino.spi.connector.ConnectorSession;
 import io.trino.spi.type.MapType;
 import io.trino.spi.type.RowType;
 import org.jspecify.annotations.Nullable;
 
+import java.time.Instant;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
@@ -16,6 +19,7 @@ import static io.airlift.slice.Slices.utf8Slice;
 import static io.trino.spi.block.MapValueBuilder.buildMapValue;
 import static io.trino.spi.block.RowValueBuilder.buildRowValue;
 import static io.trino.spi.type.BooleanType.BOOLEAN;
+import static io.trino.spi.type.DateTimeEncoding.packDateTimeWithZone;
 import static io.trino.spi.type.TypeUtils.writeNativeValue;
 
 /// Builds the nested values of reports.
@@ -58,5 +62,11 @@ final class Values
     static @Nullable Scalar bound(Statistic<Scalar> statistic)
     {
         return statistic.exactValue().or(() -> statistic.boundValue().filter(value -> !(value instanceof Scalar.Bytes))).orElse(null);
+    }
+
+    /// A time past the reach of the type becomes its last.
+    static long timestamp(Instant time, ConnectorSession session)
+    {
+        return packDateTimeWithZone(Math.min(time.toEpochMilli(), ZonedTimes.MAX_MILLIS), session.getTimeZoneKey());
     }
 }

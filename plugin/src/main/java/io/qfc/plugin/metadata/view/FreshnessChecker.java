@@ -111,6 +111,9 @@ public final class FreshnessChecker
     private Optional<Instant> tableChange(SourceTable read, Snapshot latest, QueryDependencies dependencies, Instant refreshed)
     {
         SourceTable now = SourceTable.of(read.tableName(), latest, transaction.table(latest.tableId()).directory(), false);
+        if (transaction.table(latest.tableId()).hasStagedChanges()) {
+            return Optional.of(refreshed);
+        }
         if (dependencies.paths() && !now.paths().equals(read.paths())) {
             // The warehouse may have been moved, which leaves no commit to date the change by
             return Optional.of(refreshed);

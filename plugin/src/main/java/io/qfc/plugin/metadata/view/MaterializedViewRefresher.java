@@ -14,9 +14,11 @@ import io.qfc.plugin.plan.QfcTableHandle;
 import io.qfc.plugin.plan.QfcWriteHandle;
 import io.qfc.plugin.plan.RefreshHandle;
 import io.qfc.plugin.plan.TableReference;
+import io.qfc.plugin.transaction.Author;
 import io.qfc.plugin.transaction.DerivedName;
 import io.qfc.plugin.transaction.QfcTransaction;
 import io.qfc.plugin.transaction.StatementContext;
+import io.qfc.plugin.transaction.TableTransaction;
 import io.qfc.plugin.write.FragmentTransport;
 import io.trino.spi.RefreshType;
 import io.trino.spi.TrinoException;
@@ -51,6 +53,7 @@ public final class MaterializedViewRefresher
             boolean hasForeignSources,
             RefreshType type)
     {
+        transaction.checkCanWriteAlone();
         Optional<List<DataFile>> added = Optional.empty();
         if (type == RefreshType.INCREMENTAL && !hasForeignSources && sources.size() == 1) {
             added = filesSinceLastRefresh(statement, session, storage, sources.getFirst());
@@ -73,11 +76,13 @@ public final class MaterializedViewRefresher
         }
         SourceTable before = last.tables().getFirst();
         SourceTable now = next.tables().getFirst();
-        if (!now.hasSameColumns(before) || !now.paths().equals(before.paths())) {
+        boolean readsPaths = QueryDependencies.of(statement.views(), List.of(source.definition())).paths();
+        if (!now.hasSameColumns(before) || (readsPaths && !now.paths().equals(before.paths()))) {
             return Optional.empty();
         }
         try {
-            return snapshotOf(source).appendedSince(transaction.table(source.tableId()).snapshot(before.version()));
+            TableTransaction table = transaction.table(source.tableId());
+            return table.appendedBetween(table.snapshot(before.version()), snapshotOf(source));
         }
         catch (MetastoreException.NotFound _) {
             // The snapshot that was read has expired
@@ -111,7 +116,7 @@ public final class MaterializedViewRefresher
             else {
                 change.removeAll();
             }
-            change.add(added).putSummary(RefreshRecord.SUMMARY_KEY, record.toJson());
+            change.add(added).putSummary(RefreshRecord.SUMMARY_KEY, record.toJson()).putSummary(Author.STATEMENT, "REFRESH");
         }));
     }
 

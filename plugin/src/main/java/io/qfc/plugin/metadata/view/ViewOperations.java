@@ -57,14 +57,17 @@ public final class ViewOperations
     {
         List<ColumnMetadata> columns = view.getColumns().stream().map(column -> new ColumnMetadata(column.getName(), typeManager.getType(column.getType()))).toList();
         TableDefinition storage = definitions.define(new ConnectorTableMetadata(name, columns, properties));
-        try {
-            transaction.changeCatalog(catalog -> catalog.createMaterializedView(toNewName(name), ViewDocument.of(view).toJson(), storage, replace));
-        }
-        catch (MetastoreException.AlreadyExists e) {
-            if (!ignoreExisting) {
-                throw e;
+        RelationName newName = toNewName(name);
+        transaction.changeCatalog(catalog -> {
+            try {
+                catalog.createMaterializedView(newName, ViewDocument.of(view).toJson(), storage, replace);
             }
-        }
+            catch (MetastoreException.AlreadyExists e) {
+                if (!ignoreExisting) {
+                    throw e;
+                }
+            }
+        });
     }
 
     public Optional<ConnectorViewDefinition> findView(StatementContext statement, SchemaTableName name)

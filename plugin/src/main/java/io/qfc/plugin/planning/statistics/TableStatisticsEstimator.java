@@ -35,6 +35,9 @@ import static java.util.Objects.requireNonNull;
 /// filters, the planner no longer sees them, and these statistics must account for them.
 public final class TableStatisticsEstimator
 {
+    /// About as many keys as a dynamic filter lists one by one.
+    private static final double MIN_CHANGED_TABLE_ROWS = 100_000;
+
     private final TableScanFactory scans;
     private final TableDefinitionMapper definitions;
 
@@ -56,6 +59,16 @@ public final class TableStatisticsEstimator
             case Plan.TopN topN -> limited(topN, topN.count(), get(session, statement, topN.source(), files));
             case Plan.Limit limit -> limited(limit, limit.count(), get(session, statement, limit.source(), files));
         };
+    }
+
+    /// Makes the table that a MERGE changes look larger than a small source, so that the engine builds its join from the source.
+    /// Only then does the scan get the source's keys as a dynamic filter, which is what lets upserts of other keys commit beside it.
+    public static TableStatistics ofChangedTable(TableStatistics statistics)
+    {
+        if (!(statistics.getRowCount().getValue() < MIN_CHANGED_TABLE_ROWS)) {
+            return statistics;
+        }
+        return new TableStatistics(Estimate.of(MIN_CHANGED_TABLE_ROWS), statistics.getColumnStatistics());
     }
 
     /// For the connector's own decisions, whether or not the engine is given statistics.

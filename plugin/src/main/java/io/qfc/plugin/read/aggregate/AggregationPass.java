@@ -1,6 +1,5 @@
 package io.qfc.plugin.read.aggregate;
 
-import com.sun.management.ThreadMXBean;
 import io.qfc.format.compute.aggregate.GroupTable;
 import io.qfc.format.compute.aggregate.MultiPassAggregation;
 import io.qfc.plugin.expression.CompiledAggregation;
@@ -11,6 +10,7 @@ import io.qfc.plugin.read.ScanMetrics;
 import io.qfc.plugin.read.TableScan;
 
 import java.lang.management.ManagementFactory;
+import java.lang.management.ThreadMXBean;
 import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;

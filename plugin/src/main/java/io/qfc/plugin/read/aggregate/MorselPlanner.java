@@ -25,6 +25,8 @@ import java.util.function.Function;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
+import static java.lang.Math.toIntExact;
+
 /// Cuts a split's files into morsels, and puts cached results in the place of those that have one.
 ///
 /// A file is cached whole, unless the filter cuts its span of time. Then it is cached in fixed ranges, each under the terms

@@ -1,5 +1,6 @@
 package io.qfc.plugin.read.aggregate;
 
+import com.github.benmanes.caffeine.cache.Cache;
 import com.github.benmanes.caffeine.cache.Caffeine;
 import com.google.common.base.Equivalence;
 import com.google.common.collect.Interner;
@@ -43,7 +44,7 @@ public final class ResultCache
     private final Interner<Computation> computations = Interners.newWeakInterner();
     private final ConcurrentMap<Object, CompletableFuture<@Nullable Void>> running = new ConcurrentHashMap<>();
 
-    private record Pool(com.github.benmanes.caffeine.cache.Cache<Key, RecordBatch> entries, long maxBytes) {}
+    private record Pool(Cache<Key, RecordBatch> entries, long maxBytes) {}
 
     /// All that decides a result apart from the rows and the filter. Expressions name fields by id, and have the type of each
     /// constant and any time zone or locale of the session that bears on them. A join lists the files of its dimension.
