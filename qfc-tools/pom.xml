@@ -39,6 +39,11 @@
         </dependency>
 
         <dependency>
+            <groupId>io.qfc</groupId>
+            <artifactId>qfc-metastore</artifactId>
+        </dependency>
+
+        <dependency>
             <groupId>org.jspecify</groupId>
             <artifactId>jspecify</artifactId>
         </dependency>
@@ -47,6 +52,13 @@
             <groupId>io.trino</groupId>
             <artifactId>trino-jdbc</artifactId>
             <scope>runtime</scope>
+        </dependency>
+
+        <dependency>
+            <groupId>io.qfc</groupId>
+            <artifactId>qfc-metastore</artifactId>
+            <type>test-jar</type>
+            <scope>test</scope>
         </dependency>
 
         <dependency>

@@ -48,7 +48,7 @@ final class TestArchitecture
                 .whereLayer("format").mayNotAccessAnyLayer()
                 .whereLayer("metastore").mayOnlyAccessLayers("format")
                 .whereLayer("plugin").mayOnlyAccessLayers("metastore", "format")
-                .whereLayer("tools").mayOnlyAccessLayers("format")
+                .whereLayer("tools").mayOnlyAccessLayers("metastore", "format")
                 .whereLayer("benchmark").mayOnlyAccessLayers("tools", "format")
                 .ensureAllClassesAreContainedInArchitecture()
                 .check(classes);

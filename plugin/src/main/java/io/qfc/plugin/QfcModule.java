@@ -13,10 +13,12 @@ import io.qfc.plugin.metadata.property.TablePropertyModule;
 import io.qfc.plugin.metadata.system.SystemTableModule;
 import io.qfc.plugin.security.SecurityModule;
 import io.qfc.plugin.storage.StorageModule;
+import io.qfc.plugin.transaction.CommitEvents;
 import io.qfc.plugin.transaction.QfcTransactionManager;
 import io.qfc.plugin.type.EngineOrders;
 import io.qfc.plugin.type.Literals;
 import io.qfc.plugin.type.TypeMapping;
+import io.qfc.plugin.upkeep.UpkeepModule;
 import io.qfc.plugin.write.BatchWriterFactory;
 import io.qfc.plugin.write.FragmentTransport;
 import io.qfc.plugin.write.MergeSinks;
@@ -29,6 +31,7 @@ import io.trino.spi.connector.ConnectorPageSinkProvider;
 import static com.google.inject.Scopes.SINGLETON;
 import static com.google.inject.multibindings.Multibinder.newSetBinder;
 import static io.airlift.configuration.ConfigBinder.configBinder;
+import static org.weakref.jmx.guice.ExportBinder.newExporter;
 
 final class QfcModule
         extends AbstractConfigurationAwareModule
@@ -46,6 +49,7 @@ final class QfcModule
         install(new ScanModule());
         install(new BackfillModule());
         install(new MaintenanceModule());
+        install(new UpkeepModule());
         install(new ExternalModule());
         install(new SecurityModule());
 
@@ -56,6 +60,8 @@ final class QfcModule
         binder.bind(EngineOrders.class).in(SINGLETON);
         binder.bind(Literals.class).in(SINGLETON);
         binder.bind(TableDefinitionMapper.class).in(SINGLETON);
+        binder.bind(CommitEvents.class).in(SINGLETON);
+        newExporter(binder).export(CommitEvents.class).withGeneratedName();
         binder.bind(QfcTransactionManager.class).in(SINGLETON);
         binder.bind(QfcMetadataFactory.class).in(SINGLETON);
         binder.bind(BatchWriterFactory.class).in(SINGLETON);

@@ -102,7 +102,7 @@ public final class CatalogSetup
 
         Map<String, String> properties = new HashMap<>(catalogProperties);
         properties.putIfAbsent("qfc.warehouse", QfcQueryRunner.warehouse(runner).toString());
-        runner.createCatalog("qfc", "qfc", properties);
+        QfcQueryRunner.createCatalog(runner, "qfc", properties);
         runner.execute("CREATE SCHEMA IF NOT EXISTS qfc.tpch");
         if (!tpchTables.isEmpty()) {
             copyTpchTables(runner, "tpch", "tiny", tpchTables);

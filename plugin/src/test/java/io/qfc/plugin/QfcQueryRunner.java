@@ -1,5 +1,6 @@
 package io.qfc.plugin;
 
+import com.google.common.collect.ImmutableMap;
 import com.google.inject.Module;
 import io.qfc.format.segment.ByteSource;
 import io.qfc.metastore.catalog.Catalog;
@@ -14,6 +15,7 @@ import io.trino.testing.DistributedQueryRunner;
 import io.trino.tpch.TpchTable;
 
 import java.nio.file.Path;
+import java.util.Map;
 import java.util.function.UnaryOperator;
 
 import static io.airlift.testing.Closeables.closeAllSuppress;
@@ -31,6 +33,12 @@ public final class QfcQueryRunner
     public static Builder builder()
     {
         return new Builder();
+    }
+
+    /// Upkeep is off unless asked for, since most tests count files, snapshots or requests, which it would change at any moment.
+    public static void createCatalog(DistributedQueryRunner runner, String name, Map<String, String> properties)
+    {
+        runner.createCatalog(name, "qfc", ImmutableMap.<String, String>builder().put("qfc.maintenance.enabled", "false").putAll(properties).buildKeepingLast());
     }
 
     /// The warehouse of a runner that was not given one.

@@ -42,9 +42,9 @@ final class TestAccessControl
         runner.execute("REFRESH MATERIALIZED VIEW totals");
         String warehouse = QfcQueryRunner.warehouse(runner).toString();
         Path rules = Files.writeString(runner.getCoordinator().getBaseDataDir().resolve("rules.json"), RULES);
-        runner.createCatalog("by_file", "qfc", Map.of("qfc.warehouse", warehouse, "qfc.security", "FILE", "security.config-file", rules.toString()));
-        runner.createCatalog("read_only", "qfc", Map.of("qfc.warehouse", warehouse, "qfc.security", "read-only"));
-        runner.createCatalog("by_system", "qfc", Map.of("qfc.warehouse", warehouse, "qfc.security", "SYSTEM"));
+        QfcQueryRunner.createCatalog(runner, "by_file", Map.of("qfc.warehouse", warehouse, "qfc.security", "FILE", "security.config-file", rules.toString()));
+        QfcQueryRunner.createCatalog(runner, "read_only", Map.of("qfc.warehouse", warehouse, "qfc.security", "read-only"));
+        QfcQueryRunner.createCatalog(runner, "by_system", Map.of("qfc.warehouse", warehouse, "qfc.security", "SYSTEM"));
     }
 
     @Test

@@ -38,7 +38,7 @@ final class TestConcurrentChanges
     void createCatalogs()
     {
         DistributedQueryRunner runner = getDistributedQueryRunner();
-        runner.createCatalog("other", "qfc", Map.of("qfc.warehouse", QfcQueryRunner.warehouse(runner).toString()));
+        QfcQueryRunner.createCatalog(runner, "other", Map.of("qfc.warehouse", QfcQueryRunner.warehouse(runner).toString()));
     }
 
     private void intrude()

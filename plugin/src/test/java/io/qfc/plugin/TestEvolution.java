@@ -84,8 +84,8 @@ final class TestEvolution
     void testDamagedTableLeavesListingsWhole(@TempDir Path warehouse)
             throws IOException
     {
-        getQueryRunner().createCatalog("writer", "qfc", Map.of("qfc.warehouse", warehouse.toString()));
-        getQueryRunner().createCatalog("reader", "qfc", Map.of("qfc.warehouse", warehouse.toString()));
+        QfcQueryRunner.createCatalog(getQueryRunner(), "writer", Map.of("qfc.warehouse", warehouse.toString()));
+        QfcQueryRunner.createCatalog(getQueryRunner(), "reader", Map.of("qfc.warehouse", warehouse.toString()));
         assertUpdate("CREATE SCHEMA writer.web");
         assertUpdate("CREATE TABLE writer.web.damaged (a bigint)");
         try (Stream<Path> files = Files.walk(warehouse.resolve(TableDirectory.TABLES))) {

@@ -4,15 +4,19 @@ import com.google.common.io.MoreFiles;
 import io.trino.Session;
 import io.trino.spi.type.TimeZoneKey;
 import io.trino.testing.DistributedQueryRunner;
+import io.trino.testing.MaterializedResult;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
+import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.HexFormat;
 import java.util.List;
+import java.util.Set;
 
+import static io.trino.testing.assertions.Assert.assertEventually;
 import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -25,12 +29,7 @@ final class TestGoldenWarehouse
     void testAnswers(@TempDir Path directory)
             throws Exception
     {
-        Path original = GOLDEN.resolve("v1");
-        Path copy = directory.resolve("copy");
-        for (Path path : MoreFiles.fileTraverser().depthFirstPreOrder(original)) {
-            Files.copy(path, copy.resolve(original.relativize(path)));
-        }
-
+        Path copy = copyTo(directory);
         List<String> answers = new ArrayList<>();
         try (SharedTrino trino = SharedTrino.borrow(1, new CatalogSetup().addCatalogProperty("qfc.warehouse", copy.toString()))) {
             DistributedQueryRunner runner = trino.runner();
@@ -41,6 +40,47 @@ final class TestGoldenWarehouse
             }
         }
         assertThat(answers).containsExactlyElementsOf(Files.readAllLines(GOLDEN.resolve("v1.answers.txt")));
+    }
+
+    /// Five more files of the same size bring the old ones into a step of compaction.
+    @Test
+    void testUpkeep(@TempDir Path directory)
+            throws Exception
+    {
+        CatalogSetup catalogs = new CatalogSetup()
+                .addCatalogProperty("qfc.warehouse", copyTo(directory).toString())
+                .addCatalogProperty("qfc.maintenance.enabled", "true")
+                .addCatalogProperty("qfc.maintenance.delay", "1s");
+        try (SharedTrino trino = SharedTrino.borrow(1, catalogs)) {
+            DistributedQueryRunner runner = trino.runner();
+            for (String table : List.of("types", "readings")) {
+                long version = (long) runner.execute("SELECT max(snapshot_id) FROM shop.\"%s$snapshots\"".formatted(table)).getOnlyValue();
+                String original = "shop.%s FOR VERSION AS OF %s".formatted(table, version);
+                Set<Object> oldFiles = runner.execute("SELECT \"$path\" FROM " + original).getOnlyColumnAsSet();
+                runner.execute("ALTER TABLE shop.%s SET PROPERTIES auto_optimize = false".formatted(table));
+                for (int copy = 0; copy < 5; copy++) {
+                    runner.execute("INSERT INTO shop.%s SELECT * FROM %s".formatted(table, original));
+                }
+                String rows = "SELECT count(*), checksum(ROW(%s)) FROM shop.%s".formatted(table.equals("types") ? "id, t_varchar, t_decimal_38_10, t_timestamp_12__tz, t_array, t_map, t_row" : "n, s", table);
+                MaterializedResult before = runner.execute(rows);
+                runner.execute("ALTER TABLE shop.%s SET PROPERTIES auto_optimize = DEFAULT".formatted(table));
+
+                assertEventually(() -> assertThat(runner.execute("SELECT \"$path\" FROM shop." + table).getOnlyColumnAsSet()).doesNotContainAnyElementsOf(oldFiles));
+                assertThat(runner.execute(rows).getMaterializedRows()).isEqualTo(before.getMaterializedRows());
+                runner.execute("ALTER TABLE shop.%s EXECUTE verify(checksums => true)".formatted(table));
+            }
+        }
+    }
+
+    private static Path copyTo(Path directory)
+            throws IOException
+    {
+        Path original = GOLDEN.resolve("v1");
+        Path copy = directory.resolve("copy");
+        for (Path path : MoreFiles.fileTraverser().depthFirstPreOrder(original)) {
+            Files.copy(path, copy.resolve(original.relativize(path)));
+        }
+        return copy;
     }
 
     private static String show(Object value)

@@ -134,7 +134,7 @@ final class TestMaintenance
     @Test
     void testRemoveOrphanTables(@TempDir Path warehouse)
     {
-        getQueryRunner().createCatalog("swept", "qfc", Map.of("qfc.warehouse", warehouse.toString(), "qfc.remove-orphan-files.min-retention", "0s"));
+        QfcQueryRunner.createCatalog(getQueryRunner(), "swept", Map.of("qfc.warehouse", warehouse.toString(), "qfc.remove-orphan-files.min-retention", "0s"));
         assertUpdate("CREATE SCHEMA swept.web");
         assertUpdate("CREATE TABLE swept.web.kept AS SELECT 1 x", 1);
         Catalog catalog = new Catalog(new LocalStore(warehouse), 1 << 20);

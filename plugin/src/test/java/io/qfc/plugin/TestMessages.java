@@ -94,6 +94,6 @@ final class TestMessages
 
     private void createOtherCatalog(String name)
     {
-        getQueryRunner().createCatalog(name, "qfc", Map.of("qfc.warehouse", QfcQueryRunner.warehouse(getQueryRunner()).toString()));
+        QfcQueryRunner.createCatalog(getQueryRunner(), name, Map.of("qfc.warehouse", QfcQueryRunner.warehouse(getQueryRunner()).toString()));
     }
 }

@@ -65,7 +65,7 @@ final class TestWrites
     @Test
     void testCancelledCreateLeavesNothing(@TempDir Path warehouse)
     {
-        getQueryRunner().createCatalog("cancelled", "qfc", Map.of("qfc.warehouse", warehouse.toString(), "qfc.target-max-file-size", "1MB"));
+        QfcQueryRunner.createCatalog(getQueryRunner(), "cancelled", Map.of("qfc.warehouse", warehouse.toString(), "qfc.target-max-file-size", "1MB"));
         assertUpdate("CREATE SCHEMA cancelled.web");
         String endless = "CREATE TABLE cancelled.web.t AS SELECT a.orderkey FROM tpch.tiny.lineitem a, tpch.tiny.lineitem b";
         CompletableFuture<?> create = CompletableFuture.runAsync(() -> computeActual(endless));
@@ -121,17 +121,17 @@ final class TestWrites
     void testWarehouses(@TempDir Path directory)
             throws IOException
     {
-        assertThatThrownBy(() -> getQueryRunner().createCatalog("unset", "qfc", Map.of()))
+        assertThatThrownBy(() -> QfcQueryRunner.createCatalog(getQueryRunner(), "unset", Map.of()))
                 .hasMessageContaining("qfc.warehouse: must be set");
-        assertThatThrownBy(() -> getQueryRunner().createCatalog("no_s3", "qfc", Map.of("qfc.warehouse", "s3://bucket/lake")))
+        assertThatThrownBy(() -> QfcQueryRunner.createCatalog(getQueryRunner(), "no_s3", Map.of("qfc.warehouse", "s3://bucket/lake")))
                 .hasMessageContaining("fs.s3.enabled=true");
 
         Path blocked = Files.createFile(directory.resolve("a file")).resolve("lake");
-        getQueryRunner().createCatalog("blocked", "qfc", Map.of("qfc.warehouse", blocked.toString()));
+        QfcQueryRunner.createCatalog(getQueryRunner(), "blocked", Map.of("qfc.warehouse", blocked.toString()));
         assertThat(query("CREATE SCHEMA blocked.web")).failure().hasErrorCode(QFC_STORAGE_ERROR).hasMessageContaining(blocked.toString());
 
-        getQueryRunner().createCatalog("first", "qfc", Map.of("qfc.warehouse", directory + "/not yet/there/"));
-        getQueryRunner().createCatalog("second", "qfc", Map.of("qfc.warehouse", "file://" + directory + "/not yet/there"));
+        QfcQueryRunner.createCatalog(getQueryRunner(), "first", Map.of("qfc.warehouse", directory + "/not yet/there/"));
+        QfcQueryRunner.createCatalog(getQueryRunner(), "second", Map.of("qfc.warehouse", "file://" + directory + "/not yet/there"));
         assertUpdate("CREATE SCHEMA first.web");
         assertUpdate("CREATE TABLE first.web.t AS SELECT 1 x", 1);
         assertThat(query("TABLE second.web.t")).matches("VALUES 1");

@@ -17,8 +17,7 @@ final class Ledger
 {
     static final String CREATE = "CREATE TABLE ledger (client integer, batch integer, line integer, revision integer, note varchar)";
 
-    /// Trino's number for that error.
-    private static final int TRANSACTION_CONFLICT = 17;
+    static final String CREATE_VIEW = "CREATE MATERIALIZED VIEW first_lines AS SELECT client, batch, revision FROM ledger WHERE line = 1";
     private static final int BATCH_ROWS = 100;
     private static final List<String> MAINTENANCE = List.of(
             "ALTER TABLE ledger EXECUTE optimize",
@@ -68,25 +67,32 @@ final class Ledger
                 commit(connection, "DELETE FROM ledger WHERE " + rows, next);
             }
             case 6 -> commit(connection, MAINTENANCE.get(random.nextInt(MAINTENANCE.size())), next);
-            default -> check(connection);
+            default -> {
+                check(connection);
+                // Refreshes conflict with each other, so one client does them all.
+                if (client == 0) {
+                    refreshView(connection);
+                }
+            }
         }
     }
 
+    private void refreshView(Connection connection)
+            throws SQLException
+    {
+        execute(connection, "REFRESH MATERIALIZED VIEW first_lines");
+        assertThat(execute(connection, "SELECT batch, revision FROM first_lines WHERE client = %s ORDER BY 1".formatted(client)).rows())
+                .isEqualTo(acknowledged.entrySet().stream().map(batch -> List.of(batch.getKey(), batch.getValue())).toList());
+    }
+
+    /// No statement may fail: clients change rows of their own, and rewrites give way.
     private void commit(Connection connection, String sql, Map<Integer, Integer> next)
             throws SQLException
     {
         attempted = next;
-        try {
-            execute(connection, sql);
-            acknowledged = next;
-            commits.incrementAndGet();
-        }
-        catch (SQLException e) {
-            if (e.getErrorCode() != TRANSACTION_CONFLICT || sql.startsWith("INSERT")) {
-                throw e;
-            }
-            attempted = acknowledged;
-        }
+        execute(connection, sql);
+        acknowledged = next;
+        commits.incrementAndGet();
     }
 
     /// Every client's batches must be whole, and this client's must be as acknowledged or, after a crash, as attempted.

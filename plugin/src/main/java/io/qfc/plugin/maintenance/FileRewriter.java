@@ -1,12 +1,15 @@
 package io.qfc.plugin.maintenance;
 
+import com.google.common.collect.Lists;
 import com.google.inject.Inject;
+import io.qfc.format.array.RecordBatch;
 import io.qfc.format.expression.Expression;
 import io.qfc.format.layout.RowRange;
 import io.qfc.format.scan.RangeScan;
 import io.qfc.format.scan.ScanBatch;
 import io.qfc.metastore.manifest.DataFile;
 import io.qfc.metastore.manifest.FileBatch;
+import io.qfc.metastore.manifest.TableDirectory;
 import io.qfc.metastore.table.Operation;
 import io.qfc.metastore.table.Snapshot;
 import io.qfc.plugin.config.QfcConfig;
@@ -15,6 +18,7 @@ import io.qfc.plugin.plan.Plan;
 import io.qfc.plugin.plan.TableReference;
 import io.qfc.plugin.read.OpenFile;
 import io.qfc.plugin.read.ReadOptions;
+import io.qfc.plugin.read.RowValueMatcher;
 import io.qfc.plugin.read.SnapshotScan;
 import io.qfc.plugin.read.TableScanFactory;
 import io.qfc.plugin.transaction.TableTransaction;
@@ -25,6 +29,7 @@ import io.trino.spi.connector.SchemaTableName;
 import java.io.IOException;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.Supplier;
 
 import static java.util.Objects.requireNonNull;
 
@@ -46,33 +51,42 @@ public final class FileRewriter
         this.maxFileBytes = config.getTargetMaxFileSize().toBytes();
     }
 
-    /// Replaces files of the table's working snapshot. If it fails before it stages the change, it leaves no file behind.
+    /// Replaces files of the table's working snapshot, and gives way to another rewrite of the same rows. It does not if that would
+    /// neither leave fewer files nor drop deleted rows. If it stages no change, it leaves no file behind.
     ///
     /// @param name of the table, for errors
-    public void rewrite(SchemaTableName name, TableTransaction table, List<DataFile> files)
+    /// @param files in the order in which their rows are to be written
+    /// @param memoryBytes past which files are finished early; a sort gets half of it
+    /// @return the new files, or none if the old ones stay
+    public List<DataFile> rewrite(SchemaTableName name, TableTransaction table, List<DataFile> files, long memoryBytes)
             throws IOException
     {
         Snapshot snapshot = table.snapshot();
         SnapshotScan scan = scans.start(ReadOptions.BACKGROUND, Plan.Scan.of(TableReference.of(name, snapshot)), table.files());
-        BatchWriter writer = writers.create(snapshot.tableId(), snapshot.definition(), maxFileBytes);
+        Output output = new Output(table.directory(), () -> writers.create(snapshot.tableId(), snapshot.definition(), maxFileBytes, memoryBytes / 2), memoryBytes);
         FileBatch written;
         try {
             for (DataFile file : files) {
-                copy(scan, file, writer);
+                copy(scan, file, output);
             }
-            written = writer.finish();
+            written = output.finish();
         }
         catch (IOException | RuntimeException | Error e) {
-            writer.abort();
+            output.abort();
             throw e;
         }
+        if (written.files().size() >= files.size() && files.stream().allMatch(file -> file.deletionVector().isEmpty())) {
+            output.abort();
+            return List.of();
+        }
         table.stage(Operation.OPTIMIZE, change -> {
-            change.add(written);
+            change.add(written).followRowsWith(new RowValueMatcher(scans, name, table.directory())).yieldToRewrites();
             files.forEach(file -> change.remove(file.name()));
         });
+        return written.files();
     }
 
-    private void copy(SnapshotScan scan, DataFile file, BatchWriter writer)
+    private void copy(SnapshotScan scan, DataFile file, Output output)
             throws IOException
     {
         try (OpenFile open = scan.open(file)) {
@@ -81,9 +95,51 @@ public final class FileRewriter
             while (!rows.isFinished()) {
                 Optional<ScanBatch> batch = rows.nextLarge();
                 if (batch.isPresent()) {
-                    writer.write(batch.orElseThrow().load());
+                    output.write(batch.orElseThrow().load());
                 }
             }
+        }
+    }
+
+    /// Goes on with a new writer whenever one holds too much.
+    private static final class Output
+    {
+        private final TableDirectory directory;
+        private final Supplier<BatchWriter> writers;
+        private final long memoryBytes;
+        private FileBatch finished = FileBatch.EMPTY;
+        private BatchWriter writer;
+
+        Output(TableDirectory directory, Supplier<BatchWriter> writers, long memoryBytes)
+        {
+            this.directory = directory;
+            this.writers = writers;
+            this.memoryBytes = memoryBytes;
+            this.writer = writers.get();
+        }
+
+        void write(RecordBatch rows)
+                throws IOException
+        {
+            writer.write(rows);
+            if (writer.retainedBytes() > memoryBytes) {
+                finish();
+            }
+        }
+
+        /// All the files so far.
+        FileBatch finish()
+                throws IOException
+        {
+            finished = FileBatch.merge(List.of(finished, writer.finish()));
+            writer = writers.get();
+            return finished;
+        }
+
+        void abort()
+        {
+            writer.abort();
+            directory.discard(Lists.transform(finished.files(), DataFile::name));
         }
     }
 }

@@ -29,6 +29,7 @@ public final class MaintenanceModule
         tableProcedureBinder(binder).addBinding().to(Optimize.class);
         tableProcedureBinder(binder).addBinding().to(ExpireSnapshots.class).in(SINGLETON);
         tableProcedureBinder(binder).addBinding().to(RemoveOrphanFiles.class).in(SINGLETON);
+        tableProcedureBinder(binder).addBinding().to(VerifyTable.class).in(SINGLETON);
         tableProcedureBinder(binder).addBinding().to(RevertSnapshot.class).in(SINGLETON);
         tableProcedureBinder(binder).addBinding().to(RollbackToSnapshot.class).in(SINGLETON);
     }

@@ -16,6 +16,7 @@ public final class MemoryConfig
     private Optional<DataSize> metadataCacheSize = Optional.empty();
     private Optional<DataSize> lookupCacheSize = Optional.empty();
     private Optional<DataSize> resultCacheSize = Optional.empty();
+    private Optional<DataSize> upkeepMemory = Optional.empty();
     private Optional<DataSize> rowChangeMemory = Optional.empty();
 
     public Optional<DataSize> getSegmentCacheSize()
@@ -93,6 +94,19 @@ public final class MemoryConfig
     public MemoryConfig setRowChangeMemory(@Nullable DataSize rowChangeMemory)
     {
         this.rowChangeMemory = Optional.ofNullable(rowChangeMemory);
+        return this;
+    }
+
+    public Optional<@MinDataSize("1MB") DataSize> getUpkeepMemory()
+    {
+        return upkeepMemory;
+    }
+
+    @Config("qfc.maintenance.memory")
+    @ConfigDescription("Heap in which the coordinator compacts this catalog's tables")
+    public MemoryConfig setUpkeepMemory(@Nullable DataSize upkeepMemory)
+    {
+        this.upkeepMemory = Optional.ofNullable(upkeepMemory);
         return this;
     }
 }

@@ -9,7 +9,8 @@ public enum MemoryUse
     METADATA_CACHE("qfc.metadata-cache-size"),
     LOOKUP_CACHE("qfc.join-pushdown.cache-size"),
     RESULT_CACHE("qfc.result-cache.max-size"),
-    ROW_CHANGES("qfc.row-change-memory");
+    ROW_CHANGES("qfc.row-change-memory"),
+    UPKEEP("qfc.maintenance.memory");
 
     private static final long MAX_DEFAULT_METADATA_BYTES = 128 << 20;
 
@@ -32,10 +33,11 @@ public enum MemoryUse
         return switch (this) {
             case SEGMENT_CACHE -> heapBytes / 10;
             case FOOTER_CACHE -> heapBytes / 64;
-            case METADATA_CACHE -> Math.min(heapBytes / 40, MAX_DEFAULT_METADATA_BYTES);
+            case METADATA_CACHE -> Math.min(heapBytes / 50, MAX_DEFAULT_METADATA_BYTES);
             case LOOKUP_CACHE -> heapBytes / 25;
             case RESULT_CACHE -> heapBytes / 64;
-            case ROW_CHANGES -> heapBytes / 20;
+            case ROW_CHANGES -> heapBytes / 24;
+            case UPKEEP -> heapBytes / 64;
         };
     }
 }

@@ -56,7 +56,8 @@ public final class RollupWriter
             RecordBatch batch = rows.slice(first, Math.min(RangeScan.BATCH_ROWS, rows.rowCount() - first));
             builders.removeIf(builder -> !tryAdd(builder, batch));
             while (retainedBytes() > settings.maxMemoryBytes()) {
-                builders.remove(Collections.max(builders, Comparator.comparingLong(RollupBuilder::retainedBytes)));
+                RollupBuilder largest = Collections.max(builders, Comparator.comparingLong(RollupBuilder::retainedBytes));
+                builders.remove(largest);
             }
         }
     }

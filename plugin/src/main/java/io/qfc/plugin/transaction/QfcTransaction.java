@@ -42,6 +42,7 @@ import static java.util.Objects.requireNonNull;
 public final class QfcTransaction
 {
     private final Catalog catalog;
+    private final CommitEvents events;
     private final WriteRules rules;
     private final Map<SchemaTableName, Optional<Relation>> relations = new ConcurrentHashMap<>();
     private final Map<TableId, TableTransaction> tables = new ConcurrentHashMap<>();
@@ -52,8 +53,9 @@ public final class QfcTransaction
 
     private volatile Author author = Author.NONE;
 
-    QfcTransaction(Catalog catalog, boolean autoCommit, IsolationLevel isolation)
+    QfcTransaction(Catalog catalog, CommitEvents events, boolean autoCommit, IsolationLevel isolation)
     {
+        this.events = requireNonNull(events, "events is null");
         this.catalog = requireNonNull(catalog, "catalog is null");
         this.rules = new WriteRules(autoCommit, isolation, this::nameOf);
     }
@@ -128,7 +130,7 @@ public final class QfcTransaction
     /// Touches no storage.
     public TableTransaction table(TableId id)
     {
-        return tables.computeIfAbsent(id, _ -> new TableTransaction(catalog.table(id), rules, () -> author));
+        return tables.computeIfAbsent(id, _ -> new TableTransaction(catalog.table(id), rules, events, () -> author));
     }
 
     /// Refuses a statement before it does work that could not be staged. It claims nothing, since the statement may only be explained.
@@ -201,7 +203,7 @@ public final class QfcTransaction
             if (!unnamedTables.remove(id)) {
                 throw new TrinoException(TRANSACTION_ALREADY_ABORTED, "The creation of table %s was cancelled".formatted(name));
             }
-            signed.createTable(toRelationName(name), id, definition, files);
+            events.observe(() -> signed.createTable(toRelationName(name), id, definition, files));
         });
     }
 

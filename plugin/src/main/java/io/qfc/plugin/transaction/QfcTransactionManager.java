@@ -24,18 +24,20 @@ import static java.util.Objects.requireNonNull;
 public final class QfcTransactionManager
 {
     private final Catalog catalog;
+    private final CommitEvents events;
     private final Map<ConnectorTransactionHandle, QfcTransaction> open = new ConcurrentHashMap<>();
 
     @Inject
-    public QfcTransactionManager(Catalog catalog)
+    public QfcTransactionManager(Catalog catalog, CommitEvents events)
     {
+        this.events = requireNonNull(events, "events is null");
         this.catalog = requireNonNull(catalog, "catalog is null");
     }
 
     public ConnectorTransactionHandle begin(boolean autoCommit, IsolationLevel isolation)
     {
         QfcTransactionHandle handle = new QfcTransactionHandle(UUID.randomUUID());
-        open.put(handle, new QfcTransaction(catalog, autoCommit, isolation));
+        open.put(handle, new QfcTransaction(catalog, events, autoCommit, isolation));
         return handle;
     }
 
@@ -63,7 +65,7 @@ public final class QfcTransactionManager
     /// Runs work that the engine gives no transaction, such as a procedure or background work, in an autocommit transaction of its own.
     public <T> T call(Function<QfcTransaction, T> work)
     {
-        QfcTransaction transaction = new QfcTransaction(catalog, true, IsolationLevel.REPEATABLE_READ);
+        QfcTransaction transaction = new QfcTransaction(catalog, events, true, IsolationLevel.REPEATABLE_READ);
         try {
             return work.apply(transaction);
         }

@@ -14,6 +14,7 @@ import io.qfc.metastore.table.RowMatcher;
 import io.qfc.metastore.table.Snapshot;
 import io.qfc.metastore.table.Table;
 import io.qfc.metastore.table.Transaction;
+import io.qfc.metastore.table.Verification;
 import org.jspecify.annotations.Nullable;
 
 import java.time.Instant;
@@ -39,6 +40,7 @@ public final class TableTransaction
 
     private final Table table;
     private final WriteRules rules;
+    private final CommitEvents events;
     private final Supplier<Author> author;
     /// The snapshot that was the latest when the transaction first asked. It does not move on after a commit: a finish that the
     /// engine repeats is recognised by its operation id, which the log looks for only in the commits after this snapshot.
@@ -50,8 +52,9 @@ public final class TableTransaction
     private @Nullable Snapshot working;
 
     /// @param author of the statement that is running
-    TableTransaction(Table table, WriteRules rules, Supplier<Author> author)
+    TableTransaction(Table table, WriteRules rules, CommitEvents events, Supplier<Author> author)
     {
+        this.events = events;
         this.table = table;
         this.rules = rules;
         this.author = author;
@@ -120,6 +123,24 @@ public final class TableTransaction
         return table.appendedBetween(earlier, later);
     }
 
+    /// See [Table#oldestSupersededAt].
+    public Optional<Instant> oldestSupersededAt()
+    {
+        return table.oldestSupersededAt();
+    }
+
+    /// See [Table#retainedEntryCount].
+    public long retainedEntryCount()
+    {
+        return table.retainedEntryCount();
+    }
+
+    /// See [Table#verify].
+    public Verification verify(Optional<Verification.Opener> opener)
+    {
+        return table.verify(opener);
+    }
+
     public Instant timeOf(Commit commit)
     {
         return table.timeOf(commit);
@@ -136,7 +157,7 @@ public final class TableTransaction
         if (rules.isAutoCommit()) {
             Transaction statement = signed(statementOf(operation)).begin(base.get(), operation, operationId);
             change.accept(statement);
-            statement.commit();
+            events.observe(statement::commit);
             return;
         }
         synchronized (this) {
@@ -194,28 +215,28 @@ public final class TableTransaction
             var _ = edit.apply(base.get().definition());
         }
         Table signed = signed(statementOf(Operation.ALTER));
-        rules.runAtCommit(() -> signed.alter(edit));
+        rules.runAtCommit(() -> events.observe(() -> signed.alter(edit)));
     }
 
     /// A commit of its own, on the latest snapshot. See [Table#alterAndAppend].
     public void alterAndAppend(Collection<String> fileNames, UnaryOperator<TableDefinition> edit, Function<TableDefinition, FileBatch> describeFiles)
     {
         Table signed = signed("add_files");
-        rules.runAtCommit(() -> signed.alterAndAppend(fileNames, edit, describeFiles));
+        rules.runAtCommit(() -> events.observe(() -> signed.alterAndAppend(fileNames, edit, describeFiles)));
     }
 
     /// Commits at once, on the latest snapshot. See [Table#rollback].
     public Snapshot restoreSnapshot(long version)
     {
         rules.checkAutoCommit();
-        return signed(statementOf(Operation.ROLLBACK)).rollback(version);
+        return events.observe(() -> signed(statementOf(Operation.ROLLBACK)).rollback(version));
     }
 
     /// Commits at once, on the latest snapshot. See [Table#revert].
     public Snapshot revertSnapshot(long version, RowMatcher matcher)
     {
         rules.checkAutoCommit();
-        return signed(statementOf(Operation.REVERT)).revert(version, matcher);
+        return events.observe(() -> signed(statementOf(Operation.REVERT)).revert(version, matcher));
     }
 
     public Cleanup expireSnapshots(Retention retention, int retainLast)
@@ -248,7 +269,7 @@ public final class TableTransaction
 
     void commit()
     {
-        takeStaged().ifPresent(Transaction::commit);
+        takeStaged().ifPresent(change -> events.observe(change::commit));
     }
 
     void rollback()

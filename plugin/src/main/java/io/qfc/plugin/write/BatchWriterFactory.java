@@ -55,23 +55,33 @@ public final class BatchWriterFactory
 
     public BatchWriter create(TableId tableId, TableDefinition definition, long maxFileBytes)
     {
+        return create(tableId, definition, maxFileBytes, config.getWriterMemory().toBytes());
+    }
+
+    /// @param memoryBytes in place of the catalog's memory for one writer
+    public BatchWriter create(TableId tableId, TableDefinition definition, long maxFileBytes, long memoryBytes)
+    {
         WriterOptions options = FileProperties.writerOptions(definition)
                 .bloomFilters(definition.bloomFields().stream().map(id -> definition.fileSchema().field(id).path()).collect(toImmutableSet()))
                 .build();
         // A server that knows no rollups may have set version 1 on a table that has some.
         List<BoundRollup> declared = FileProperties.formatVersion(definition) == FormatVersion.V1 ? List.of() : BoundRollup.declaredBy(definition);
-        RollupWriter.Settings rollups = new RollupWriter.Settings(declared, config.getWriterMemory().toBytes() / ROLLUP_MEMORY_DIVISOR, config.getMinRowsPerRollupGroup());
-        return create(new WriteTarget(directories.get(tableId), definition, options, rollups, maxFileBytes), config, orders);
+        RollupWriter.Settings rollups = new RollupWriter.Settings(declared, memoryBytes / ROLLUP_MEMORY_DIVISOR, config.getMinRowsPerRollupGroup());
+        return create(new WriteTarget(directories.get(tableId), definition, options, rollups, maxFileBytes), config, memoryBytes, orders);
     }
 
     static BatchWriter create(WriteTarget target, WriterBufferConfig config, OpaqueOrders orders)
+    {
+        return create(target, config, config.getWriterMemory().toBytes(), orders);
+    }
+
+    private static BatchWriter create(WriteTarget target, WriterBufferConfig config, long memoryBytes, OpaqueOrders orders)
     {
         Partitioner partitioner = new Partitioner(target.definition());
         List<SortKey> sortKeys = sortKeys(target.definition());
         if (sortKeys.isEmpty() && partitioner.keys().isEmpty()) {
             return new RollingWriter(target, Partition.NONE);
         }
-        long memoryBytes = config.getWriterMemory().toBytes();
         RowOrder order = new RowOrder(Stream.concat(partitioner.keys().stream(), sortKeys.stream()).toList(), orders);
         ExternalSort sort = new ExternalSort(partitioner.keyedTypes(), order, sortKeys.isEmpty() ? memoryBytes / 2 : memoryBytes, config.getSortSpillDirectory());
         SortingWriter sorting = new SortingWriter(target, partitioner, sort, config.getMaxSortSpillSize().toBytes());

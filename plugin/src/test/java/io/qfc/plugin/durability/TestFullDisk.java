@@ -72,7 +72,7 @@ final class TestFullDisk
 
             Files.delete(ballast);
             runner.execute("ALTER TABLE orders EXECUTE optimize");
-            runner.createCatalog("restarted", "qfc", Map.of("qfc.warehouse", disk.resolve("lake").toString()));
+            QfcQueryRunner.createCatalog(runner, "restarted", Map.of("qfc.warehouse", disk.resolve("lake").toString()));
             assertThat(runner.execute(CHECKSUM.replace("orders", "restarted.tpch.orders")).getMaterializedRows()).isEqualTo(expected.getMaterializedRows());
         }
         finally {

@@ -80,7 +80,7 @@ final class TestNames
             throws IOException
     {
         Path original = directory.resolve("my lake 100%#?é");
-        getQueryRunner().createCatalog("original", "qfc", Map.of("qfc.warehouse", original + "/"));
+        QfcQueryRunner.createCatalog(getQueryRunner(), "original", Map.of("qfc.warehouse", original + "/"));
         assertUpdate("CREATE SCHEMA original.s");
         assertUpdate("CREATE TABLE original.s.t (x) AS VALUES 1, 2, 3", 3);
         assertUpdate("DELETE FROM original.s.t WHERE x = 2", 1);
@@ -92,7 +92,7 @@ final class TestNames
         List<String> locations = List.of(copy.toString(), copy.toUri().toString(), "file:" + copy, "file://" + copy + "//");
         assertUpdate("DROP SCHEMA original.s CASCADE");
         for (int index = 0; index < locations.size(); index++) {
-            getQueryRunner().createCatalog("copy" + index, "qfc", Map.of("qfc.warehouse", locations.get(index)));
+            QfcQueryRunner.createCatalog(getQueryRunner(), "copy" + index, Map.of("qfc.warehouse", locations.get(index)));
             assertUpdate("INSERT INTO copy%s.s.t VALUES 10".formatted(index), 1);
             assertQuery("SELECT sum(x + 0) FROM copy%s.s.t WHERE x <> 5".formatted(index), "VALUES " + (14 + 10 * index));
         }

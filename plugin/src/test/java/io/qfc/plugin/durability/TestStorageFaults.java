@@ -71,7 +71,7 @@ final class TestStorageFaults
     void createCatalogs()
     {
         DistributedQueryRunner runner = getDistributedQueryRunner();
-        runner.createCatalog("healthy", "qfc", Map.of("qfc.warehouse", QfcQueryRunner.warehouse(runner).toString()));
+        QfcQueryRunner.createCatalog(runner, "healthy", Map.of("qfc.warehouse", QfcQueryRunner.warehouse(runner).toString()));
     }
 
     private Store makeFaulty(Store plain)

@@ -13,6 +13,7 @@ import io.qfc.format.schema.Field;
 import io.qfc.format.schema.Schema;
 import io.qfc.plugin.AbstractQfcTest;
 import io.qfc.plugin.CatalogSetup;
+import io.qfc.plugin.QfcQueryRunner;
 import io.trino.spi.ErrorCodeSupplier;
 import org.junit.jupiter.api.Test;
 
@@ -237,7 +238,7 @@ final class TestExternalFiles
     void testNothingIsOpenByDefault()
             throws IOException
     {
-        getQueryRunner().createCatalog("shut", "qfc", Map.of("qfc.warehouse", base.resolve("shut").toString()));
+        QfcQueryRunner.createCatalog(getQueryRunner(), "shut", Map.of("qfc.warehouse", base.resolve("shut").toString()));
         assertRefused("SELECT * FROM TABLE(shut.system.read_files('%s'))".formatted(write("default.qfc", "id")), PERMISSION_DENIED, "the catalog sets no qfc.external-locations");
     }
 

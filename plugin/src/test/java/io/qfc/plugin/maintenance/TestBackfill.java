@@ -2,6 +2,7 @@ package io.qfc.plugin.maintenance;
 
 import io.qfc.plugin.AbstractQfcTest;
 import io.qfc.plugin.CatalogSetup;
+import io.qfc.plugin.QfcQueryRunner;
 import io.qfc.plugin.ScanReport;
 import io.trino.testing.DistributedQueryRunner;
 import org.jspecify.annotations.Nullable;
@@ -77,7 +78,7 @@ final class TestBackfill
     void testBackgroundBackfill(@TempDir Path warehouse)
             throws IOException
     {
-        getQueryRunner().createCatalog("background", "qfc", Map.of(
+        QfcQueryRunner.createCatalog(getQueryRunner(), "background", Map.of(
                 "qfc.warehouse", warehouse.toString(),
                 "qfc.external-locations", outside.toString(),
                 "qfc.statistics.backfill-enabled", "true",

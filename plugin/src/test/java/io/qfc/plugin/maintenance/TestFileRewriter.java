@@ -45,7 +45,7 @@ final class TestFileRewriter
         SchemaTableName name = new SchemaTableName("tpch", "feed");
         transactions.get().run(transaction -> {
             TableTransaction table = transaction.table(transaction.findTable(name).orElseThrow());
-            Failures.run("rewrite", () -> rewriter.get().rewrite(name, table, ImmutableList.copyOf(table.snapshot().files(RowPredicate.TRUE))));
+            Failures.run("rewrite", () -> rewriter.get().rewrite(name, table, ImmutableList.copyOf(table.snapshot().files(RowPredicate.TRUE)), 64 << 20));
         });
 
         assertThat(computeActual("TABLE feed").getMaterializedRows()).hasSize(92).containsExactlyInAnyOrderElementsOf(before);

@@ -24,9 +24,9 @@ final class TestSharedCaches
     {
         computeActual("CREATE TABLE numbers AS SELECT i FROM UNNEST(sequence(1, 1000)) u(i)");
         String warehouse = QfcQueryRunner.warehouse(getQueryRunner()).toString();
-        getQueryRunner().createCatalog("sharing_a", "qfc", Map.of("qfc.warehouse", warehouse));
-        getQueryRunner().createCatalog("sharing_b", "qfc", Map.of("qfc.warehouse", warehouse));
-        getQueryRunner().createCatalog("oversized", "qfc", Map.of("qfc.warehouse", warehouse, "qfc.segment-cache.max-size", "64TB"));
+        QfcQueryRunner.createCatalog(getQueryRunner(), "sharing_a", Map.of("qfc.warehouse", warehouse));
+        QfcQueryRunner.createCatalog(getQueryRunner(), "sharing_b", Map.of("qfc.warehouse", warehouse));
+        QfcQueryRunner.createCatalog(getQueryRunner(), "oversized", Map.of("qfc.warehouse", warehouse, "qfc.segment-cache.max-size", "64TB"));
 
         computeActual("SELECT checksum(i) FROM sharing_a.tpch.numbers");
         long entries = segments("sharing_a", "EntryCount");

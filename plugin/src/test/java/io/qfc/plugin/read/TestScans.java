@@ -395,7 +395,7 @@ final class TestScans
     void testCaches()
             throws Exception
     {
-        getQueryRunner().createCatalog("small", "qfc", Map.of(
+        QfcQueryRunner.createCatalog(getQueryRunner(), "small", Map.of(
                 "qfc.warehouse", QfcQueryRunner.warehouse(getDistributedQueryRunner()).toString(),
                 "qfc.segment-cache.max-size", "2MB",
                 "qfc.memory-mapping-enabled", "true"));

@@ -46,7 +46,7 @@ final class TestRestrictedStatistics
         assertUpdate("CREATE MATERIALIZED VIEW stored AS TABLE pay");
         assertUpdate("REFRESH MATERIALIZED VIEW stored", 4);
         Path rules = Files.writeString(getQueryRunner().getCoordinator().getBaseDataDir().resolve("rules.json"), RULES);
-        getQueryRunner().createCatalog("by_file", "qfc", Map.of(
+        QfcQueryRunner.createCatalog(getQueryRunner(), "by_file", Map.of(
                 "qfc.warehouse", QfcQueryRunner.warehouse(getQueryRunner()).toString(),
                 "qfc.security", "FILE",
                 "security.config-file", rules.toString()));

@@ -2,6 +2,7 @@ package io.qfc.plugin.storage;
 
 import io.qfc.plugin.AbstractQfcTest;
 import io.qfc.plugin.CatalogSetup;
+import io.qfc.plugin.QfcQueryRunner;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
 
@@ -29,7 +30,7 @@ final class TestS3Warehouse
     @BeforeAll
     void createSourceCatalog()
     {
-        getQueryRunner().createCatalog("source", "qfc", s3.catalogProperties("open/source"));
+        QfcQueryRunner.createCatalog(getQueryRunner(), "source", s3.catalogProperties("open/source"));
         assertUpdate("CREATE SCHEMA source.files");
     }
 

@@ -19,7 +19,7 @@ final class TestQfcTransaction
     private static final SchemaTableName NAME = new SchemaTableName("s", "t");
 
     private final Numbers numbers = new Numbers(new MemoryStore(), new TickingClock()).create(1);
-    private final QfcTransactionManager manager = new QfcTransactionManager(numbers.catalog());
+    private final QfcTransactionManager manager = new QfcTransactionManager(numbers.catalog(), new CommitEvents());
 
     @Test
     void testReadsOneSnapshotAcrossStatements()

@@ -12,9 +12,8 @@ import static java.util.Objects.requireNonNull;
 
 /// A table that was filled with the rows of [Table#EVENTS] by many small INSERTs, in time order.
 ///
-/// @param bytes by which the catalog grew
 /// @param insertMillis the wall time of each INSERT
-public record Feed(long bytes, List<Double> insertMillis)
+public record Feed(List<Double> insertMillis)
 {
     public Feed
     {
@@ -33,7 +32,6 @@ public record Feed(long bytes, List<Double> insertMillis)
         long idsPerCommit = Math.ceilDiv(lastId + 1, commits);
 
         client.execute(catalog, "DROP TABLE IF EXISTS " + table);
-        long bytesBefore = Loader.bytesIn(catalog.directory());
         client.execute(catalog, catalog.createTableAs(table, "TABLE %s WITH NO DATA".formatted(events)));
         List<Double> insertMillis = new ArrayList<>();
         try (var _ = new Progress("Making %s commits to %s in %s".formatted(commits, table, catalog.name()))) {
@@ -44,7 +42,7 @@ public record Feed(long bytes, List<Double> insertMillis)
                 insertMillis.add((System.nanoTime() - start) / 1e6);
             }
         }
-        return new Feed(Loader.bytesIn(catalog.directory()) - bytesBefore, insertMillis);
+        return new Feed(insertMillis);
     }
 
     public double medianInsertMillis()

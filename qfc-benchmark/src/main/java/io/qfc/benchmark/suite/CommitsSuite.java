@@ -15,6 +15,7 @@ import java.io.IOException;
 import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.concurrent.TimeUnit;
 import java.util.stream.Stream;
 
 import static java.util.Objects.requireNonNull;
@@ -26,7 +27,9 @@ record CommitsSuite(List<Query> queries)
         implements WorkloadSuite
 {
     private static final String FED_TABLE = "events_commits";
+    private static final String UNTENDED_TABLE = "events_untended";
     private static final int COMMITS = 1500;
+    private static final int SECONDS_AFTER_FEED = 30;
 
     @Override
     public String name()
@@ -46,7 +49,7 @@ record CommitsSuite(List<Query> queries)
 
         int commits = plan.scaled(COMMITS);
         // The feed is a part of the measurement, so it runs every time, and just before the queries
-        Comparison feedReport = describeFeed(harness, Feed.run(harness, qfc, FED_TABLE, commits));
+        Comparison feedReport = feed(harness, commits);
 
         List<Query> fed = Lists.transform(selected, CommitsSuite::onFedTable);
         List<Query> atOnce = Lists.transform(selected, query -> query.reportedAs(query.name() + " at once"));
@@ -73,16 +76,37 @@ record CommitsSuite(List<Query> queries)
         return new Query(query.name(), query.preparation(), catalog -> (catalog.isQfc() ? fed : query).sql().apply(catalog));
     }
 
-    private Comparison describeFeed(Harness harness, Feed feed)
-            throws SQLException
+    /// The feed with upkeep runs between two without, so that a server which is still warming up favours neither.
+    private Comparison feed(Harness harness, int commits)
+            throws IOException, InterruptedException, SQLException
     {
         Catalog qfc = harness.plan().qfc();
-        Object files = harness.client().execute(qfc, "SELECT count(DISTINCT \"$path\") FROM " + FED_TABLE).rows().getFirst().getFirst();
-        Comparison report = new Comparison(name() + ": the feed", List.of(qfc.name()));
-        report.add("commits", feed.insertMillis().size());
-        report.add("median INSERT, ms", feed.medianInsertMillis());
-        report.add("data files", (long) requireNonNull(files));
-        report.add("on disk, MB", feed.bytes() / 1e6);
+        Catalog untended = qfc.withTableProperty("auto_optimize", "false");
+        Feed before = Feed.run(harness, untended, UNTENDED_TABLE, commits);
+        Feed tended = Feed.run(harness, qfc, FED_TABLE, commits);
+        TimeUnit.SECONDS.sleep(harness.plan().scaled(SECONDS_AFTER_FEED));
+        Health with = Health.of(harness, FED_TABLE);
+        Feed after = Feed.run(harness, untended, UNTENDED_TABLE, commits);
+        Health without = Health.of(harness, UNTENDED_TABLE);
+
+        Comparison report = new Comparison("%s: a feed of %s commits".formatted(name(), commits), List.of("without upkeep", "with upkeep"));
+        report.add("median INSERT, ms", (before.medianInsertMillis() + after.medianInsertMillis()) / 2, tended.medianInsertMillis());
+        report.add("median INSERT against the later feed alone, ms", after.medianInsertMillis(), tended.medianInsertMillis());
+        report.add("data files", without.fileCount(), with.fileCount());
+        report.add("live data, MB", without.liveBytes() / 1e6, with.liveBytes() / 1e6);
+        report.add("data written, MB", without.writtenBytes() / 1e6, with.writtenBytes() / 1e6);
         return report;
+    }
+
+    /// No snapshot expires here, so all that was written is still stored.
+    private record Health(long fileCount, long liveBytes, long writtenBytes)
+    {
+        static Health of(Harness harness, String table)
+                throws SQLException
+        {
+            String sql = "SELECT file_count, total_size, total_size + history_size FROM system.table_health WHERE schema_name = current_schema AND table_name = '%s'".formatted(table);
+            List<Long> values = Lists.transform(harness.client().execute(harness.plan().qfc(), sql).rows().getFirst(), value -> (Long) requireNonNull(value));
+            return new Health(values.get(0), values.get(1), values.get(2));
+        }
     }
 }

@@ -69,8 +69,7 @@ public final class IntervalAnalysis
     {
         return switch (predicate) {
             case RowPredicate.Test(Expression tested, ValuePredicate test) -> test.judge(statistics(tested));
-            case RowPredicate.Compare(SqlComparison comparison, Expression left, Expression right, boolean outcome) ->
-                    comparison.judge(ValueOrder.of(left.type()).orElseThrow(), statistics(left), statistics(right), outcome);
+            case RowPredicate.Compare(SqlComparison comparison, Expression left, Expression right, boolean outcome) -> comparison.judge(ValueOrder.of(left.type()).orElseThrow(), statistics(left), statistics(right), outcome);
             case RowPredicate.And(List<RowPredicate> terms) -> terms.stream().map(this::judge).reduce(Verdict.ALL, Verdict::and);
             case RowPredicate.Or(List<RowPredicate> terms) -> terms.stream().map(this::judge).reduce(Verdict.NONE, Verdict::or);
         };

@@ -20,7 +20,6 @@ import io.qfc.metastore.table.Snapshot;
 import io.qfc.metastore.table.Table;
 
 import java.time.Duration;
-import java.time.Instant;
 import java.time.InstantSource;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -207,7 +206,11 @@ public final class Catalog
     /// Removes the name. The files stay for the drop retention.
     public void drop(RelationName name, Relation.Kind kind)
     {
-        commit(edit -> edit.drop(name, kind));
+        commit(edit -> {
+            // Where nothing purges in the background, this keeps dropped tables from piling up.
+            edit.purge(this::hasExpired);
+            edit.drop(name, kind);
+        });
     }
 
     /// The tables that have been dropped and not yet purged, in that order.
@@ -232,8 +235,12 @@ public final class Catalog
 
     public void purgeExpired()
     {
-        Instant now = warehouse.clock().instant();
-        purge(table -> !table.expiresAt().isAfter(now));
+        purge(this::hasExpired);
+    }
+
+    private boolean hasExpired(DroppedTable table)
+    {
+        return !table.expiresAt().isAfter(warehouse.clock().instant());
     }
 
     /// Deletes the directories that an interrupted CREATE or DROP left behind, if nothing in them is newer than `retention`.

@@ -4,10 +4,12 @@ import com.google.common.collect.ImmutableList;
 import com.google.common.collect.Maps;
 import io.airlift.slice.Slice;
 import io.qfc.metastore.error.MetastoreException;
+import io.qfc.metastore.store.GeneratedName;
 import io.qfc.metastore.store.Parallel;
 import io.qfc.metastore.store.Store;
 import io.qfc.metastore.store.Warehouse;
 
+import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
 import java.util.NavigableMap;
@@ -30,6 +32,11 @@ public final class Log<S>
     /// A rough allowance for the objects parsed from one stored byte.
     private static final int RETAINED_BYTES_PER_BYTE = 8;
 
+    /// A tombstone stays for this long, so a head that was the latest a moment ago cannot have had its successor freed.
+    private static final Duration TOMBSTONE_LIFETIME = Duration.ofHours(1);
+    /// How long such a moment is. The rest of a tombstone's lifetime allows for clocks that differ.
+    private static final Duration TRUST_IN_HEAD = Duration.ofMinutes(10);
+
     private final Warehouse warehouse;
     private final String directory;
     private final LogFiles files;
@@ -51,31 +58,54 @@ public final class Log<S>
         S advance(S state, LogEntry change);
     }
 
+    /// @param confirmedMillis a time at which the head was the latest
+    private record KnownHead<S>(Head<S> head, long confirmedMillis) {}
+
     public String path(long version)
     {
         return files.path(version);
     }
 
-    /// Includes every commit acknowledged before the call. If nothing has changed, it costs one look for the next entry.
+    /// Includes every commit acknowledged before the call. If nothing has changed, it costs one look for the next entry,
+    /// and one more if the log has not been used for some minutes.
     public Head<S> latest()
     {
-        Head<S> head = cached(directory).orElse(null);
-        for (int step = 0; head != null && step < MAX_CATCH_UP_ENTRIES; step++) {
+        long startMillis = warehouse.clock().millis();
+        KnownHead<S> known = knownHead().orElse(null);
+        if (known == null) {
+            return loadLatest();
+        }
+        Head<S> head = known.head();
+        for (int step = 0; step < MAX_CATCH_UP_ENTRIES; step++) {
             Optional<Slice> next = warehouse.find(path(head.version() + 1));
             if (next.isEmpty()) {
-                return step == 0 ? head : remember(head);
+                boolean recent = Math.abs(warehouse.clock().millis() - known.confirmedMillis()) < TRUST_IN_HEAD.toMillis();
+                return recent || isIntact(known.head()) ? remember(head, startMillis) : loadLatest();
             }
-            head = next.orElseThrow().length() == 0 ? null : next(head, next.orElseThrow());
+            if (next.orElseThrow().length() == 0) {
+                break;
+            }
+            head = next(head, next.orElseThrow());
         }
         return loadLatest();
     }
 
-    private Head<S> loadLatest()
+    /// Whether storage still has the head's own entry, and not a tombstone or a stalled writer's in its place.
+    boolean isIntact(Head<S> head)
     {
+        return warehouse.find(path(head.version()))
+                .filter(bytes -> bytes.length() > 0 && parse(head.version(), bytes).operationId().equals(head.entry().operationId()))
+                .isPresent();
+    }
+
+    /// Finds the end by listing, whatever is cached.
+    Head<S> loadLatest()
+    {
+        long startMillis = warehouse.clock().millis();
         long last = files.findLastVersion();
         while (last > 0) {
             try {
-                return remember(load(last));
+                return remember(load(last), startMillis);
             }
             catch (MetastoreException.Corrupt e) {
                 // Expiry may have overtaken this reader, but only if the log has grown
@@ -146,10 +176,19 @@ public final class Log<S>
         return new LogCommit<>(warehouse, this, operationId).run(sinceVersion, proposal);
     }
 
-    /// Replaces by tombstones the entries that `oldestVersion` and its successors do not need.
-    public void bury(long oldestVersion)
+    /// Replaces by tombstones the entries that the head's oldest version and its successors do not need, and deletes old tombstones.
+    public void removeExpired(Head<S> head)
     {
-        files.buryBefore(entry(oldestVersion).checkpoint());
+        long cutoffMillis = warehouse.clock().millis() - TOMBSTONE_LIFETIME.toMillis();
+        List<Long> oldShards = files.buryBefore(entry(head.entry().oldestVersion()).checkpoint(), cutoffMillis);
+        if (oldShards.isEmpty()) {
+            return;
+        }
+        commit(GeneratedName.next(warehouse.clock()), latest().version(), current -> {
+            return current.entry().readerFeatures().contains(LogEntry.FREED_ENTRIES) ? Optional.empty() : Optional.of(Draft.readerFeature(LogEntry.FREED_ENTRIES));
+        });
+        files.writeHint(head.version());
+        oldShards.forEach(files::deleteShard);
     }
 
     Slice serialize(LogEntry entry)
@@ -158,9 +197,9 @@ public final class Log<S>
     }
 
     /// Records an entry that this process has published.
-    void published(Head<S> head)
+    void published(Head<S> head, long triedMillis)
     {
-        remember(head);
+        remember(head, triedMillis);
         if (LogFiles.startsShard(head.version())) {
             Warehouse.bestEffort(() -> files.writeHint(head.version()));
         }
@@ -222,10 +261,16 @@ public final class Log<S>
     }
 
     /// A slower thread may put back an older head. That is harmless, since every use looks for a newer entry.
-    private Head<S> remember(Head<S> head)
+    private Head<S> remember(Head<S> head, long confirmedMillis)
     {
-        warehouse.cache(directory, head, head.storedBytes() * RETAINED_BYTES_PER_BYTE);
+        warehouse.cache(directory, new KnownHead<>(head, confirmedMillis), head.storedBytes() * RETAINED_BYTES_PER_BYTE);
         return head;
+    }
+
+    @SuppressWarnings("unchecked")
+    private Optional<KnownHead<S>> knownHead()
+    {
+        return warehouse.cached(directory, KnownHead.class).map(known -> (KnownHead<S>) known);
     }
 
     @SuppressWarnings("unchecked")

@@ -12,6 +12,7 @@ import java.util.Optional;
 import java.util.concurrent.ThreadLocalRandom;
 import java.util.concurrent.locks.Lock;
 import java.util.function.Function;
+import java.util.stream.Stream;
 
 import static com.google.common.base.Preconditions.checkArgument;
 
@@ -53,6 +54,7 @@ final class LogCommit<S>
                     }
                     searchedVersion = head.version();
                     draft = proposal.apply(head);
+                    draft.ifPresent(_ -> checkExtensible(head));
                 }
                 catch (MetastoreException.Unreadable e) {
                     if (log.hasExpiredSince(head)) {
@@ -78,7 +80,6 @@ final class LogCommit<S>
     /// Empty if another writer took the version.
     private Optional<Head<S>> publish(Head<S> head, Draft draft)
     {
-        checkExtensible(head);
         Slice bytes = log.serialize(toEntry(head, draft));
         Warehouse.checkReadable(bytes);
         // Reading the entry back first means that none is published that could not be read
@@ -88,10 +89,10 @@ final class LogCommit<S>
 
         int doubtfulTries = 0;
         for (int tries = 1; ; tries++) {
+            long triedMillis = warehouse.clock().millis();
             Exception failure = tryCreate(path, bytes);
             if (failure == null) {
-                log.published(next);
-                return Optional.of(next);
+                return confirm(head, next, triedMillis);
             }
             boolean retryable;
             if (failure instanceof Store.NothingWrittenException refusal) {
@@ -122,6 +123,23 @@ final class LogCommit<S>
         }
     }
 
+    /// A writer that has stalled for long may have taken a name that expiry had freed. No name is freed before the entry ahead
+    /// of it has been emptied, so if that entry is still whole, the name was new. Otherwise only the log's end can tell.
+    private Optional<Head<S>> confirm(Head<S> previous, Head<S> created, long triedMillis)
+    {
+        try {
+            if (previous.version() == 0 || log.isIntact(previous)) {
+                log.published(created, triedMillis);
+                return Optional.of(created);
+            }
+            Head<S> latest = log.loadLatest();
+            return includesOperation(latest, previous.version()) ? Optional.of(latest) : Optional.empty();
+        }
+        catch (MetastoreException e) {
+            throw e instanceof MetastoreException.UnknownOutcome ? e : new MetastoreException.UnknownOutcome(warehouse.store().location(log.path(created.version())), e);
+        }
+    }
+
     /// Null if the entry was created.
     private @Nullable Exception tryCreate(String path, Slice bytes)
     {
@@ -146,6 +164,7 @@ final class LogCommit<S>
                 draft.checkpoint() ? version : previous.checkpoint(),
                 Math.max(previous.oldestVersion(), draft.oldestVersion()),
                 Math.max(previous.fenceMillis(), draft.fenceMillis()),
+                Stream.concat(previous.readerFeatures().stream(), draft.newReaderFeatures().stream()).distinct().toList(),
                 previous.writerFeatures(),
                 Log.withOperation(head.recentOperations(), operationId, draft.checkpoint() ? Log.RECENT_OPERATIONS : 2),
                 draft.body());

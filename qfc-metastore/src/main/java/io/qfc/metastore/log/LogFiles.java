@@ -10,6 +10,8 @@ import io.qfc.metastore.store.Parallel;
 import io.qfc.metastore.store.Store;
 import io.qfc.metastore.store.Warehouse;
 
+import java.util.ArrayList;
+import java.util.Collection;
 import java.util.List;
 import java.util.NavigableMap;
 import java.util.TreeMap;
@@ -51,8 +53,10 @@ final class LogFiles
     long findLastVersion()
     {
         long hint = readHint();
-        long last = hint == 0 ? 0 : lastVersionIn(shardPath(hint / SHARD_ENTRIES));
-        if (last == 0) {
+        NavigableMap<Long, Store.Listed> hinted = hint == 0 ? new TreeMap<>() : listEntries(shardPath(hint / SHARD_ENTRIES));
+        long last = hinted.isEmpty() ? 0 : hinted.lastKey();
+        // An entry without a predecessor may be a stalled writer's, in a shard that was freed after an old hint was written
+        if (last == 0 || !(hinted.containsKey(last - 1) || warehouse.exists(path(last - 1)))) {
             return lastVersionIn(directory);
         }
         for (long shard = hint / SHARD_ENTRIES + 1; ; shard++) {
@@ -64,18 +68,44 @@ final class LogFiles
         }
     }
 
-    /// Empties the entries before `version`. Their names stay taken, so a stalled writer cannot publish under one.
-    void buryBefore(long version)
+    /// Empties the entries before `version`. Their names stay taken for now, so a stalled writer cannot publish under one.
+    /// Only shards that still have such entries are listed.
+    ///
+    /// @return the first shards, as far as they hold nothing but tombstones that were made by `cutoffMillis`
+    List<Long> buryBefore(long version, long cutoffMillis)
     {
-        List<Store.Listed> expired = listEntries().headMap(version).values().stream().filter(file -> file.sizeBytes() > 0).toList();
-        Parallel.forEach(expired, file -> warehouse.overwrite(file.path(), Slices.EMPTY_SLICE));
+        long lastShard = version / SHARD_ENTRIES;
+        long firstShard = lastShard;
+        while (firstShard > 0 && !warehouse.list(shardPath(firstShard - 1)).isEmpty()) {
+            firstShard--;
+        }
+        List<Long> oldShards = new ArrayList<>();
+        for (long shard = firstShard; shard <= lastShard; shard++) {
+            Collection<Store.Listed> expired = listEntries(shardPath(shard)).headMap(version).values();
+            Parallel.forEach(expired.stream().filter(file -> file.sizeBytes() > 0).toList(), file -> warehouse.overwrite(file.path(), Slices.EMPTY_SLICE));
+            boolean isOld = shard < lastShard && expired.stream().allMatch(file -> file.sizeBytes() == 0 && file.modified().toEpochMilli() <= cutoffMillis);
+            if (isOld && oldShards.size() == shard - firstShard) {
+                oldShards.add(shard);
+            }
+        }
+        return oldShards;
+    }
+
+    void deleteShard(long shard)
+    {
+        warehouse.deleteDirectory(shardPath(shard));
     }
 
     /// All entries and tombstones, by version.
     NavigableMap<Long, Store.Listed> listEntries()
     {
+        return listEntries(directory);
+    }
+
+    private NavigableMap<Long, Store.Listed> listEntries(String listed)
+    {
         NavigableMap<Long, Store.Listed> entries = new TreeMap<>();
-        for (Store.Listed file : warehouse.list(directory)) {
+        for (Store.Listed file : warehouse.list(listed)) {
             long version = versionOf(file);
             if (version > 0) {
                 entries.put(version, file);

@@ -112,7 +112,18 @@ public final class TableDirectory
     /// The size of everything in the directory, which is listed for this.
     public long storedBytes()
     {
-        return warehouse.list(path()).stream().mapToLong(Store.Listed::sizeBytes).sum();
+        return bytesBelow(path());
+    }
+
+    /// The same of the data files alone, whether or not a snapshot has them.
+    public long storedDataBytes()
+    {
+        return bytesBelow(path("data"));
+    }
+
+    private long bytesBelow(String directory)
+    {
+        return warehouse.list(directory).stream().mapToLong(Store.Listed::sizeBytes).sum();
     }
 
     /// A name that no other file ever has. Take it just before writing the file, since it records the time.

@@ -24,6 +24,7 @@ import java.time.InstantSource;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import java.util.OptionalLong;
 import java.util.Set;
 
 import static com.google.common.base.Preconditions.checkArgument;
@@ -260,6 +261,13 @@ public final class LocalStore
                 return FileVisitResult.CONTINUE;
             }
         });
+    }
+
+    @Override
+    public OptionalLong freeBytes()
+            throws IOException
+    {
+        return OptionalLong.of(Files.getFileStore(root).getUsableSpace());
     }
 
     private FileChannel open(Path file)

@@ -9,6 +9,7 @@ import java.time.Instant;
 import java.util.Collection;
 import java.util.List;
 import java.util.Optional;
+import java.util.OptionalLong;
 
 /// A warehouse's files. Paths are generated, relative to the warehouse and separated by `/`.
 /// Implementations are thread-safe, and every call sees the effects of all calls that have returned, in any process.
@@ -69,6 +70,13 @@ public interface Store
             throws IOException
     {
         deleteAll(list(directory).stream().map(Listed::path).toList());
+    }
+
+    /// The room that is left, if the store has a limit.
+    default OptionalLong freeBytes()
+            throws IOException
+    {
+        return OptionalLong.empty();
     }
 
     record Listed(String path, long sizeBytes, Instant modified) {}

@@ -2,21 +2,22 @@ package io.qfc.metastore.table;
 
 import com.google.common.collect.Maps;
 import io.qfc.metastore.manifest.DataFile;
+import io.qfc.metastore.manifest.DeletionVector;
 import io.qfc.metastore.manifest.InlineManifest;
 import io.qfc.metastore.manifest.Manifest;
 import io.qfc.metastore.manifest.StoredManifest;
 import io.qfc.metastore.store.Parallel;
 
-import java.time.Instant;
 import java.util.ArrayList;
-import java.util.Collections;
+import java.util.Collection;
+import java.util.Comparator;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
-import java.util.NavigableMap;
+import java.util.Optional;
 import java.util.Set;
-import java.util.TreeMap;
+import java.util.function.BinaryOperator;
 
 /// Which files a range of a table's snapshots use, and until when. It is read from storage and never from a cache, so
 /// that damage shows, with one request for each log entry and each manifest.
@@ -26,12 +27,18 @@ final class FileUsage
     private static final int MANIFESTS_PER_BATCH = 4 * Parallel.MAX_REQUESTS;
 
     private final Set<String> knownManifests;
-    private final NavigableMap<Long, Instant> recordedTimes = new TreeMap<>();
-    /// The last snapshot that uses each data file, deletion vector and manifest.
-    private final Map<String, Long> lastVersions = new HashMap<>();
+    private final Map<String, Use> uses = new HashMap<>();
     /// The manifests of the snapshot seen last. Each is read only when its last use is known.
     private Map<String, ManifestUse> current = new HashMap<>();
     private final List<ManifestUse> unread = new ArrayList<>();
+    private long snapshotCount;
+    private long lastVersion;
+
+    /// A data file, a deletion vector or a manifest.
+    ///
+    /// @param lastVersion the last snapshot that uses it
+    /// @param sizeBytes zero for a deletion vector, whose size is not recorded
+    record Use(String name, long lastVersion, long sizeBytes, Optional<DeletionVector> vector) {}
 
     private record ManifestUse(StoredManifest manifest, long lastVersion) {}
 
@@ -50,36 +57,44 @@ final class FileUsage
         return usage;
     }
 
-    /// The time that each snapshot's commit records, by version.
-    NavigableMap<Long, Instant> recordedTimes()
+    long snapshotCount()
     {
-        return Collections.unmodifiableNavigableMap(recordedTimes);
+        return snapshotCount;
     }
 
-    boolean isUsed(String name)
+    long lastVersion()
     {
-        return lastVersions.containsKey(name);
+        return lastVersion;
+    }
+
+    Collection<Use> uses()
+    {
+        return uses.values();
     }
 
     /// The names of the files that the snapshots from `version` on use. The caller owns the set.
     Set<String> usedFrom(long version)
     {
-        return new HashSet<>(Maps.filterValues(lastVersions, last -> last >= version).keySet());
+        return new HashSet<>(Maps.filterValues(uses, use -> use.lastVersion() >= version).keySet());
     }
 
     private void add(Snapshot snapshot)
     {
-        long version = snapshot.version();
-        recordedTimes.put(version, snapshot.commit().timestamp());
+        if (snapshot.version() == lastVersion) {
+            // The entry only served clean-up.
+            return;
+        }
+        lastVersion = snapshot.version();
+        snapshotCount++;
         Map<String, ManifestUse> previous = current;
         current = new HashMap<>();
         for (Manifest manifest : snapshot.manifests()) {
             switch (manifest) {
-                case InlineManifest inline -> namesOf(inline.files()).forEach(name -> use(name, version));
+                case InlineManifest inline -> usesOf(inline.files(), lastVersion).forEach(this::use);
                 case StoredManifest stored -> {
                     if (!knownManifests.contains(stored.name())) {
                         previous.remove(stored.name());
-                        current.put(stored.name(), new ManifestUse(stored, version));
+                        current.put(stored.name(), new ManifestUse(stored, lastVersion));
                     }
                 }
             }
@@ -92,26 +107,23 @@ final class FileUsage
 
     private void readManifests()
     {
-        Parallel.map(unread.stream(), use -> Map.entry(use, namesOf(use.manifest().readFiles()))).forEach(listing -> {
-            long version = listing.getKey().lastVersion();
-            use(listing.getKey().manifest().name(), version);
-            listing.getValue().forEach(name -> use(name, version));
-        });
+        Parallel.map(unread.stream(), use -> usesOf(use.manifest().readFiles(), use.lastVersion())).forEach(files -> files.forEach(this::use));
+        unread.forEach(use -> use(new Use(use.manifest().name(), use.lastVersion(), use.manifest().sizeBytes(), Optional.empty())));
         unread.clear();
     }
 
-    private void use(String name, long version)
+    private void use(Use use)
     {
-        lastVersions.merge(name, version, Math::max);
+        uses.merge(use.name(), use, BinaryOperator.maxBy(Comparator.comparingLong(Use::lastVersion)));
     }
 
-    private static List<String> namesOf(List<DataFile> files)
+    private static List<Use> usesOf(List<DataFile> files, long version)
     {
-        List<String> names = new ArrayList<>();
+        List<Use> found = new ArrayList<>();
         for (DataFile file : files) {
-            names.add(file.name());
-            file.deletionVector().ifPresent(vector -> names.add(vector.name()));
+            found.add(new Use(file.name(), version, file.sizeBytes(), Optional.empty()));
+            file.deletionVector().ifPresent(vector -> found.add(new Use(vector.name(), version, 0, Optional.of(vector))));
         }
-        return names;
+        return found;
     }
 }

@@ -84,7 +84,7 @@ final class Revert
         }
         catch (MetastoreException.Conflict e) {
             // Trying again would not help, as it does after a conflict.
-            throw new MetastoreException.Invalid("Rows that snapshot %s inserted have changed since. %s", target.version(), e.getMessage());
+            throw new MetastoreException.Invalid("Rows that snapshot %s inserted have changed since. %s", target.version(), String.valueOf(e.getMessage()));
         }
     }
 

@@ -55,7 +55,8 @@ public final class Snapshot
     /// @param dataCommit the latest commit that changed rows
     /// @param replacedVersion the latest version that gave the table an unrelated definition
     /// @param removalVersion the latest version that removed or rewrote rows
-    record Lineage(Commit commit, Commit dataCommit, long replacedVersion, long removalVersion) {}
+    /// @param restoreVersion the latest version that may have brought back files which its parent lacks, or zero
+    record Lineage(Commit commit, Commit dataCommit, long replacedVersion, long removalVersion, long restoreVersion) {}
 
     Snapshot(TableId tableId, Lineage lineage, TableDefinition definition, List<? extends Manifest> manifests, List<Sketches> sketches, JsonNode checkpoint)
     {
@@ -72,7 +73,7 @@ public final class Snapshot
     public static Snapshot detached(TableId tableId, TableDefinition definition, List<DataFile> files)
     {
         Commit commit = new Commit(DETACHED_VERSION, 0, Instant.EPOCH, Operation.CREATE.toString(), Map.of());
-        return new Snapshot(tableId, new Lineage(commit, commit, 0, 0), definition, List.of(new InlineManifest(definition, files)), List.of(), MissingNode.getInstance());
+        return new Snapshot(tableId, new Lineage(commit, commit, 0, 0, 0), definition, List.of(new InlineManifest(definition, files)), List.of(), MissingNode.getInstance());
     }
 
     public TableId tableId()

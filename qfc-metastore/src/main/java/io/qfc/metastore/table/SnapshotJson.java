@@ -42,6 +42,7 @@ final class SnapshotJson
         json.set("data_commit", lineage.dataCommit().toJson());
         json.put("replaced_version", lineage.replacedVersion());
         json.put("removal_version", lineage.removalVersion());
+        json.putObject("last_restore").put("version", lineage.restoreVersion()).put("as_of", lineage.commit().version());
         json.set("definition", DefinitionJson.write(definition, stored.path("definition")));
         json.set("manifests", Json.array(manifests, StoredManifest::descriptor));
         json.put("sketches", Json.base64(sketches.retain(definition.fileSchema()).toBytes()));
@@ -60,11 +61,20 @@ final class SnapshotJson
                         readCommit(checkpoint).orElseThrow(() -> CorruptDataException.corrupt("the checkpoint has no commit")),
                         Commit.fromJson(Json.object(json, "data_commit")),
                         Json.count(json, "replaced_version"),
-                        Json.count(json, "removal_version")),
+                        Json.count(json, "removal_version"),
+                        readRestoreVersion(checkpoint)),
                 definition,
                 Json.list(json, "manifests", descriptor -> new StoredManifest(files, definition, descriptor)),
                 List.of(Sketches.fromBytes(Json.bytes(json, "sketches"))),
                 json);
+    }
+
+    /// A writer that does not know the field carries it over unchanged, and its checkpoint may itself be a rollback.
+    private static long readRestoreVersion(LogEntry checkpoint)
+    {
+        JsonNode restore = checkpoint.body().path("last_restore");
+        boolean current = !restore.isMissingNode() && Json.count(restore, "as_of") == checkpoint.version();
+        return current ? Math.min(Json.count(restore, "version"), checkpoint.version()) : checkpoint.version();
     }
 
     static Draft append(Commit commit, TableDefinition definition, FileBatch batch)
@@ -87,7 +97,7 @@ final class SnapshotJson
         List<DataFile> files = FileListCodec.read(Json.bytes(change.body(), "files"), Optional.of(definition.fileSchema()));
         return new Snapshot(
                 directory.id(),
-                new Snapshot.Lineage(commit, commit, previous.lineage().replacedVersion(), previous.lineage().removalVersion()),
+                new Snapshot.Lineage(commit, commit, previous.lineage().replacedVersion(), previous.lineage().removalVersion(), previous.lineage().restoreVersion()),
                 definition,
                 files.isEmpty() ? previous.manifests() : with(previous.manifests(), new InlineManifest(definition, files)),
                 with(previous.sketches(), Sketches.fromBytes(Json.bytes(change.body(), "sketches"))),

@@ -76,12 +76,13 @@ final class SnapshotWriter
     Draft checkpoint(Operation operation, Map<String, String> summary, TableDefinition definition, List<Manifest> manifests, List<Sketches> sketches, Effect effect)
     {
         Commit commit = newCommit(operation, summary);
-        Snapshot.Lineage previous = head.state().map(Snapshot::lineage).orElse(new Snapshot.Lineage(commit, commit, 0, 0));
+        Snapshot.Lineage previous = head.state().map(Snapshot::lineage).orElse(new Snapshot.Lineage(commit, commit, 0, 0, 0));
         Snapshot.Lineage lineage = new Snapshot.Lineage(
                 commit,
                 operation.changesRows() ? commit : previous.dataCommit(),
                 effect == Effect.REPLACES_TABLE ? commit.version() : previous.replacedVersion(),
-                effect == Effect.KEEPS_ROWS ? previous.removalVersion() : commit.version());
+                effect == Effect.KEEPS_ROWS ? previous.removalVersion() : commit.version(),
+                operation == Operation.ROLLBACK || operation == Operation.REVERT ? commit.version() : previous.restoreVersion());
         List<StoredManifest> stored = new ManifestWriter(directory, definition, written::add).store(manifests);
         return SnapshotJson.checkpoint(
                 lineage,

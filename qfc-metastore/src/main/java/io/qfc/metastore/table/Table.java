@@ -261,13 +261,36 @@ public final class Table
     /// Expires the snapshots that were superseded longer ago than `retention`, except the last `retainLast`, and deletes what only they reach.
     public Cleanup expireSnapshots(Retention retention, int retainLast)
     {
-        return new Vacuum(this).expireSnapshots(retention, retainLast);
+        return new Expiry(this).run(retention, retainLast);
+    }
+
+    /// When the oldest snapshot was superseded, unless it is the only one. It costs one request.
+    public Optional<Instant> oldestSupersededAt()
+    {
+        return readHistory(head -> {
+            long next = head.entry().oldestVersion() + 1;
+            return next > snapshotOf(head).version() ? Optional.empty() : Optional.of(commitTimes(head).timeOf(next, recordedTime(log.entry(next))));
+        });
+    }
+
+    /// The number of entries that have not expired. Each is a snapshot, apart from those that only served clean-up.
+    public long retainedEntryCount()
+    {
+        return readHistory(head -> head.version() - head.entry().oldestVersion() + 1);
+    }
+
+    /// Checks that every file of the retained snapshots is there.
+    ///
+    /// @param opener present to also read each of them whole
+    public Verification verify(Optional<Verification.Opener> opener)
+    {
+        return Verification.run(this, opener);
     }
 
     /// Deletes the files older than `retention` that no snapshot reaches. A writer that still holds one is refused when it commits.
     public Cleanup removeOrphanFiles(Retention retention)
     {
-        return new Vacuum(this).removeOrphanFiles(retention);
+        return new OrphanRemoval(this).run(retention);
     }
 
     /// Writes the first snapshot of a table that the catalog does not name yet. Doing so again does nothing.

@@ -67,7 +67,7 @@ final class TestGrowth
         Transaction insert = numbers.inserting(1);
         store.reset();
         insert.commit();
-        assertThat(store.calls()).extracting(FaultyStore.Call::operation).containsExactly("read", "read", "exists", "exists", "exists", "createIfAbsent");
+        assertThat(store.calls()).extracting(FaultyStore.Call::operation).containsExactly("read", "read", "exists", "exists", "exists", "createIfAbsent", "read");
         assertThat(store.bytesWritten()).isLessThan(800);
     }
 

@@ -1,6 +1,8 @@
 package io.qfc.tools.file;
+
 import io.qfc.format.segment.ByteSource;
 import io.qfc.tools.console.CommandException;
+import io.qfc.tools.console.Escapes;
 import picocli.CommandLine.ExitCode;
 
 import java.io.BufferedWriter;
@@ -64,6 +66,13 @@ abstract class FileCommand
             }
             throw e;
         }
+    }
+
+    static void printLine(Writer out, String line)
+            throws IOException
+    {
+        out.write(Escapes.line(line) + "\n");
+        out.flush();
     }
 
     static ByteSource open(Path path)

@@ -1,6 +1,9 @@
 package io.qfc.tools.file;
+
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.json.JsonMapper;
+import com.google.common.collect.Iterables;
+import com.google.common.io.MoreFiles;
 import io.qfc.format.array.ColumnArrays;
 import io.qfc.format.array.LongArray;
 import io.qfc.format.array.RecordBatch;
@@ -134,6 +137,26 @@ final class TestFileCommands
                 line -> assertThat(line).startsWith("FAILED " + damaged).contains("checksum"),
                 line -> assertThat(line).startsWith("FAILED ").endsWith("absent.qfc: no such file or directory"),
                 line -> assertThat(line).startsWith("OK "));
+    }
+
+    @Test
+    void testVerifyWarehouse()
+            throws IOException
+    {
+        Path golden = Path.of("../test-resources/warehouse/v1");
+        Path copy = directory.resolve("warehouse");
+        for (Path path : MoreFiles.fileTraverser().depthFirstPreOrder(golden)) {
+            Files.copy(path, copy.resolve(golden.relativize(path)));
+        }
+        assertThat(ToolRun.of(VerifyCommand::new, copy).success().lines()).allMatch(line -> line.startsWith("OK ")).anyMatch(line -> line.startsWith("OK shop.orders: "));
+
+        Path lost = Iterables.find(MoreFiles.fileTraverser().depthFirstPreOrder(copy), path -> path.toString().endsWith(".qfc"));
+        Files.delete(lost);
+        ToolRun run = ToolRun.of(VerifyCommand::new, copy, copy.resolve("tables"));
+        assertThat(run.exitCode()).isEqualTo(1);
+        assertThat(run.output().lines().filter(line -> line.startsWith("FAILED"))).satisfiesExactly(
+                line -> assertThat(line).endsWith(lost + " is missing"),
+                line -> assertThat(line).endsWith("tables: is a directory, but no warehouse"));
     }
 
     @Test

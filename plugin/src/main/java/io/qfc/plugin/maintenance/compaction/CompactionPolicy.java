@@ -8,6 +8,7 @@ import io.qfc.plugin.metadata.property.WriteSettings;
 import io.qfc.plugin.rollup.BoundRollup;
 
 import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.Iterator;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -15,9 +16,17 @@ import java.util.Map;
 
 import static java.util.Objects.requireNonNull;
 
-/// The policy that chooses the files that `optimize` rewrites. It reads nothing but the table's record of them.
+/// The policy that chooses the files to rewrite: all that gain by it for `optimize`, and one small step at a time for background
+/// compaction. It reads nothing but the table's record of them.
 public final class CompactionPolicy
 {
+    /// A step puts each row into a file at least this many times as large, which bounds how often a row is rewritten.
+    private static final int MIN_GROWTH = 4;
+    private static final int MIN_FILES_PER_STEP = 5;
+    private static final int MAX_FILES_PER_STEP = 1000;
+    /// A step reads at most this many times the size of the largest small file.
+    private static final int MAX_STEP_SIZE = 8;
+    private static final double MIN_DELETED_SHARE = 0.2;
     private final TableDefinition table;
     private final WriteSettings settings;
     private final List<BoundRollup> rollups;
@@ -44,7 +53,69 @@ public final class CompactionPolicy
         return byPartition.values().stream().filter(this::gainsFromRewrite).flatMap(List::stream).toList();
     }
 
-    private boolean isSmall(DataFile file)
+    /// The files of the next step of background compaction, in the order of time, or none. A table to which nothing is added
+    /// runs out of steps, since each leaves fewer files or fewer deleted rows.
+    public List<DataFile> nextStep(Iterator<DataFile> candidates)
+    {
+        Map<Partition, List<DataFile>> smallByPartition = new LinkedHashMap<>();
+        List<DataFile> thinned = new ArrayList<>();
+        candidates.forEachRemaining(file -> {
+            // To repartition is a large rewrite, which may also make more files than it takes.
+            if (!file.partition().fields().equals(table.partitioning())) {
+                return;
+            }
+            if (isSmall(file)) {
+                smallByPartition.computeIfAbsent(partitionOf(file), _ -> new ArrayList<>()).add(file);
+            }
+            if (file.deletedRowCount() >= MIN_DELETED_SHARE * file.rowCount() && liveBytes(file) <= MAX_STEP_SIZE * smallFileBytes) {
+                thinned.add(file);
+            }
+        });
+        return smallByPartition.values().stream()
+                .map(CompactionPolicy::lowestTier)
+                .filter(tier -> !tier.isEmpty())
+                .max(Comparator.comparingInt(List::size))
+                .map(this::oldestOf)
+                .orElseGet(() -> thinned.stream().limit(1).toList());
+    }
+
+    /// As many of the smallest files as can be merged with the growth that a step needs, or none.
+    private static List<DataFile> lowestTier(List<DataFile> files)
+    {
+        List<DataFile> bySize = files.stream().sorted(Comparator.comparingLong(CompactionPolicy::liveBytes)).toList();
+        int tierSize = 0;
+        long totalBytes = 0;
+        for (int count = 1; count <= bySize.size(); count++) {
+            long largestBytes = liveBytes(bySize.get(count - 1));
+            totalBytes += largestBytes;
+            if (count >= MIN_FILES_PER_STEP && totalBytes >= MIN_GROWTH * largestBytes) {
+                tierSize = count;
+            }
+        }
+        return bySize.subList(0, tierSize);
+    }
+
+    /// Of a backlog a step takes neighbours in time, so that its result covers a short span.
+    private List<DataFile> oldestOf(List<DataFile> tier)
+    {
+        List<DataFile> step = new ArrayList<>();
+        long bytes = 0;
+        for (DataFile file : TimeOrder.sort(tier, table)) {
+            bytes += liveBytes(file);
+            if (step.size() == MAX_FILES_PER_STEP || bytes > MAX_STEP_SIZE * smallFileBytes) {
+                break;
+            }
+            step.add(file);
+        }
+        return step;
+    }
+
+    private static long liveBytes(DataFile file)
+    {
+        return (long) ((double) file.sizeBytes() * file.liveRowCount() / file.rowCount());
+    }
+
+    public boolean isSmall(DataFile file)
     {
         return file.sizeBytes() < smallFileBytes;
     }

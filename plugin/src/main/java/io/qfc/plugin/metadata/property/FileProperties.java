@@ -10,19 +10,13 @@ import io.qfc.format.file.Compression;
 import io.qfc.format.file.WriterOptions;
 import io.qfc.format.qfc1.Qfc1Type;
 import io.qfc.metastore.definition.Column;
-import io.qfc.metastore.definition.DefinitionBuilder;
 import io.qfc.metastore.definition.TableDefinition;
 import io.qfc.plugin.type.TypeMapping;
 import io.trino.spi.TrinoException;
-import io.trino.spi.session.PropertyMetadata;
 
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
-import java.util.function.Consumer;
-import java.util.function.Function;
 
-import static io.qfc.plugin.error.QfcErrorCode.QFC_UNSUPPORTED_FORMAT;
 import static io.trino.spi.StandardErrorCode.INVALID_TABLE_PROPERTY;
 import static io.trino.spi.StandardErrorCode.NOT_SUPPORTED;
 import static io.trino.spi.session.PropertyMetadata.enumProperty;
@@ -31,19 +25,19 @@ import static io.trino.spi.session.PropertyMetadata.integerProperty;
 /// The table properties that say how new files are written. Existing files are not affected by them.
 public final class FileProperties
 {
-    private static final Stored<Integer> FORMAT_VERSION = new Stored<>(
+    private static final StoredProperty<Integer> FORMAT_VERSION = new StoredProperty<>(
             integerProperty("format_version", "Version of the file format: 1, or 2 by default", null, number -> checkRange("format_version", number, 2), false),
             Integer::valueOf,
             FileProperties::checkTypes);
-    private static final Stored<Arrangement> LAYOUT = new Stored<>(
+    private static final StoredProperty<Arrangement> LAYOUT = new StoredProperty<>(
             enumProperty("layout", "How a file arranges its columns; STRUCT_OF_CHUNKS by default", Arrangement.class, null, false),
             Arrangement::valueOf,
             FileProperties::checkLayout);
-    private static final Stored<Integer> ROW_GROUP_ROWS = new Stored<>(
+    private static final StoredProperty<Integer> ROW_GROUP_ROWS = new StoredProperty<>(
             integerProperty("row_group_rows", "Rows in each group of the ROW_GROUPS layout", null, rows -> checkRange("row_group_rows", rows, Limit.CHUNK_ROWS.maximum()), false),
             Integer::valueOf,
             _ -> {});
-    private static final Stored<Compression> COMPRESSION = new Stored<>(
+    private static final StoredProperty<Compression> COMPRESSION = new StoredProperty<>(
             enumProperty("compression", "How size is weighed against the cost of reading; FAST by default", Compression.class, null, false),
             Compression::valueOf,
             _ -> {});
@@ -113,40 +107,6 @@ public final class FileProperties
     {
         if (formatVersion(table) == FormatVersion.V1 && layout(table) != Arrangement.ROW_GROUPS) {
             throw new TrinoException(INVALID_TABLE_PROPERTY, "format_version 1 has only the ROW_GROUPS layout");
-        }
-    }
-
-    /// A property that is kept as text under its own name.
-    private record Stored<T>(PropertyMetadata<T> metadata, Function<String, T> parser, Consumer<TableDefinition> rule)
-            implements TableProperty
-    {
-        Optional<T> value(TableDefinition table)
-        {
-            String text = table.properties().get(metadata.getName());
-            try {
-                return Optional.ofNullable(text).map(parser);
-            }
-            catch (IllegalArgumentException e) {
-                throw new TrinoException(QFC_UNSUPPORTED_FORMAT, "The table's %s is %s, which this version does not know".formatted(metadata.getName(), text), e);
-            }
-        }
-
-        @Override
-        public void set(DefinitionBuilder table, Optional<Object> value)
-        {
-            value.ifPresentOrElse(present -> table.setProperty(metadata.getName(), present.toString()), () -> table.removeProperty(metadata.getName()));
-        }
-
-        @Override
-        public Optional<Object> get(TableDefinition table)
-        {
-            return value(table).map(Object.class::cast);
-        }
-
-        @Override
-        public void check(TableDefinition table)
-        {
-            rule.accept(table);
         }
     }
 }

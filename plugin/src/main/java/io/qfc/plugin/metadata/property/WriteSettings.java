@@ -35,7 +35,7 @@ public final class WriteSettings
 
     public static WriteSettings of(TableDefinition table)
     {
-        boolean alwaysDefault = sortOrder(table).isEmpty() && table.bloomFields().isEmpty() && table.properties().isEmpty();
+        boolean alwaysDefault = sortOrder(table).isEmpty() && table.bloomFields().isEmpty() && UpkeepProperties.NAMES.containsAll(table.properties().keySet());
         return new WriteSettings(Hashing.sha256().hashString(describe(table), UTF_8).asLong(), alwaysDefault);
     }
 
@@ -92,6 +92,6 @@ public final class WriteSettings
 
     private static List<Object> declared(TableDefinition table)
     {
-        return List.of(table.sortOrder(), table.timeIndex(), table.bloomFields(), Maps.filterKeys(table.properties(), key -> !key.equals(CHANGED_AT)));
+        return List.of(table.sortOrder(), table.timeIndex(), table.bloomFields(), Maps.filterKeys(table.properties(), key -> !key.equals(CHANGED_AT) && !UpkeepProperties.NAMES.contains(key)));
     }
 }

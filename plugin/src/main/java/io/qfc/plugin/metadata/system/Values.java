@@ -23,7 +23,7 @@ import static io.trino.spi.type.DateTimeEncoding.packDateTimeWithZone;
 import static io.trino.spi.type.TypeUtils.writeNativeValue;
 
 /// Builds the nested values of reports.
-final class Values
+public final class Values
 {
     private Values() {}
 
@@ -65,7 +65,7 @@ final class Values
     }
 
     /// A time past the reach of the type becomes its last.
-    static long timestamp(Instant time, ConnectorSession session)
+    public static long timestamp(Instant time, ConnectorSession session)
     {
         return packDateTimeWithZone(Math.min(time.toEpochMilli(), ZonedTimes.MAX_MILLIS), session.getTimeZoneKey());
     }

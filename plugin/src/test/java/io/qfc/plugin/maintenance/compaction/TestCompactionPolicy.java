@@ -14,12 +14,17 @@ import io.qfc.metastore.testing.Numbers;
 import io.qfc.metastore.testing.TickingClock;
 import io.qfc.plugin.metadata.property.WriteSettings;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.roaringbitmap.RoaringBitmap;
 
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.OptionalLong;
+import java.util.Set;
+import java.util.stream.Stream;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -58,6 +63,66 @@ final class TestCompactionPolicy
         DataFile before = file(TABLE, Byte.MIN_VALUE, 1);
         DataFile after = file(widened, -200, 1);
         assertThat(choose(widened, before, after)).containsExactly(before, after);
+    }
+
+    @Test
+    void testStepNeedsEnoughFilesOfOneSize()
+    {
+        List<DataFile> files = new ArrayList<>(List.of(file(TABLE, 0, SMALL), file(TABLE, 0, SMALL / 2), file(TABLE, 100, 1)));
+        List<DataFile> tier = Stream.generate(() -> file(TABLE, 0, 1)).limit(5).toList();
+        files.addAll(tier.subList(0, 4));
+        assertThat(nextStep(SMALL, files)).isEmpty();
+        files.add(tier.getLast());
+        assertThat(nextStep(SMALL, files)).containsExactlyInAnyOrderElementsOf(tier);
+    }
+
+    @Test
+    void testStepFoldsInARealShareOfDeletes()
+    {
+        assertThat(nextStep(SMALL, List.of(withDeletes(file(TABLE, 0, 2 * SMALL), 0)))).isEmpty();
+        assertThat(nextStep(SMALL, List.of(withDeletes(file(TABLE, 0, 2 * SMALL), 0, 1)))).hasSize(1);
+        assertThat(nextStep(SMALL, List.of(withDeletes(file(TABLE, 0, 100 * SMALL), 0, 1)))).as("a large rewrite").isEmpty();
+    }
+
+    /// A feed of equal files, with a step after every few of them.
+    @ParameterizedTest
+    @CsvSource({"1500, 5", "1500, 100", "15000, 5", "15000, 100"})
+    void testFeedKeepsFewFilesAndIsRewrittenFewTimes(int commits, int commitsPerStep)
+    {
+        long commitBytes = 100_000;
+        long smallFileBytes = 32 << 20;
+        List<DataFile> files = new ArrayList<>();
+        long writtenBytes = 0;
+        for (int commit = 1; commit <= commits; commit++) {
+            files.add(file(TABLE, 0, commitBytes));
+            if (commit % commitsPerStep == 0) {
+                writtenBytes += merge(files, nextStep(smallFileBytes, files));
+            }
+        }
+        for (List<DataFile> step = nextStep(smallFileBytes, files); !step.isEmpty(); step = nextStep(smallFileBytes, files)) {
+            writtenBytes += merge(files, step);
+        }
+        assertThat(files).filteredOn(file -> file.sizeBytes() < smallFileBytes).hasSizeLessThan(20);
+        assertThat(writtenBytes).isLessThanOrEqualTo(5 * commits * commitBytes);
+    }
+
+    private long merge(List<DataFile> files, List<DataFile> step)
+    {
+        long bytes = step.stream().mapToLong(DataFile::sizeBytes).sum();
+        if (files.removeAll(Set.copyOf(step))) {
+            files.add(file(TABLE, 0, bytes));
+        }
+        return bytes;
+    }
+
+    private static List<DataFile> nextStep(long smallFileBytes, List<DataFile> files)
+    {
+        return new CompactionPolicy(TABLE, smallFileBytes).nextStep(files.iterator());
+    }
+
+    private DataFile withDeletes(DataFile file, int... positions)
+    {
+        return file.with(false, Optional.of(directory.writeDeletedRows(RoaringBitmap.bitmapOf(positions))));
     }
 
     private static List<DataFile> choose(TableDefinition table, DataFile... files)

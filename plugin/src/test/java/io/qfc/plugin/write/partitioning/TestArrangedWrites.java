@@ -92,7 +92,7 @@ final class TestArrangedWrites
     @Test
     void testEachPartitionGetsOneFile()
     {
-        getQueryRunner().createCatalog("roomy", "qfc", Map.of("qfc.warehouse", QfcQueryRunner.warehouse(getDistributedQueryRunner()).toString()));
+        QfcQueryRunner.createCatalog(getQueryRunner(), "roomy", Map.of("qfc.warehouse", QfcQueryRunner.warehouse(getDistributedQueryRunner()).toString()));
         Map.of("roomy", 1L, "qfc", 2L).forEach((catalog, mostFiles) -> {
             assertUpdate("CREATE OR REPLACE TABLE %s.tpch.monthly WITH (partitioning = ARRAY['month(orderdate)', 'orderstatus']) AS SELECT * FROM tpch.tiny.orders".formatted(catalog), 15_000);
             assertQuery("SELECT * FROM monthly", "SELECT * FROM orders");

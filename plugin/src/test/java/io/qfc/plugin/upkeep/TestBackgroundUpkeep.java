@@ -1,0 +1,136 @@
+package io.qfc.plugin.upkeep;
+
+import com.google.common.util.concurrent.Uninterruptibles;
+import com.google.inject.Inject;
+import io.airlift.units.Duration;
+import io.qfc.plugin.AbstractQfcTest;
+import io.qfc.plugin.CatalogSetup;
+import io.qfc.plugin.QfcQueryRunner;
+import io.qfc.plugin.WatchedStore;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+import java.nio.file.Path;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.TimeUnit;
+
+import static io.trino.testing.assertions.Assert.assertEventually;
+import static org.assertj.core.api.Assertions.assertThat;
+
+/// Upkeep runs by itself, with a short delay.
+final class TestBackgroundUpkeep
+        extends AbstractQfcTest
+{
+    private static final Map<String, String> UPKEEP = Map.of(
+            "qfc.maintenance.enabled", "true",
+            "qfc.maintenance.delay", "20ms",
+            "qfc.expire-snapshots.min-retention", "0s");
+
+    @TempDir
+    static Path directory;
+
+    private volatile UpkeepStats newestStats;
+    private volatile long freeBytes = Long.MAX_VALUE;
+
+    @Override
+    protected void configure(CatalogSetup catalogs)
+    {
+        catalogs.setConnectorExtension(binder -> binder.requestInjection(this))
+                .setStoreDecorator(store -> WatchedStore.withFreeBytes(store, () -> freeBytes));
+    }
+
+    @Inject
+    void setStats(UpkeepStats stats)
+    {
+        newestStats = stats;
+    }
+
+    @Test
+    void testFeedIsCompactedAndQuietTableIsLeftAlone()
+            throws InterruptedException
+    {
+        UpkeepStats stats = createCatalog("fed", UPKEEP);
+        feed("fed", "", 12);
+        eventually(() -> assertThat(health("fed", "file_count")).isLessThan(5));
+        assertThat(computeScalar("SELECT sum(n) FROM fed.s.t")).isEqualTo(66L);
+        assertThat(health("fed", "snapshot_count")).isGreaterThan(13);
+
+        eventually(() -> {
+            long visits = stats.getVisitCount();
+            Uninterruptibles.sleepUninterruptibly(1, TimeUnit.SECONDS);
+            assertThat(stats.getVisitCount()).isEqualTo(visits);
+        });
+        assertThat(stats.getFailureCount()).isZero();
+    }
+
+    @Test
+    void testTablesAreFoundAfterAStartUnlessReadOnly()
+            throws InterruptedException
+    {
+        createCatalog("earlier", Map.of());
+        feed("earlier", "", 6);
+        Map<String, String> properties = new HashMap<>(UPKEEP);
+        properties.put("qfc.warehouse", directory.resolve("earlier").toString());
+        properties.put("qfc.security", "READ_ONLY");
+        UpkeepStats readOnly = createCatalog("reading", properties);
+        properties.remove("qfc.security");
+        createCatalog("later", properties);
+
+        eventually(() -> assertThat(health("earlier", "file_count")).isEqualTo(1));
+        assertThat(readOnly.getVisitCount()).isZero();
+    }
+
+    @Test
+    void testSnapshotsExpire()
+    {
+        createCatalog("expiring", UPKEEP);
+        feed("expiring", "WITH (snapshot_retention = '1s')", 6);
+        eventually(() -> assertThat(List.of(health("expiring", "snapshot_count"), health("expiring", "history_size"))).containsExactly(1L, 0L));
+        assertThat(computeScalar("SELECT sum(n) FROM expiring.s.t")).isEqualTo(15L);
+    }
+
+    @Test
+    void testRestsWhileTheDiskIsNearlyFull()
+    {
+        createCatalog("cramped", UPKEEP);
+        freeBytes = 1 << 20;
+        try {
+            feed("cramped", "", 6);
+            eventually(() -> assertThat(computeScalar("SELECT error FROM cramped.system.table_health")).asString().contains("the disk is nearly full"));
+            assertThat(health("cramped", "file_count")).isEqualTo(6);
+        }
+        finally {
+            freeBytes = Long.MAX_VALUE;
+        }
+        eventually(() -> assertThat(health("cramped", "file_count")).isEqualTo(1));
+    }
+
+    private UpkeepStats createCatalog(String name, Map<String, String> properties)
+    {
+        Map<String, String> all = new HashMap<>(properties);
+        all.putIfAbsent("qfc.warehouse", directory.resolve(name).toString());
+        QfcQueryRunner.createCatalog(getQueryRunner(), name, all);
+        return newestStats;
+    }
+
+    private void feed(String catalog, String design, int commits)
+    {
+        assertUpdate("CREATE SCHEMA %s.s".formatted(catalog));
+        assertUpdate("CREATE TABLE %s.s.t (n bigint) %s".formatted(catalog, design));
+        for (int commit = 0; commit < commits; commit++) {
+            assertUpdate("INSERT INTO %s.s.t VALUES %s".formatted(catalog, commit), 1);
+        }
+    }
+
+    private long health(String catalog, String column)
+    {
+        return (long) computeScalar("SELECT %s FROM %s.system.table_health".formatted(column, catalog));
+    }
+
+    private static void eventually(Runnable assertion)
+    {
+        assertEventually(new Duration(2, TimeUnit.MINUTES), new Duration(200, TimeUnit.MILLISECONDS), assertion::run);
+    }
+}
