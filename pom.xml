@@ -92,6 +92,12 @@
             </dependency>
 
             <dependency>
+                <groupId>de.siegmar</groupId>
+                <artifactId>fastcsv</artifactId>
+                <version>4.4.0</version>
+            </dependency>
+
+            <dependency>
                 <groupId>io.qfc</groupId>
                 <artifactId>qfc-format</artifactId>
                 <version>${project.version}</version>

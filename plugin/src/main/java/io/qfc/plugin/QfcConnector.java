@@ -6,6 +6,7 @@ import com.google.inject.Provider;
 import io.airlift.bootstrap.LifeCycleManager;
 import io.qfc.plugin.changes.ChangeReaders;
 import io.qfc.plugin.error.Failures;
+import io.qfc.plugin.foreign.ForeignMetadata;
 import io.qfc.plugin.maintenance.TableProcedures;
 import io.qfc.plugin.metadata.property.TableProperties;
 import io.qfc.plugin.read.page.QfcPageSourceProvider;
@@ -118,7 +119,7 @@ final class QfcConnector
     public ConnectorMetadata getMetadata(ConnectorSession session, ConnectorTransactionHandle transaction)
     {
         QfcMetadata metadata = metadataFactory.create(transactions.get(transaction));
-        return new ClassLoaderSafeConnectorMetadata(Failures.translating(ConnectorMetadata.class, metadata), CLASS_LOADER);
+        return new ClassLoaderSafeConnectorMetadata(Failures.translating(ConnectorMetadata.class, ForeignMetadata.beside(metadata)), CLASS_LOADER);
     }
 
     @Override

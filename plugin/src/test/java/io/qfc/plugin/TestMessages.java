@@ -60,7 +60,7 @@ final class TestMessages
     {
         assertUpdate("CREATE TABLE raced (x) AS VALUES 1, 2", 2);
         createOtherCatalog("rival");
-        beforeCommit.set("DELETE FROM rival.tpch.raced WHERE x = 2");
+        beforeCommit.set("DELETE FROM rival.tpch.raced WHERE x = 1");
         assertThat(query("MERGE INTO raced USING (VALUES 1) s(k) ON x = k WHEN MATCHED THEN UPDATE SET x = 7")).failure()
                 .hasErrorCode(TRANSACTION_CONFLICT)
                 .hasMessageMatching("Cannot change rows of table tpch.raced: A concurrent commit \\(snapshot 2, delete, at \\S+Z\\) " +

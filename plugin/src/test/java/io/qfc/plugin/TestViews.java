@@ -41,11 +41,11 @@ final class TestViews
         assertUpdate("REFRESH MATERIALIZED VIEW doubled", 3);
         assertThat(query("TABLE doubled")).matches("VALUES 6, 8, 10");
 
-        // Rewritten files hold old rows, so they are not appended
+        // Rewritten files hold old rows, so only the new row is appended
         computeActual("ALTER TABLE growing EXECUTE optimize");
         assertFreshness("doubled", "FRESH");
         assertUpdate("INSERT INTO growing VALUES 6", 1);
-        assertUpdate("REFRESH MATERIALIZED VIEW doubled", 4);
+        assertUpdate("REFRESH MATERIALIZED VIEW doubled", 1);
 
         computeActual("ALTER TABLE \"doubled$materialized_view_storage\" EXECUTE optimize");
         assertFreshness("doubled", "FRESH");

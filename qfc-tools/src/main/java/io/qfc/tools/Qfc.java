@@ -5,6 +5,8 @@ import io.qfc.tools.file.CatCommand;
 import io.qfc.tools.file.InspectCommand;
 import io.qfc.tools.file.VerifyCommand;
 import io.qfc.tools.local.DemoCommand;
+import io.qfc.tools.local.ExportCommand;
+import io.qfc.tools.local.LoadCommand;
 import io.qfc.tools.local.ServerCommand;
 import io.qfc.tools.local.SqlCommand;
 import picocli.CommandLine.Command;
@@ -21,6 +23,8 @@ import static picocli.CommandLine.ScopeType.INHERIT;
                 DemoCommand.class,
                 ServerCommand.class,
                 SqlCommand.class,
+                LoadCommand.class,
+                ExportCommand.class,
                 InspectCommand.class,
                 VerifyCommand.class,
                 CatCommand.class,

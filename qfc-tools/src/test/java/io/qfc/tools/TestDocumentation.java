@@ -43,7 +43,9 @@ final class TestDocumentation
     List<DynamicTest> testExamples()
             throws IOException
     {
-        // What the page on outside files has its reader do first
+        // What the pages on loading and on outside files have their reader do first
+        Path samples = Files.createDirectories(server.varDirectory().resolve("files/samples"));
+        Files.copy(Checkout.current().root().resolve("test-resources/samples/sales.csv"), samples.resolve("sales.csv"));
         Path drop = Files.createDirectories(server.varDirectory().resolve("files/drop"));
         Files.copy(Checkout.current().root().resolve("test-resources/qfc1/encodings.qfc"), drop.resolve("encodings.qfc"));
 

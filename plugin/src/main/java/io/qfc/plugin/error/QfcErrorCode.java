@@ -17,7 +17,8 @@ public enum QfcErrorCode
     QFC_LIMIT_EXCEEDED(3, USER_ERROR),
     QFC_STORAGE_ERROR(4, EXTERNAL),
     QFC_COMMIT_OUTCOME_UNKNOWN(5, EXTERNAL),
-    QFC_SNAPSHOT_NOT_FOUND(6, USER_ERROR);
+    QFC_SNAPSHOT_NOT_FOUND(6, USER_ERROR),
+    QFC_BAD_INPUT(7, USER_ERROR);
 
     /// Clear of the ranges that Trino's bundled connectors use.
     private static final int BASE = 0x0751_0000;

@@ -8,10 +8,9 @@ import io.qfc.format.segment.ByteSource;
 import io.qfc.format.segment.Coalescing;
 import io.qfc.metastore.manifest.TableDirectory;
 import io.qfc.metastore.store.Store;
+import io.qfc.plugin.foreign.FileFormat;
+import io.qfc.plugin.foreign.ListedFile;
 import io.qfc.plugin.storage.ByteSources;
-import io.qfc.plugin.storage.StorageLocation;
-import io.trino.filesystem.TrinoFileSystemFactory;
-import io.trino.spi.TrinoException;
 import io.trino.spi.connector.ConnectorSession;
 import org.jspecify.annotations.Nullable;
 
@@ -22,29 +21,26 @@ import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.SortedMap;
+import java.util.Optional;
 import java.util.function.Function;
 import java.util.stream.Gatherers;
 
-import static io.qfc.plugin.error.QfcErrorCode.QFC_MISSING_FILE;
 import static java.util.Objects.requireNonNull;
 
-/// Finds, describes and copies outside files, under the identity of the session.
+/// Describes and copies outside qfc files, under the identity of the session.
 final class ExternalFiles
 {
     /// Hides the latency of an object store, and bounds the footers that are in memory at once.
     private static final int CONCURRENT_FOOTERS = 8;
     private static final int COPY_BYTES = 8 << 20;
 
-    private final ExternalLocations locations;
-    private final TrinoFileSystemFactory fileSystems;
+    private final FileFinder finder;
     private final ByteSources sources;
 
     @Inject
-    ExternalFiles(ExternalLocations locations, TrinoFileSystemFactory fileSystems, ByteSources sources)
+    ExternalFiles(FileFinder finder, ByteSources sources)
     {
-        this.locations = requireNonNull(locations, "locations is null");
-        this.fileSystems = requireNonNull(fileSystems, "fileSystems is null");
+        this.finder = requireNonNull(finder, "finder is null");
         this.sources = requireNonNull(sources, "sources is null");
     }
 
@@ -52,18 +48,12 @@ final class ExternalFiles
     List<ExternalFile> find(ConnectorSession session, @Nullable String location)
             throws IOException
     {
-        StorageLocation place = ExternalLocations.parse(location);
-        SortedMap<String, Long> sizes;
-        try {
-            sizes = FileListing.list(place, locations, () -> fileSystems.create(session));
-        }
-        catch (IllegalArgumentException e) {
-            throw new IOException("%s is on no file system that the catalog enables: %s".formatted(place, e.getMessage()), e);
-        }
-        if (sizes.isEmpty()) {
-            throw new TrinoException(QFC_MISSING_FILE, "There is no .qfc file at " + place);
-        }
-        return sizes.entrySet().stream().gather(Gatherers.mapConcurrent(CONCURRENT_FOOTERS, file -> describe(session, file.getKey(), file.getValue()))).toList();
+        return describe(session, finder.find(session, location, Optional.of(FileFormat.QFC)).files());
+    }
+
+    List<ExternalFile> describe(ConnectorSession session, List<ListedFile> files)
+    {
+        return files.stream().gather(Gatherers.mapConcurrent(CONCURRENT_FOOTERS, file -> describe(session, file.location(), file.sizeBytes()))).toList();
     }
 
     private ExternalFile describe(ConnectorSession session, String location, long sizeBytes)

@@ -3,6 +3,8 @@ package io.qfc.plugin.external;
 import com.google.inject.Binder;
 import com.google.inject.Module;
 import com.google.inject.multibindings.ProvidesIntoSet;
+import io.qfc.plugin.foreign.ForeignScans;
+import io.qfc.plugin.foreign.ForeignTables;
 import io.trino.spi.function.table.ConnectorTableFunction;
 import io.trino.spi.procedure.Procedure;
 
@@ -19,10 +21,14 @@ public final class ExternalModule
     {
         configBinder(binder).bindConfig(ExternalConfig.class);
         binder.bind(ExternalLocations.class).in(SINGLETON);
+        binder.bind(FileFinder.class).in(SINGLETON);
         binder.bind(ExternalFiles.class).in(SINGLETON);
+        binder.bind(ForeignTables.class).in(SINGLETON);
+        binder.bind(ForeignScans.class).in(SINGLETON);
         binder.bind(ImportFiles.class).in(SINGLETON);
         newSetBinder(binder, ConnectorTableFunction.class).addBinding().to(ReadFiles.class).in(SINGLETON);
         tableProcedureBinder(binder).addBinding().to(AddFiles.class).in(SINGLETON);
+        tableProcedureBinder(binder).addBinding().to(ExportParquet.class).in(SINGLETON);
     }
 
     @ProvidesIntoSet

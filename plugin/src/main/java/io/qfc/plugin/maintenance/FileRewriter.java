@@ -3,10 +3,6 @@ package io.qfc.plugin.maintenance;
 import com.google.common.collect.Lists;
 import com.google.inject.Inject;
 import io.qfc.format.array.RecordBatch;
-import io.qfc.format.expression.Expression;
-import io.qfc.format.layout.RowRange;
-import io.qfc.format.scan.RangeScan;
-import io.qfc.format.scan.ScanBatch;
 import io.qfc.metastore.manifest.DataFile;
 import io.qfc.metastore.manifest.FileBatch;
 import io.qfc.metastore.manifest.TableDirectory;
@@ -15,8 +11,8 @@ import io.qfc.metastore.table.Snapshot;
 import io.qfc.plugin.config.QfcConfig;
 import io.qfc.plugin.metadata.TableDefinitionMapper;
 import io.qfc.plugin.plan.Plan;
+import io.qfc.plugin.plan.QfcColumnHandle;
 import io.qfc.plugin.plan.TableReference;
-import io.qfc.plugin.read.OpenFile;
 import io.qfc.plugin.read.ReadOptions;
 import io.qfc.plugin.read.RowValueMatcher;
 import io.qfc.plugin.read.SnapshotScan;
@@ -28,7 +24,6 @@ import io.trino.spi.connector.SchemaTableName;
 
 import java.io.IOException;
 import java.util.List;
-import java.util.Optional;
 import java.util.function.Supplier;
 
 import static java.util.Objects.requireNonNull;
@@ -66,8 +61,9 @@ public final class FileRewriter
         Output output = new Output(table.directory(), () -> writers.create(snapshot.tableId(), snapshot.definition(), maxFileBytes, memoryBytes / 2), memoryBytes);
         FileBatch written;
         try {
+            List<QfcColumnHandle.Stored> columns = snapshot.definition().columns().stream().map(definitions::toHandle).toList();
             for (DataFile file : files) {
-                copy(scan, file, output);
+                scan.readRows(file, columns, output::write);
             }
             written = output.finish();
         }
@@ -84,21 +80,6 @@ public final class FileRewriter
             files.forEach(file -> change.remove(file.name()));
         });
         return written.files();
-    }
-
-    private void copy(SnapshotScan scan, DataFile file, Output output)
-            throws IOException
-    {
-        try (OpenFile open = scan.open(file)) {
-            List<Expression> columns = scan.snapshot().definition().columns().stream().map(definitions::toHandle).map(open::column).toList();
-            RangeScan rows = open.scan(open.request(columns), RowRange.of(0, file.rowCount()));
-            while (!rows.isFinished()) {
-                Optional<ScanBatch> batch = rows.nextLarge();
-                if (batch.isPresent()) {
-                    output.write(batch.orElseThrow().load());
-                }
-            }
-        }
     }
 
     /// Goes on with a new writer whenever one holds too much.

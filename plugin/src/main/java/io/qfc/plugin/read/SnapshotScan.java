@@ -1,13 +1,21 @@
 package io.qfc.plugin.read;
 
+import io.qfc.format.array.RecordBatch;
+import io.qfc.format.layout.RowRange;
+import io.qfc.format.scan.RangeScan;
+import io.qfc.format.scan.ScanBatch;
 import io.qfc.metastore.manifest.DataFile;
 import io.qfc.metastore.table.Snapshot;
 import io.qfc.plugin.error.Cancellation;
+import io.qfc.plugin.plan.QfcColumnHandle;
 import io.qfc.plugin.plan.ScanFilter;
 import io.qfc.plugin.plan.SplitFile;
 import io.qfc.plugin.transaction.TableFiles;
 
+import java.io.IOException;
 import java.util.Iterator;
+import java.util.List;
+import java.util.Optional;
 
 /// A scan as the coordinator sees it while it plans and makes splits: together with the files of its snapshot. Thread-safe.
 public final class SnapshotScan
@@ -66,5 +74,27 @@ public final class SnapshotScan
     {
         cancellation.check();
         return scan.open(describe(file));
+    }
+
+    /// Gives `consumer` all live rows of a file, in their order.
+    public void readRows(DataFile file, List<QfcColumnHandle.Stored> columns, RowConsumer consumer)
+            throws IOException
+    {
+        try (OpenFile open = open(file)) {
+            RangeScan rows = open.scan(open.request(columns.stream().map(open::column).toList()), RowRange.of(0, file.rowCount()));
+            while (!rows.isFinished()) {
+                Optional<ScanBatch> batch = rows.nextLarge();
+                if (batch.isPresent()) {
+                    consumer.accept(batch.orElseThrow().load());
+                }
+            }
+        }
+    }
+
+    @FunctionalInterface
+    public interface RowConsumer
+    {
+        void accept(RecordBatch rows)
+                throws IOException;
     }
 }

@@ -57,7 +57,7 @@ public final class RollupWriter
             builders.removeIf(builder -> !tryAdd(builder, batch));
             while (retainedBytes() > settings.maxMemoryBytes()) {
                 RollupBuilder largest = Collections.max(builders, Comparator.comparingLong(RollupBuilder::retainedBytes));
-                builders.remove(largest);
+                builders.removeIf(builder -> builder == largest);
             }
         }
     }

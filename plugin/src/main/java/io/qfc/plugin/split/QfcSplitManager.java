@@ -9,6 +9,8 @@ import io.qfc.plugin.config.ScanSessionProperties;
 import io.qfc.plugin.diagnostics.OfferLog;
 import io.qfc.plugin.diagnostics.RecentScans;
 import io.qfc.plugin.error.Failures;
+import io.qfc.plugin.foreign.ForeignScans;
+import io.qfc.plugin.foreign.ForeignTableHandle;
 import io.qfc.plugin.maintenance.compaction.CompactionPolicy;
 import io.qfc.plugin.plan.FileSelection;
 import io.qfc.plugin.plan.PageGrouping;
@@ -71,17 +73,19 @@ public final class QfcSplitManager
     private final NodeManager nodes;
     private final AggregationPlanner aggregations;
     private final RecentScans recentScans;
+    private final ForeignScans foreignScans;
     /// Each split source has a bounded number of tasks here at a time.
     private final ExecutorService executor = Executors.newCachedThreadPool(daemonThreadsNamed("qfc-splits-%s"));
 
     @Inject
-    public QfcSplitManager(TableScanFactory scans, QfcTransactionManager transactions, NodeManager nodes, AggregationPlanner aggregations, RecentScans recentScans)
+    public QfcSplitManager(TableScanFactory scans, QfcTransactionManager transactions, NodeManager nodes, AggregationPlanner aggregations, RecentScans recentScans, ForeignScans foreignScans)
     {
         this.scans = requireNonNull(scans, "scans is null");
         this.transactions = requireNonNull(transactions, "transactions is null");
         this.nodes = requireNonNull(nodes, "nodes is null");
         this.aggregations = requireNonNull(aggregations, "aggregations is null");
         this.recentScans = requireNonNull(recentScans, "recentScans is null");
+        this.foreignScans = requireNonNull(foreignScans, "foreignScans is null");
     }
 
     @Override
@@ -92,6 +96,9 @@ public final class QfcSplitManager
             Set<ColumnHandle> dynamicFilterColumns,
             Constraint constraint)
     {
+        if (table instanceof ForeignTableHandle files) {
+            return foreignScans.splits(session, files, wantedSplits(new SplitPlacement(nodes.getWorkerNodes())), ScanSessionProperties.maxSplitSize(session).toBytes(), executor);
+        }
         Plan plan = ((QfcTableHandle) table).plan();
         return Failures.call("read table " + plan.scan().table().name(), () -> {
             QfcTransaction transaction = transactions.get(transactionHandle);
@@ -149,9 +156,7 @@ public final class QfcSplitManager
                 .map(chosen -> scan.withMatchingPaths(chosen.iterator()))
                 .orElseGet(scan::matchingFiles);
 
-        // The SPI does not tell how many cores a worker has, so this assumes as many as the coordinator's.
-        long wantedSplits = (long) SPLITS_PER_CORE * Runtime.getRuntime().availableProcessors() * placement.nodeCount();
-        FileSplitter splitter = new FileSplitter(scan, scan.snapshot().rowCount() / wantedSplits, ScanSessionProperties.maxSplitSize(session).toBytes());
+        FileSplitter splitter = new FileSplitter(scan, scan.snapshot().rowCount() / wantedSplits(placement), ScanSessionProperties.maxSplitSize(session).toBytes());
         SplitGenerator generator = switch (plan) {
             case Plan.TopN topN -> new TopNSplitGenerator(scan, topN, files, splitter, executor);
             case Plan.Limit limit -> new RangeSplitGenerator(scan.tableScan(), files, limit.count(), splitter, executor);
@@ -166,6 +171,12 @@ public final class QfcSplitManager
             waitMillis = waitMillis.stream().map(millis -> Math.max(millis, CHANGE_TARGET_WAIT_MILLIS)).findFirst();
         }
         return new QfcSplitSource(scan, generator, placement, executor, waitMillis, rewrittenFiles, grouping, log(session, plan));
+    }
+
+    /// The SPI does not tell how many cores a worker has, so this assumes as many as the coordinator's.
+    private static long wantedSplits(SplitPlacement placement)
+    {
+        return (long) SPLITS_PER_CORE * Runtime.getRuntime().availableProcessors() * placement.nodeCount();
     }
 
     private static SplitGenerator notingSearch(SplitGenerator generator, SnapshotScan scan, ChangeTarget target)

@@ -48,7 +48,7 @@ public final class BatchWriterFactory
         LocationSlips.warn("qfc.sort-spill-directory", config.getSortSpillDirectory().toString());
     }
 
-    BatchWriter create(ConnectorSession session, TableId tableId, TableDefinition definition)
+    public BatchWriter create(ConnectorSession session, TableId tableId, TableDefinition definition)
     {
         return create(tableId, definition, targetMaxFileSize(session).toBytes());
     }

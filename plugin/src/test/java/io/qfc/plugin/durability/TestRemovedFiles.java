@@ -53,7 +53,7 @@ final class TestRemovedFiles
     void createOtherCatalog()
     {
         String warehouse = QfcQueryRunner.warehouse(getQueryRunner()).toString();
-        QfcQueryRunner.createCatalog(getQueryRunner(), "other", Map.of("qfc.warehouse", warehouse, "qfc.expire-snapshots.min-retention", "0s"));
+        QfcQueryRunner.createCatalog(getQueryRunner(), "other", Map.of("qfc.warehouse", warehouse, "qfc.expire-snapshots.min-retention", "0s", "qfc.drop-retention", "0s"));
     }
 
     @ParameterizedTest

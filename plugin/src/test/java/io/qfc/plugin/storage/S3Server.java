@@ -59,9 +59,14 @@ public final class S3Server
     /// A warehouse in the bucket of the server at `endpoint`.
     public static Store store(String endpoint)
     {
+        return store(endpoint, "warehouse");
+    }
+
+    static Store store(String endpoint, String directory)
+    {
         S3FileSystemConfig config = new S3FileSystemConfig().setEndpoint(endpoint).setRegion("us-east-1").setPathStyleAccess(true).setAwsAccessKey(S3Proxy.ACCESS_KEY).setAwsSecretKey(S3Proxy.SECRET_KEY);
         TrinoFileSystem fileSystem = new S3FileSystemFactory(OpenTelemetry.noop(), config, new S3FileSystemStats()).create(ConnectorIdentity.ofUser("test"));
-        return new ObjectStore(fileSystem, Location.of("s3://%s/warehouse".formatted(BUCKET)));
+        return new ObjectStore(fileSystem, Location.of("s3://%s/%s".formatted(BUCKET, directory)));
     }
 
     /// The requests since the last call, such as `GET /lake/key`.

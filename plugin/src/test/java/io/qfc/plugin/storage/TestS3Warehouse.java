@@ -6,8 +6,10 @@ import io.qfc.plugin.QfcQueryRunner;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
 
+import java.io.IOException;
 import java.util.List;
 
+import static io.airlift.slice.Slices.utf8Slice;
 import static io.qfc.plugin.error.QfcErrorCode.QFC_MISSING_FILE;
 import static io.trino.spi.StandardErrorCode.PERMISSION_DENIED;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -64,6 +66,14 @@ final class TestS3Warehouse
     }
 
     @Test
+    void testCsvFolder()
+            throws IOException
+    {
+        S3Server.store(s3.endpoint(), "open/drop").overwrite("year=2026/a.csv", utf8Slice("n\n1\n"));
+        assertQuery("SELECT * FROM TABLE(system.read_files('s3://lake/open/drop'))", "VALUES (1, 2026)");
+    }
+
+    @Test
     void testOutsideFiles()
     {
         assertUpdate("CREATE TABLE source.files.nation WITH (format_version = 1) AS SELECT * FROM tpch.tiny.nation", 25);
@@ -74,6 +84,7 @@ final class TestS3Warehouse
         assertUpdate("CALL system.import_files('tpch', 'imported', '%s/')".formatted(folder));
         computeActual("ALTER TABLE imported EXECUTE add_files(location => '%s')".formatted(file));
         assertUpdate("DROP TABLE source.files.nation");
+        assertUpdate("CALL source.system.purge_dropped_tables()");
         assertQuery("SELECT count(name), sum(nationkey) FROM imported", "VALUES (50, 600)");
         assertThat(query("SELECT * FROM TABLE(system.read_files('%s'))".formatted(file))).failure().hasErrorCode(QFC_MISSING_FILE);
     }

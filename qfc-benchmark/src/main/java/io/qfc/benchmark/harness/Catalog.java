@@ -67,6 +67,11 @@ public record Catalog(String name, Path directory, Map<String, String> propertie
         return "qfc".equals(properties.get("connector.name"));
     }
 
+    Catalog withProperty(String property, String value)
+    {
+        return new Catalog(name, directory, merge(properties, Map.of(property, value)), tableProperties, sessionProperties);
+    }
+
     public Catalog withTableProperty(String property, String sql)
     {
         return new Catalog(name, directory, properties, merge(tableProperties, Map.of(property, sql)), sessionProperties);

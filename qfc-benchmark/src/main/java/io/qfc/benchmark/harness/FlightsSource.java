@@ -27,11 +27,16 @@ record FlightsSource(Catalog catalog)
         return new FlightsSource(Catalog.hive("source", directory));
     }
 
+    Path folder()
+    {
+        return catalog.directory().resolve("flights").toAbsolutePath();
+    }
+
     /// Makes [#TABLE] readable, fetching the file if need be.
     void prepare(QueryClient client)
             throws IOException, InterruptedException, SQLException
     {
-        Path file = catalog.directory().resolve("flights/flights-3m.parquet");
+        Path file = folder().resolve("flights-3m.parquet");
         if (!Files.exists(file)) {
             fetch(file);
         }

@@ -54,7 +54,7 @@ public final class Harness
         flights.catalog().install(configDirectory);
         Catalog.tpch(plan.sourceDirectory()).install(configDirectory);
         for (Catalog catalog : plan.catalogs()) {
-            catalog.install(configDirectory);
+            (catalog.isQfc() ? catalog.withProperty("qfc.external-locations", flights.folder().toString()) : catalog).install(configDirectory);
         }
 
         List<String> jvmOptions = new ArrayList<>(plan.profile() ? Profiler.JVM_OPTIONS : List.of());

@@ -2,6 +2,7 @@ package io.qfc.benchmark.harness;
 
 import com.google.common.io.MoreFiles;
 import io.qfc.tools.console.Progress;
+import io.qfc.tools.sql.Sql;
 
 import java.io.IOException;
 import java.nio.file.Files;
@@ -34,6 +35,14 @@ public final class Loader
             flights.prepare(client);
         }
         return table.sourceQuery(plan.scale());
+    }
+
+    /// A query for the flights that reads their Parquet file with qfc itself.
+    public String flightsWithoutHive()
+            throws IOException, InterruptedException, SQLException
+    {
+        flights.prepare(client);
+        return "SELECT * FROM TABLE(qfc.system.read_files(location => %s))".formatted(Sql.literal(flights.folder().toString()));
     }
 
     /// Returns the table's bytes on disk, metadata included.

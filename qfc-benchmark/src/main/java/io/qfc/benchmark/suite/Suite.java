@@ -58,6 +58,7 @@ public interface Suite
                 new ChangeSuite(),
                 new SizeSuite(),
                 new LoadSuite(),
+                new ReadFilesSuite(),
                 new GrowthSuite(),
                 new SoakSuite(script("dashboard.sql")));
     }

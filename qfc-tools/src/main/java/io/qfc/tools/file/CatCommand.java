@@ -1,4 +1,5 @@
 package io.qfc.tools.file;
+
 import com.fasterxml.jackson.databind.JsonNode;
 import com.google.common.primitives.Longs;
 import io.qfc.format.array.RecordBatch;
@@ -58,7 +59,7 @@ public final class CatCommand
     @Option(names = {"-f", "--format"}, paramLabel = "FORMAT", description = "table (the default), csv, or jsonl for JSON Lines.")
     RowFormat format = RowFormat.TABLE;
 
-    @Option(names = "--raw", description = "In CSV, keep control characters as they are. By default they are escaped, so that data cannot drive a terminal.")
+    @Option(names = "--raw", description = "In CSV, keep text exactly. By default control characters are escaped and formulas get a leading apostrophe, so that data cannot drive a terminal or a spreadsheet.")
     boolean raw;
 
     public CatCommand()

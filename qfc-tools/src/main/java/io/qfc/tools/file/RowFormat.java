@@ -1,4 +1,5 @@
 package io.qfc.tools.file;
+
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.TextNode;
 import com.google.common.base.CharMatcher;
@@ -10,12 +11,13 @@ import java.io.IOException;
 import java.io.Writer;
 import java.util.Arrays;
 import java.util.List;
+import java.util.regex.Pattern;
 import java.util.stream.IntStream;
 
 import static java.util.stream.Collectors.joining;
 
 /// The ways to print rows. None holds more than a bounded number of them.
-enum RowFormat
+public enum RowFormat
 {
     TABLE,
     /// RFC 4180 with a header. Null is an empty field, and an empty string a quoted one.
@@ -23,15 +25,23 @@ enum RowFormat
     /// An object on each line.
     JSONL;
 
-    /// @param raw whether CSV keeps control characters
-    Printer open(List<String> names, Writer out, boolean raw)
+    /// A spreadsheet takes text that begins so for a formula, unless it is a number.
+    private static final Pattern FORMULA = Pattern.compile("(?![-+]([\\d.]+([eE][-+]?\\d+)?|Infinity)\\z)(\\s*[-+=@]|[\\t\\r])");
+    /// A reader may take any of these for the separator.
+    private static final CharMatcher NEEDS_QUOTES = CharMatcher.anyOf(",;|\t\"\r\n");
+    private static final String EXPLICIT_NULL = "\\N";
+
+    /// @param raw whether CSV keeps control characters, and text that a spreadsheet would run
+    public Printer open(List<String> names, Writer out, boolean raw)
             throws IOException
     {
         return switch (this) {
             case TABLE -> new Tables(names, out);
             case CSV -> {
                 Printer printer = row -> {
-                    String line = row.stream().map(RowFormat::csvField).collect(joining(",", "", "\n"));
+                    // Readers skip a row that has nothing in it.
+                    String start = row.stream().allMatch(JsonNode::isNull) ? EXPLICIT_NULL : "";
+                    String line = row.stream().map(value -> csvField(value, raw)).collect(joining(",", start, "\n"));
                     out.write(raw ? line : Escapes.lines(line));
                 };
                 printer.print(Lists.transform(names, TextNode::valueOf));
@@ -45,16 +55,19 @@ enum RowFormat
         };
     }
 
-    private static String csvField(JsonNode value)
+    private static String csvField(JsonNode value, boolean raw)
     {
         if (value.isNull()) {
             return "";
         }
         String text = Values.toText(value);
-        return text.isEmpty() || CharMatcher.anyOf(",\"\r\n").matchesAnyOf(text) ? '"' + text.replace("\"", "\"\"") + '"' : text;
+        if (!raw && FORMULA.matcher(text).lookingAt()) {
+            text = "'" + text;
+        }
+        return text.isBlank() || text.equals(EXPLICIT_NULL) || NEEDS_QUOTES.matchesAnyOf(text) ? '"' + text.replace("\"", "\"\"") + '"' : text;
     }
 
-    interface Printer
+    public interface Printer
     {
         void print(List<JsonNode> row)
                 throws IOException;

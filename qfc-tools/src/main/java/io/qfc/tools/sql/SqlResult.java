@@ -51,6 +51,12 @@ public record SqlResult(List<String> columns, List<List<@Nullable Object>> rows)
         }
     }
 
+    /// The server's message, without the query's id and the position in a statement that the user has not seen.
+    public static String describe(SQLException failure)
+    {
+        return String.valueOf(failure.getMessage()).replaceFirst("^Query failed \\(#\\w+\\): (line \\d+:\\d+: )?", "");
+    }
+
     public boolean isQuery()
     {
         return !columns.isEmpty();

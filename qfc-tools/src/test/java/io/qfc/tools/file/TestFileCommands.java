@@ -2,7 +2,7 @@ package io.qfc.tools.file;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.json.JsonMapper;
-import com.google.common.collect.Iterables;
+import com.google.common.collect.Streams;
 import com.google.common.io.MoreFiles;
 import io.qfc.format.array.ColumnArrays;
 import io.qfc.format.array.LongArray;
@@ -150,7 +150,7 @@ final class TestFileCommands
         }
         assertThat(ToolRun.of(VerifyCommand::new, copy).success().lines()).allMatch(line -> line.startsWith("OK ")).anyMatch(line -> line.startsWith("OK shop.orders: "));
 
-        Path lost = Iterables.find(MoreFiles.fileTraverser().depthFirstPreOrder(copy), path -> path.toString().endsWith(".qfc"));
+        Path lost = Streams.stream(MoreFiles.fileTraverser().depthFirstPreOrder(copy)).filter(path -> path.toString().endsWith(".qfc")).findFirst().orElseThrow();
         Files.delete(lost);
         ToolRun run = ToolRun.of(VerifyCommand::new, copy, copy.resolve("tables"));
         assertThat(run.exitCode()).isEqualTo(1);

@@ -7,6 +7,10 @@ import io.qfc.format.compute.sort.RowOrder;
 import io.qfc.format.compute.sort.SortKey;
 import io.qfc.format.compute.topn.SharedTopNThreshold;
 import io.qfc.plugin.error.Failures;
+import io.qfc.plugin.foreign.ForeignScans;
+import io.qfc.plugin.foreign.ForeignSplit;
+import io.qfc.plugin.foreign.ForeignTableHandle;
+import io.qfc.plugin.foreign.value.ForeignColumn;
 import io.qfc.plugin.plan.PageGrouping;
 import io.qfc.plugin.plan.Plan;
 import io.qfc.plugin.plan.QfcColumnHandle;
@@ -50,11 +54,13 @@ public final class QfcPageSourceProvider
     private final EngineOrders orders;
     private final AggregationPool pool;
     private final ResultCache results;
+    private final ForeignScans foreignScans;
     private @Nullable SharedState shared;
 
     @Inject
-    public QfcPageSourceProvider(TableScanFactory scans, EngineOrders orders, AggregationPool pool, ResultCache results)
+    public QfcPageSourceProvider(TableScanFactory scans, EngineOrders orders, AggregationPool pool, ResultCache results, ForeignScans foreignScans)
     {
+        this.foreignScans = requireNonNull(foreignScans, "foreignScans is null");
         this.results = requireNonNull(results, "results is null");
         this.scans = requireNonNull(scans, "scans is null");
         this.orders = requireNonNull(orders, "orders is null");
@@ -72,6 +78,9 @@ public final class QfcPageSourceProvider
             DynamicFilter dynamicFilter,
             MemoryContext splitMemory)
     {
+        if (table instanceof ForeignTableHandle files) {
+            return foreignScans.read(session, files, (ForeignSplit) split, Lists.transform(columnHandles, ForeignColumn.class::cast), splitMemory::setBytes);
+        }
         Plan plan = ((QfcTableHandle) table).plan();
         List<QfcColumnHandle> columns = Lists.transform(columnHandles, QfcColumnHandle.class::cast);
         return Failures.call("read table " + plan.scan().table().name(), () -> {
