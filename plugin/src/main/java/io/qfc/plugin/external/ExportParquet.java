@@ -17,6 +17,7 @@ import io.qfc.plugin.read.ReadOptions;
 import io.qfc.plugin.read.SnapshotScan;
 import io.qfc.plugin.read.TableScanFactory;
 import io.qfc.plugin.security.TableAccess;
+import io.qfc.plugin.storage.LocationSlips;
 import io.qfc.plugin.transaction.QfcTransaction;
 import io.qfc.plugin.type.BlockConverter;
 import io.trino.parquet.writer.ParquetWriter;
@@ -65,6 +66,7 @@ final class ExportParquet
     @Inject
     ExportParquet(ExternalConfig config, TableScanFactory scans, TableDefinitionMapper definitions)
     {
+        config.getExportDirectory().ifPresent(text -> LocationSlips.warn("qfc.export-directory", text));
         this.directory = config.getExportDirectory().map(Path::of);
         this.scans = requireNonNull(scans, "scans is null");
         this.definitions = requireNonNull(definitions, "definitions is null");
@@ -108,7 +110,10 @@ final class ExportParquet
             }
             catch (IOException | RuntimeException e) {
                 Files.deleteIfExists(file);
-                throw e instanceof ArithmeticException ? new TrinoException(NOT_SUPPORTED, "Parquet holds timestamps with nanoseconds only from 1677 to 2262", e) : Failures.translate("export table " + call.table().name(), e);
+                if (e instanceof ArithmeticException) {
+                    throw new TrinoException(NOT_SUPPORTED, "Parquet holds timestamps with nanoseconds only from 1677 to 2262", e);
+                }
+                throw e;
             }
             return Map.of("exported_records", scan.snapshot().rowCount(), "exported_bytes", Files.size(file));
         });

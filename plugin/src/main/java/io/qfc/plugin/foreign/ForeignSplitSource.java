@@ -23,6 +23,8 @@ import java.util.concurrent.Executor;
 import java.util.function.Function;
 import java.util.stream.Stream;
 
+import static io.trino.plugin.base.util.Closables.closeAllSuppress;
+
 /// Cuts foreign files into splits. Text has to be read for that, so each of its splits is handed over as soon as it is known.
 final class ForeignSplitSource
         implements ConnectorSplitSource
@@ -80,7 +82,13 @@ final class ForeignSplitSource
         }
         else if (file.sizeBytes() > splitBytes && layout.canBeCut()) {
             ByteSource source = opener.apply(file);
-            cutting = new Cutting(file, source, new TextCutter(source, layout, splitBytes));
+            try {
+                cutting = new Cutting(file, source, new TextCutter(source, layout, splitBytes));
+            }
+            catch (IOException | RuntimeException e) {
+                closeAllSuppress(e, source);
+                throw e;
+            }
         }
         else {
             ready.add(new ForeignSplit(file, 0, file.sizeBytes(), 1));

@@ -150,6 +150,7 @@ final class TestTextFiles
         assertRefused(QFC_BAD_INPUT, "a.csv, line 4: the row has 1 cells, but the table has 2 columns", file("a.csv", "a,b\n1,2\n3,4\n5\n"));
         assertRefused(QFC_BAD_INPUT, "a.csv, line 2: the row has 3 cells", file("a.csv", "a,b\n1,2,3\n4,5\n"));
         assertRefused(QFC_BAD_INPUT, "a.csv, line 2: the row has 2 cells", file("a.csv", "value\n1,5\n2,5\n"));
+        assertRefused(QFC_BAD_INPUT, "set the argument separator or the argument skip_lines", file("a.csv", "tags\na;b\nc;d\n"));
         assertRefused(QFC_BAD_INPUT, "a.csv, line 3: in cell 2: Unclosed quoted field", file("a.csv", "a,b\n1,2\n3,\"x\n4,y\n"));
         assertRefused(QFC_BAD_INPUT, "is empty", file("a.csv", ""));
         assertRefused(QFC_LIMIT_EXCEEDED, "a.csv, line 2: the record is longer than the limit of 8000000 characters", file("a.csv", "a\n\"" + "x".repeat(8_100_000)));
@@ -182,6 +183,9 @@ final class TestTextFiles
         write(folder.resolve("day=2026-01-02/city=__HIVE_DEFAULT_PARTITION__/b.tsv"), "extra\tN\ntrue\t2.5\n".getBytes(UTF_8));
         write(folder.resolve("_tmp/c.csv"), "junk".getBytes(UTF_8));
         assertThat(read(folder)).isEqualTo("n double, s varchar, extra boolean, day date, city varchar: [1.0, x, null, 2026-01-01, New York] [2.5, null, true, 2026-01-02, null]");
+
+        write(folder.resolve("day=2026-01-03/e.csv"), "n\n1\n".getBytes(UTF_8));
+        assertThat(query("SELECT n FROM %s WHERE day = DATE '2026-01-03'".formatted(relation(folder)))).matches("VALUES 1e0");
 
         write(folder.resolve("d.json"), "{\"j\": 1}".getBytes(UTF_8));
         assertRefused(INVALID_ARGUMENTS, "has files of the formats [csv, json]. Choose one with the argument format", folder);

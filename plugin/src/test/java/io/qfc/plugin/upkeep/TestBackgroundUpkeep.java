@@ -1,19 +1,39 @@
 package io.qfc.plugin.upkeep;
 
+import com.google.common.collect.Iterators;
 import com.google.common.util.concurrent.Uninterruptibles;
 import com.google.inject.Inject;
 import io.airlift.units.Duration;
+import io.qfc.format.expression.RowPredicate;
+import io.qfc.metastore.catalog.Catalog;
+import io.qfc.metastore.manifest.FileBatch;
+import io.qfc.metastore.manifest.TableId;
+import io.qfc.metastore.store.LocalStore;
+import io.qfc.metastore.table.Operation;
+import io.qfc.metastore.testing.FaultyStore;
 import io.qfc.plugin.AbstractQfcTest;
 import io.qfc.plugin.CatalogSetup;
 import io.qfc.plugin.QfcQueryRunner;
 import io.qfc.plugin.WatchedStore;
+import io.qfc.plugin.transaction.QfcTransactionManager;
+import io.qfc.plugin.transaction.TableTransaction;
+import io.qfc.plugin.type.BlockArrays;
+import io.qfc.plugin.write.BatchWriter;
+import io.qfc.plugin.write.BatchWriterFactory;
+import io.trino.spi.Page;
+import io.trino.spi.block.LongArrayBlock;
+import io.trino.spi.connector.SchemaTableName;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
+import java.io.IOException;
 import java.nio.file.Path;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
+import java.util.Random;
 import java.util.concurrent.TimeUnit;
 
 import static io.trino.testing.assertions.Assert.assertEventually;
@@ -32,6 +52,8 @@ final class TestBackgroundUpkeep
     static Path directory;
 
     private volatile UpkeepStats newestStats;
+    private volatile QfcTransactionManager newestTransactions;
+    private volatile BatchWriterFactory newestWriters;
     private volatile long freeBytes = Long.MAX_VALUE;
 
     @Override
@@ -42,9 +64,11 @@ final class TestBackgroundUpkeep
     }
 
     @Inject
-    void setStats(UpkeepStats stats)
+    void setServices(UpkeepStats stats, QfcTransactionManager transactions, BatchWriterFactory writers)
     {
         newestStats = stats;
+        newestTransactions = transactions;
+        newestWriters = writers;
     }
 
     @Test
@@ -80,6 +104,35 @@ final class TestBackgroundUpkeep
 
         eventually(() -> assertThat(health("earlier", "file_count")).isEqualTo(1));
         assertThat(readOnly.getVisitCount()).isZero();
+    }
+
+    /// The commits go past the engine, which would take many times as long over them.
+    @Tag("long")
+    @Test
+    void testTenTimesTheCommits()
+            throws IOException
+    {
+        createCatalog("busy", Map.of("qfc.maintenance.enabled", "true"));
+        feed("busy", "", 0);
+        TableId id = newestTransactions.call(transaction -> transaction.findTable(new SchemaTableName("s", "t"))).orElseThrow();
+        long commits = 0;
+        for (long total : List.of(1500L, 15_000L)) {
+            for (; commits < total; commits++) {
+                TableTransaction table = newestTransactions.call(transaction -> transaction.table(id));
+                BatchWriter writer = newestWriters.create(id, table.snapshot().definition(), Long.MAX_VALUE);
+                writer.write(BlockArrays.toBatch(new Page(new LongArrayBlock(100, Optional.empty(), new Random(commits).longs(100).toArray()))));
+                FileBatch written = writer.finish();
+                table.stage(Operation.APPEND, change -> change.add(written));
+            }
+            eventually(() -> assertThat(health("busy", "file_count")).isLessThan(20));
+            assertThat(computeScalar("SELECT count(DISTINCT n) FROM busy.s.t")).isEqualTo(100 * total);
+
+            // What a process that has nothing cached must read, and then holds, to plan a query.
+            FaultyStore store = new FaultyStore(new LocalStore(directory.resolve("busy")));
+            Iterators.size(new Catalog(store, 1 << 20).table(id).snapshot().files(RowPredicate.TRUE));
+            assertThat(store.calls()).hasSizeLessThan(40);
+            System.out.printf("After %s commits: %s files, %s requests to plan%n", total, health("busy", "file_count"), store.calls().size());
+        }
     }
 
     @Test

@@ -28,6 +28,12 @@ final class ReadFilesSuite
     }
 
     @Override
+    public boolean runsByDefault()
+    {
+        return false;
+    }
+
+    @Override
     public List<Comparison> run(Harness harness)
             throws IOException, InterruptedException, SQLException
     {

@@ -36,6 +36,7 @@ public interface Suite
                 QuerySuite.of("dashboard", "Dashboard queries", script("dashboard.sql")).withRounds(ofShortQueries),
                 QuerySuite.of("holdout", "Held-out dashboard queries", script("holdout.sql")).withRounds(ofShortQueries).neverProfiled(),
                 QuerySuite.of("tpch", "TPC-H", TpchQueries.read()),
+                new JoinPushdownSuite("tpch_joins", TpchQueries.read()),
                 QuerySuite.of("tools", "Queries of BI tools", tools),
                 QuerySuite.of("tools_holdout", "Held-out queries of BI tools", script("tools_holdout.sql")).neverProfiled(),
                 QuerySuite.of("star", "Star schema joins", script("star.sql")),

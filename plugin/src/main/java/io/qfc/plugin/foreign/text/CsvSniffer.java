@@ -137,7 +137,12 @@ final class CsvSniffer
             return 0;
         }
         CsvRecord next = records.get(count);
-        return next.cells().size() == width && next.filledCount() >= mostFilled - 1 && next.cells().stream().noneMatch(this::isTyped) ? count : 0;
+        boolean namesAll = next.cells().size() == width && next.filledCount() >= mostFilled - 1 && next.cells().stream().noneMatch(this::isTyped);
+        // Without any of these signs, a title may as well be the header of one column whose values have a separator in them.
+        CsvRecord last = records.get(count - 1);
+        List<CsvRecord> table = records.subList(count, records.size());
+        boolean setApart = last.cells().size() == width || next.line() > last.line() + 1 || IntStream.range(0, width).anyMatch(column -> profile(table, column).isTyped());
+        return namesAll && setApart ? count : 0;
     }
 
     private static boolean isTitle(CsvRecord record, int width, int mostFilled)

@@ -15,11 +15,13 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 public record TextLayout(FileCompression compression, String encoding, Optional<CsvDialect> dialect, boolean lineBased)
 {
     /// Whether a reader can start in the middle. The bytes of line breaks, quotes and separators must then mean nothing else.
+    /// The parser of padded files looks ahead, so it does not show where a record ends.
     public boolean canBeCut()
     {
         Charset charset = Charset.forName(encoding);
         String syntax = "\r\n" + dialect.map(csv -> csv.separator() + csv.quote()).orElse("");
         return lineBased
+                && dialect.filter(CsvDialect::padded).isEmpty()
                 && compression == FileCompression.NONE
                 && (charset.equals(UTF_8) || (charset.canEncode() && charset.newEncoder().maxBytesPerChar() == 1))
                 && CharMatcher.ascii().matchesAllOf(syntax)

@@ -150,26 +150,34 @@ public final class ValueParsers
     private static boolean appendNumber(Type type, Spelling spelling, String text, BlockBuilder out)
     {
         Numeral number = Numeral.parse(text, spelling.decimalComma());
-        if (number != null && number.code() && !spelling.declared()) {
-            return false;
-        }
-        if (type == DOUBLE || type == REAL) {
-            Double nonFinite = number == null ? Numeral.parseNonFinite(text) : null;
-            if (number == null ? nonFinite == null : !spelling.declared() && !number.fitsDouble()) {
-                return false;
-            }
-            String plain = number == null ? String.valueOf(nonFinite) : number.plain();
-            double value = type == REAL ? Float.parseFloat(plain) : Double.parseDouble(plain);
-            return (number == null || Double.isFinite(value)) && appendUnlessNull(type, type == REAL ? (Object) (long) Float.floatToIntBits((float) value) : (Object) value, out);
-        }
+        boolean floating = type == DOUBLE || type == REAL;
         if (number == null) {
+            Double nonFinite = Numeral.parseNonFinite(text);
+            return floating && nonFinite != null && appendFloating(type, nonFinite, out);
+        }
+        if (!spelling.declared() && (number.code() || (floating && !number.fitsDouble()))) {
             return false;
+        }
+        if (floating) {
+            double value = type == REAL ? Float.parseFloat(number.plain()) : Double.parseDouble(number.plain());
+            return Double.isFinite(value) && appendFloating(type, value, out);
         }
         if (type instanceof DecimalType decimal) {
             BigDecimal value = new BigDecimal(number.plain()).setScale(decimal.getScale(), RoundingMode.UNNECESSARY);
             return !Decimals.overflows(value, decimal.getPrecision()) && appendUnlessNull(type, decimal.isShort() ? (Object) Decimals.valueOfShort(value) : Decimals.valueOf(value), out);
         }
         type.writeLong(out, number.isInteger() ? Long.parseLong(number.plain()) : new BigDecimal(number.plain()).longValueExact());
+        return true;
+    }
+
+    private static boolean appendFloating(Type type, double value, BlockBuilder out)
+    {
+        if (type == REAL) {
+            REAL.writeFloat(out, (float) value);
+        }
+        else {
+            DOUBLE.writeDouble(out, value);
+        }
         return true;
     }
 
