@@ -21,6 +21,7 @@ import java.util.HexFormat;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.Set;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
@@ -82,7 +83,8 @@ final class TestSqlCases
         Session qfc = session("qfc");
         Session oracle = session(sqlCase.oracle());
         boolean hasRollups = sqlCase.statements().stream().anyMatch(statement -> statement.sql().contains("rollups = "));
-        Set<Object> earlierRollupQueries = hasRollups ? queriesThatUsedRollups() : Set.of();
+        Optional<String> shortcut = hasRollups ? Optional.of("rollup") : Optional.of("join").filter(sqlCase.name()::startsWith);
+        Set<Object> earlierQueries = shortcut.map(this::queriesThatTook).orElse(Set.of());
         for (SqlCase.Statement statement : sqlCase.statements()) {
             String description = sqlCase + ": " + statement.sql();
             if (statement.fails()) {
@@ -95,14 +97,12 @@ final class TestSqlCases
                 assertThat(actual).as(description).usingElementComparator((left, right) -> isSame(left, right) ? 0 : 1).containsExactlyElementsOf(expected);
             }
         }
-        if (hasRollups) {
-            assertThat(Sets.difference(queriesThatUsedRollups(), earlierRollupQueries)).as("queries of %s that used a rollup", sqlCase).hasSizeGreaterThan(1);
-        }
+        shortcut.ifPresent(offer -> assertThat(Sets.difference(queriesThatTook(offer), earlierQueries)).as("queries of %s that took a %s", sqlCase, offer).hasSizeGreaterThan(1));
     }
 
-    private Set<Object> queriesThatUsedRollups()
+    private Set<Object> queriesThatTook(String offer)
     {
-        return computeActual(session("qfc"), "SELECT query_id FROM qfc.system.recent_scans WHERE taken AND offer LIKE 'rollup %'").getOnlyColumnAsSet();
+        return computeActual(session("qfc"), "SELECT query_id FROM qfc.system.recent_scans WHERE taken AND offer LIKE '%%%s %%'".formatted(offer)).getOnlyColumnAsSet();
     }
 
     private static Session session(String catalog)
