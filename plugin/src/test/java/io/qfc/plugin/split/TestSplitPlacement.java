@@ -3,6 +3,7 @@ package io.qfc.plugin.split;
 import io.qfc.plugin.AbstractQfcTest;
 import io.qfc.plugin.plan.SplitFile;
 import io.qfc.plugin.plan.SplitWork;
+import io.trino.Session;
 import io.trino.execution.StagesInfo;
 import io.trino.spi.HostAddress;
 import io.trino.spi.Node;
@@ -78,7 +79,9 @@ final class TestSplitPlacement
 
     private Map<String, Long> rowsReadByNode(String sql)
     {
-        QueryId query = getQueryRunner().executeWithPlan(getSession(), sql).queryId();
+        // A node that has the result cached would read no rows.
+        Session uncached = Session.builder(getSession()).setCatalogSessionProperty("qfc", "result_cache_enabled", "false").build();
+        QueryId query = getQueryRunner().executeWithPlan(uncached, sql).queryId();
         StagesInfo stages = getQueryRunner().getCoordinator().getQueryManager().getFullQueryInfo(query).getStages().orElseThrow();
         Map<String, Long> rowsByNode = new HashMap<>();
         stages.getStages().stream()
