@@ -68,7 +68,7 @@ final class TestLoadAndExport
                         (NULL, NULL, NULL, NULL, NULL, NULL, NULL)""");
             for (String extension : List.of("csv", "jsonl", "parquet")) {
                 Path file = directory.resolve("out." + extension);
-                assertThat(succeed("export", "exported.original", file, "--raw")).contains("Exported 5 rows");
+                assertThat(succeed("export", "exported.original", file, "--raw")).contains("Wrote %s bytes".formatted(Files.size(file)));
                 execute(connection, "CREATE OR REPLACE TABLE copy AS TABLE original WITH NO DATA");
                 succeed("load", file, "exported.copy");
                 assertThat(execute(connection, "(TABLE original EXCEPT ALL TABLE copy) UNION ALL (TABLE copy EXCEPT ALL TABLE original)").rows()).as(extension).isEmpty();

@@ -80,43 +80,45 @@ public final class ExportCommand
         Path partial = requireNonNull(file.toAbsolutePath().getParent()).toRealPath().resolve(".%s.partial".formatted(UUID.randomUUID()));
         partial.toFile().deleteOnExit();
         return server.withServer(endpoint -> {
-            long rowCount;
             try (Connection connection = endpoint.connect("qfc", table.schema()); var _ = new Progress("Exporting " + Escapes.line(table.toString()))) {
                 Map<String, String> columns = table.columns(connection);
                 if (columns.isEmpty()) {
                     throw new CommandException("table qfc.%s does not exist".formatted(table));
                 }
                 RowFormat format = TEXT_FORMATS.get(extension);
-                rowCount = format == null ? writeParquet(connection, partial) : writeText(connection, columns, format, partial);
+                if (format == null) {
+                    writeParquet(connection, partial);
+                }
+                else {
+                    writeText(connection, columns, format, partial);
+                }
             }
             catch (SQLException e) {
                 throw new CommandException(SqlResult.describe(e), e);
             }
             Files.move(partial, file, StandardCopyOption.ATOMIC_MOVE);
-            System.out.printf("Exported %s rows to %s%n", rowCount, Escapes.line(file.toString()));
+            System.out.printf("Wrote %s bytes to %s%n", Files.size(file), Escapes.line(file.toString()));
             return ExitCode.OK;
         });
     }
 
-    private long writeParquet(Connection connection, Path target)
+    private void writeParquet(Connection connection, Path target)
             throws IOException, SQLException
     {
         Path written = server.settings().varDirectory().resolve("files/exports").resolve(UUID.randomUUID() + ".parquet");
         written.toFile().deleteOnExit();
-        SqlResult metrics = SqlResult.execute(connection, "ALTER TABLE %s EXECUTE export_parquet(file_name => '%s')".formatted(table.toSql(), written.getFileName()));
+        SqlResult.execute(connection, "ALTER TABLE %s EXECUTE export_parquet(file_name => '%s')".formatted(table.toSql(), written.getFileName()));
         Files.move(written, target);
-        return metrics.rows().stream().filter(metric -> "exported_records".equals(metric.getFirst())).mapToLong(metric -> (long) requireNonNull(metric.getLast())).sum();
     }
 
-    private long writeText(Connection connection, Map<String, String> columns, RowFormat format, Path target)
+    private void writeText(Connection connection, Map<String, String> columns, RowFormat format, Path target)
             throws IOException, SQLException
     {
         String select = columns.entrySet().stream().map(column -> asText(Sql.identifier(column.getKey()), column.getValue())).collect(joining(", "));
         List<Function<String, JsonNode>> renderers = columns.values().stream().map(type -> renderer(type, format)).toList();
-        long rowCount = 0;
         try (Writer out = Files.newBufferedWriter(target); Statement statement = connection.createStatement(); ResultSet rows = statement.executeQuery("SELECT %s FROM %s".formatted(select, table.toSql()))) {
             RowFormat.Printer printer = format.open(List.copyOf(columns.keySet()), out, raw);
-            for (; rows.next(); rowCount++) {
+            while (rows.next()) {
                 List<JsonNode> row = new ArrayList<>();
                 for (Function<String, JsonNode> renderer : renderers) {
                     String text = rows.getString(row.size() + 1);
@@ -125,7 +127,6 @@ public final class ExportCommand
                 printer.print(row);
             }
         }
-        return rowCount;
     }
 
     /// A zone's name would not tell the two hours apart that a change of the clocks repeats, so a timestamp gets its offset.
