@@ -1,5 +1,6 @@
 package io.qfc.plugin;
 
+import com.google.common.collect.ImmutableMap;
 import com.google.common.collect.ImmutableSet;
 import io.qfc.metastore.catalog.Catalog;
 import io.trino.Session;
@@ -9,6 +10,7 @@ import io.trino.testing.TestingConnectorBehavior;
 import io.trino.testing.sql.TestTable;
 import org.junit.jupiter.api.Test;
 
+import java.util.Map;
 import java.util.Optional;
 import java.util.OptionalInt;
 import java.util.Set;
@@ -48,11 +50,34 @@ final class TestQfcConnectorTest
     protected boolean hasBehavior(TestingConnectorBehavior behavior)
     {
         return switch (behavior) {
-            case SUPPORTS_CREATE_OR_REPLACE_TABLE, SUPPORTS_MULTI_STATEMENT_WRITES, SUPPORTS_REPORTING_WRITTEN_BYTES -> true;
+            case SUPPORTS_CREATE_OR_REPLACE_TABLE, SUPPORTS_JOIN_PUSHDOWN, SUPPORTS_MULTI_STATEMENT_WRITES, SUPPORTS_REPORTING_WRITTEN_BYTES -> true;
+            // A lookup finds rows by equal keys, and does not know which of them no split has matched
+            case SUPPORTS_JOIN_PUSHDOWN_WITH_DISTINCT_FROM, SUPPORTS_JOIN_PUSHDOWN_WITH_FULL_JOIN, SUPPORTS_JOIN_PUSHDOWN_WITH_VARCHAR_INEQUALITY -> false;
             // These mean that the engine's node goes away, which Iceberg does not offer either; our limits and orderings only cut what a scan reads
             case SUPPORTS_LIMIT_PUSHDOWN, SUPPORTS_TOPN_PUSHDOWN -> false;
             default -> super.hasBehavior(behavior);
         };
+    }
+
+    /// Trino holds only JDBC connectors to the join behaviours that they declare.
+    @Test
+    void testJoinPushdownBehaviors()
+    {
+        Map<TestingConnectorBehavior, String> joins = ImmutableMap.of(
+                TestingConnectorBehavior.SUPPORTS_JOIN_PUSHDOWN, "LEFT JOIN region r ON n.regionkey = r.regionkey",
+                TestingConnectorBehavior.SUPPORTS_JOIN_PUSHDOWN_WITH_VARCHAR_EQUALITY, "JOIN nation r ON n.name = r.name",
+                TestingConnectorBehavior.SUPPORTS_JOIN_PUSHDOWN_WITH_VARCHAR_INEQUALITY, "LEFT JOIN nation r ON n.name < r.name",
+                TestingConnectorBehavior.SUPPORTS_JOIN_PUSHDOWN_WITH_DISTINCT_FROM, "LEFT JOIN region r ON n.regionkey IS DISTINCT FROM r.regionkey",
+                TestingConnectorBehavior.SUPPORTS_JOIN_PUSHDOWN_WITH_FULL_JOIN, "FULL JOIN region r ON n.nationkey = r.regionkey");
+        joins.forEach((behavior, join) -> {
+            String sql = "SELECT n.nationkey, r.comment FROM nation n " + join;
+            if (hasBehavior(behavior)) {
+                assertThat(query(sql)).isFullyPushedDown();
+            }
+            else {
+                assertThat(query(sql)).joinIsNotFullyPushedDown();
+            }
+        });
     }
 
     /// EXPLAIN shows a pushed filter as SQL, without the word that the base test looks for.

@@ -26,6 +26,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 
 import static io.trino.spi.type.TypeUtils.writeNativeValue;
 
@@ -38,6 +39,7 @@ final class ExpressionConverter
     /// A computed column is written out wherever it is used, so a stack of views could double an expression at every
     /// level. With this limit on what is written out, a handle grows in proportion to the query's text.
     private static final int MAX_INLINED_SIZE = 100;
+    private static final Set<String> TAKE_A_LIST = Set.of("$in", "width_bucket");
 
     private final TableDefinition table;
     private final Map<String, ColumnHandle> assignments;
@@ -109,12 +111,13 @@ final class ExpressionConverter
 
         List<ScanExpression> arguments = new ArrayList<>();
         for (ConnectorExpression argument : call.getArguments()) {
-            arguments.add(function.equals("$in") && !arguments.isEmpty() ? convertList(argument) : convert(argument));
+            boolean isList = argument.getType() instanceof ArrayType && TAKE_A_LIST.contains(function) && !arguments.isEmpty();
+            arguments.add(isList ? convertList(argument) : convert(argument));
         }
         return checkSize(new ScanExpression.Call(function, call.getType(), arguments));
     }
 
-    /// The list of an IN, as one constant array.
+    /// The list of an IN or the bins of `width_bucket`, as one constant array.
     private static ScanExpression convertList(ConnectorExpression list)
             throws DeclinedException
     {
@@ -124,7 +127,7 @@ final class ExpressionConverter
         if (!(list instanceof Call array)
                 || !array.getFunctionName().equals(StandardFunctions.ARRAY_CONSTRUCTOR_FUNCTION_NAME)
                 || !array.getArguments().stream().allMatch(Constant.class::isInstance)) {
-            throw new DeclinedException("The list of an IN has members that are not constants.", "Write it as comparisons joined by OR.");
+            throw new DeclinedException("The list has members that are not constants.", "Write it with comparisons.");
         }
 
         Type type = ((ArrayType) list.getType()).getElementType();

@@ -1,7 +1,7 @@
 package io.qfc.plugin.planning;
 
-import io.qfc.format.array.ValueOrder;
 import io.qfc.plugin.diagnostics.DeclinedException;
+import io.qfc.plugin.expression.function.EqualityKey;
 import io.qfc.plugin.plan.QfcColumnHandle;
 import io.qfc.plugin.type.TypeMapping;
 import io.trino.plugin.base.expression.ConnectorExpressions;
@@ -27,19 +27,19 @@ record JoinCondition(List<QfcColumnHandle.FromFields> largeKeys, List<QfcColumnH
         List<Equality> equalities = new ArrayList<>();
         List<ConnectorExpression> others = new ArrayList<>();
         for (ConnectorExpression conjunct : ConnectorExpressions.extractConjuncts(condition)) {
-            List<ConnectorExpression> operands = isEqualityOfOrderedValues(conjunct) ? ((Call) conjunct).getArguments() : List.of();
+            List<ConnectorExpression> operands = isEqualityOfKeys(conjunct) ? ((Call) conjunct).getArguments() : List.of();
             if (!operands.isEmpty() && large.has(operands.getLast())) {
                 operands = operands.reversed();
             }
             if (!operands.isEmpty() && large.has(operands.getFirst()) && small.has(operands.getLast())) {
-                equalities.add(new Equality(large.translate(operands.getFirst()), small.translate(operands.getLast())));
+                equalities.add(new Equality(large.toKey(operands.getFirst()), small.toKey(operands.getLast())));
             }
             else {
                 others.add(conjunct);
             }
         }
         if (equalities.isEmpty()) {
-            throw new DeclinedException("Its condition has no equality of scalar values from the two sides.", "Join on columns with =.");
+            throw new DeclinedException("Its condition has no equality of values from the two sides.", "Join with = on columns of any type but variant.");
         }
 
         // One order lets queries that differ in theirs share a lookup.
@@ -47,13 +47,13 @@ record JoinCondition(List<QfcColumnHandle.FromFields> largeKeys, List<QfcColumnH
         return new JoinCondition(equalities.stream().map(Equality::large).toList(), equalities.stream().map(Equality::small).toList(), others);
     }
 
-    private static boolean isEqualityOfOrderedValues(ConnectorExpression conjunct)
+    private static boolean isEqualityOfKeys(ConnectorExpression conjunct)
     {
         if (!(conjunct instanceof Call call) || !call.getFunctionName().equals(StandardFunctions.EQUAL_OPERATOR_FUNCTION_NAME)) {
             return false;
         }
         Type type = call.getArguments().getFirst().getType();
-        return type.equals(call.getArguments().getLast().getType()) && TypeMapping.isStorable(type) && ValueOrder.of(TypeMapping.toStorageType(type)).isPresent();
+        return type.equals(call.getArguments().getLast().getType()) && TypeMapping.isStorable(type) && EqualityKey.supports(TypeMapping.toStorageType(type));
     }
 
     private record Equality(QfcColumnHandle.FromFields large, QfcColumnHandle.FromFields small) {}

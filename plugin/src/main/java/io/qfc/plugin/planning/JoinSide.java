@@ -1,9 +1,12 @@
 package io.qfc.plugin.planning;
 
+import io.qfc.format.array.ValueOrder;
 import io.qfc.plugin.diagnostics.DeclinedException;
+import io.qfc.plugin.expression.function.EqualityKey;
 import io.qfc.plugin.plan.Plan;
 import io.qfc.plugin.plan.QfcColumnHandle;
 import io.qfc.plugin.plan.TableReference;
+import io.qfc.plugin.type.TypeMapping;
 import io.trino.plugin.base.expression.ConnectorExpressions;
 import io.trino.spi.connector.ColumnHandle;
 import io.trino.spi.expression.ConnectorExpression;
@@ -46,7 +49,18 @@ record JoinSide(OfferContext context, Map<String, ColumnHandle> assignments)
         return !variables.isEmpty() && variables.stream().allMatch(variable -> assignments.containsKey(variable.getName()));
     }
 
-    QfcColumnHandle.FromFields translate(ConnectorExpression expression)
+    /// One side of an equality, as a value that a lookup can index.
+    QfcColumnHandle.FromFields toKey(ConnectorExpression expression)
+            throws DeclinedException
+    {
+        QfcColumnHandle.FromFields value = translate(expression);
+        if (ValueOrder.of(TypeMapping.toStorageType(value.type())).isPresent()) {
+            return value;
+        }
+        return QfcColumnHandle.of(EqualityKey.of(value.expression()), context.definition());
+    }
+
+    private QfcColumnHandle.FromFields translate(ConnectorExpression expression)
             throws DeclinedException
     {
         ExpressionTranslator translator = context.translator(assignments);

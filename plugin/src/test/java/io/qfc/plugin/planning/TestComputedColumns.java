@@ -68,6 +68,7 @@ final class TestComputedColumns
     void testNumbers()
     {
         assertComputed("mixed", "abs(n)", "abs(price)", "abs(d)", "mod(n, 7)", "mod(d, 2e0)", "floor(n / 10.0) * 10.0", "ceil(price * n)", "round(price * (1 - price), 1)", "pow(n, 2)", "price % 0.75");
+        assertComputed("mixed", "width_bucket(n, ARRAY[-1, 0, 2.5e0])");
     }
 
     @Test

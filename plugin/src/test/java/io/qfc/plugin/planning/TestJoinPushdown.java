@@ -87,6 +87,26 @@ final class TestJoinPushdown
         assertPushed("SELECT a.week, b.week, count(*) FROM sales s JOIN days a ON s.day = a.day JOIN days b ON s.amount = b.day GROUP BY 1, 2");
     }
 
+    /// Each list has values that are equal in different forms, values that nearly are, and values that equal nothing.
+    @Test
+    void testKeysWithoutOrder()
+    {
+        List<String> lists = List.of(
+                "ARRAY[0e0, 1], ARRAY[-0e0, 1], ARRAY[1e0, 0], ARRAY[0e0], ARRAY[], ARRAY[nan()], ARRAY[1e0, NULL], NULL",
+                "ARRAY[ARRAY['a', 'b']], ARRAY[ARRAY['ab']], ARRAY[ARRAY['a'], ARRAY['b']], ARRAY[ARRAY['a', 'b', '']], ARRAY[NULL]",
+                "ROW(ROW('a', 'bc')), ROW(ROW('ab', 'c')), ROW(ROW('a', NULL))",
+                "ARRAY[TIMESTAMP '2026-01-01 01:00:00.000000001 +01:00'], ARRAY[TIMESTAMP '2026-01-01 00:00:00.000000001 UTC'], ARRAY[TIMESTAMP '2026-01-01 00:00:00 UTC']",
+                "MAP(ARRAY[1, 2], ARRAY['a', 'b']), MAP(ARRAY[2, 1], ARRAY['b', 'a']), MAP(ARRAY[1, 2], ARRAY['b', 'a']), MAP(ARRAY[1], ARRAY[NULL]), MAP()",
+                "JSON '{\"a\": 1, \"b\": 2}', JSON '{\"b\": 2, \"a\": 1}', JSON '[1]', JSON 'null', NULL",
+                "NUMBER '1.50', NUMBER '1.5', NUMBER '15', NUMBER 'NaN', NUMBER 'Infinity'");
+        for (String values : lists) {
+            computeActual("CREATE OR REPLACE TABLE keyed AS SELECT key, row_number() OVER () AS id FROM (VALUES %s) t(key)".formatted(values));
+            ScanReport pairs = assertPushed("SELECT a.id, b.id FROM keyed a LEFT JOIN keyed b ON a.key = b.key");
+            assertThat(pairs.result()).anyMatch(row -> row.getField(1) != null);
+        }
+        assertPushed("SELECT a.kind, count(*), checksum(b.tags) FROM items a JOIN items b ON a.tags = b.tags AND a.box = b.box GROUP BY 1");
+    }
+
     @Test
     void testRowsWithoutMatch()
     {
@@ -199,7 +219,8 @@ final class TestJoinPushdown
         assertDeclined("SELECT count(*) FROM sales FULL JOIN items USING (item)", "full join");
         assertDeclined("SELECT count(kind) FROM sales s LEFT JOIN items i ON s.item = i.item AND amount < price", "condition besides its keys");
         assertDeclined("SELECT sum(n) FROM sales JOIN (SELECT price, count(*) AS n FROM items GROUP BY 1) ON amount = price", "aggregated");
-        assertDeclined("SELECT count(*) FROM items a JOIN items b ON a.tags = b.tags", "no equality");
+        computeActual("CREATE TABLE variants AS SELECT CAST(item AS variant) AS item FROM items");
+        assertDeclined("SELECT count(*) FROM variants a JOIN variants b ON a.item = b.item", "no equality");
     }
 
     @Test

@@ -6,6 +6,7 @@ import io.qfc.benchmark.harness.Cost;
 import io.qfc.benchmark.harness.Harness;
 import io.qfc.benchmark.harness.Measurements;
 import io.qfc.benchmark.harness.Query;
+import io.qfc.benchmark.harness.Rounds;
 
 import java.io.IOException;
 import java.sql.SQLException;
@@ -22,17 +23,23 @@ record JoinPushdownSuite(String name, List<Query> queries)
     {
         Catalog qfc = harness.plan().qfc();
         List<Query> selected = harness.plan().select(queries);
-        List<Query> variants = selected.stream().flatMap(query -> Stream.of(withPushdown(query, true), withPushdown(query, false))).toList();
-        Measurements measurements = harness.loadAndMeasure(name, variants, harness.plan().rounds(), List.of(qfc));
+        List<Query> onFirst = selected.stream().flatMap(query -> Stream.of(withPushdown(query, true), withPushdown(query, false))).toList();
+        List<Query> offFirst = selected.stream().flatMap(query -> Stream.of(withPushdown(query, false), withPushdown(query, true))).toList();
+
+        // The second of two runs finds its data in the caches, so each setting goes first in half of the rounds.
+        Rounds half = harness.plan().rounds().dividedBy(2);
+        List<Measurements> halves = List.of(harness.loadAndMeasure(name, onFirst, half, List.of(qfc)), harness.measure(name, offFirst, half, List.of(qfc)));
 
         Comparison report = new Comparison(name + ": qfc with join pushdown and without, wall time, ms", List.of("on", "off"));
         for (Query query : selected) {
-            report.add(
-                    query.name(),
-                    measurements.median(withPushdown(query, true).name(), qfc.name(), Cost::wallMillis),
-                    measurements.median(withPushdown(query, false).name(), qfc.name(), Cost::wallMillis));
+            report.add(query.name(), wallMillis(halves, withPushdown(query, true), qfc), wallMillis(halves, withPushdown(query, false), qfc));
         }
         return List.of(report.withGeometricMean());
+    }
+
+    private static double wallMillis(List<Measurements> halves, Query query, Catalog catalog)
+    {
+        return halves.stream().mapToDouble(half -> half.median(query.name(), catalog.name(), Cost::wallMillis)).average().orElseThrow();
     }
 
     private static Query withPushdown(Query query, boolean enabled)

@@ -7,15 +7,14 @@ import io.qfc.format.schema.DataType;
 
 import java.util.List;
 import java.util.Optional;
-import java.util.stream.Stream;
 
-/// `merge(x)` of HyperLogLogs or of T-digests.
+/// `merge(x)` of HyperLogLogs, of T-digests or of quantile digests.
 record SketchMerge(SketchKind<?> kind)
         implements AggregateFunction
 {
     static Optional<AggregateFunction> bind(List<DataType> argumentTypes)
     {
-        return Stream.of(SketchKind.HYPER_LOG_LOG, SketchKind.T_DIGEST)
+        return SketchKind.ALL.stream()
                 .filter(kind -> argumentTypes.equals(List.of(kind.type())))
                 .<AggregateFunction>map(SketchMerge::new)
                 .findFirst();

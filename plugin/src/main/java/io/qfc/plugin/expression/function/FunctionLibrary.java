@@ -28,6 +28,7 @@ public final class FunctionLibrary
             DoubleFunction::bind,
             Exponentiation::bind,
             WidthBucket::bind,
+            BinSearch::bind,
             CastToInteger::bind,
             CastToDouble::bind,
             CastToDate::bind,
@@ -51,6 +52,12 @@ public final class FunctionLibrary
 
     /// Empty unless a scan can compute the call exactly as Trino does, on the rows for which it [cannot fail][ScanFunction#cannotFail].
     public static Optional<BoundFunction> bind(ScanExpression.Call call)
+    {
+        // No other function takes values that have no order.
+        return EqualityKey.bind(call).or(() -> bindOrdered(call));
+    }
+
+    private static Optional<BoundFunction> bindOrdered(ScanExpression.Call call)
     {
         if (call.arguments().isEmpty() || !call.arguments().stream().allMatch(FunctionLibrary::isOrderedOrList)) {
             return Optional.empty();

@@ -10,6 +10,7 @@ import java.util.List;
 import java.util.stream.Stream;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.data.Percentage.withPercentage;
 
 /// Holds the aggregates of a scan against the engine's, over several files and threads.
@@ -78,6 +79,17 @@ final class TestAggregates
         assertPushedAndSame("SELECT k, cardinality(merge(users)), value_at_quantile(merge(sizes), 1), CAST(summary_merge(total) AS varbinary) FROM sketches GROUP BY 1");
         assertThat(computeScalar("SELECT cardinality(merge(users)) FROM sketches"))
                 .isEqualTo(computeActual(withoutPushdown(), "SELECT cardinality(approx_set(t)) FROM facts").getOnlyValue());
+    }
+
+    @Test
+    void testStoredQuantileDigestsMerge()
+    {
+        computeActual("CREATE TABLE digests AS SELECT k, id % 5 AS part, qdigest_agg(id % 20) AS whole, qdigest_agg(id % 20 / 4e0) AS quarters FROM facts GROUP BY 1, 2");
+        assertPushedAndSame("SELECT k, values_at_quantiles(merge(whole), ARRAY[0, 1]), value_at_quantile(merge(quarters), 1) FROM digests GROUP BY 1");
+
+        computeActual("INSERT INTO digests (whole) SELECT qdigest_agg(id, 1, 0.2) FROM facts");
+        assertQueryFails("SELECT merge(whole) FROM digests", "Cannot merge qdigests with different accuracies .*");
+        assertThatThrownBy(() -> computeActual(withoutPushdown(), "SELECT merge(whole) FROM digests")).hasMessageStartingWith("Cannot merge qdigests with different accuracies");
     }
 
     @Test

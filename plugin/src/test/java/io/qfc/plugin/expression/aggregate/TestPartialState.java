@@ -2,6 +2,7 @@ package io.qfc.plugin.expression.aggregate;
 
 import com.google.common.collect.Lists;
 import com.google.common.reflect.ClassPath;
+import io.airlift.stats.QuantileDigest;
 import io.airlift.stats.TDigest;
 import io.airlift.stats.cardinality.HyperLogLog;
 import io.qfc.format.array.ColumnArray;
@@ -57,6 +58,7 @@ final class TestPartialState
     private static final List<Integer> KEYS = List.of(0, 1);
     private static final FieldDataType.State EXACT_SUM = new FieldDataType.ExactAggregate(ExactKind.SUM, INT64);
     private static final FieldDataType.State COUNT_MIN = new FieldDataType.Sketch(new SketchAlgorithm.CountMin(16, 2));
+    private static final DataType QUANTILE_DIGEST = SketchKind.quantileDigest("bigint").type();
     private static final List<DataType> TYPES = List.of(
             BOOLEAN,
             INT8,
@@ -68,7 +70,8 @@ final class TestPartialState
             new DataType.Decimal(38, 2),
             DataType.Utf8.UNBOUNDED,
             SketchKind.HYPER_LOG_LOG.type(),
-            SketchKind.T_DIGEST.type());
+            SketchKind.T_DIGEST.type(),
+            QUANTILE_DIGEST);
 
     @Test
     void testMergedPartsGiveTheAnswerOfTheWhole()
@@ -192,6 +195,11 @@ final class TestPartialState
                 digest.add(number);
                 yield Scalar.of(digest.serialize());
             }
+            case DataType.Opaque _ when type.equals(QUANTILE_DIGEST) -> {
+                QuantileDigest digest = new QuantileDigest(0.01);
+                digest.add(number);
+                yield Scalar.of(digest.serialize());
+            }
             case DataType.Opaque _ -> {
                 Summary summary = new SummaryFactory(EXACT_SUM).create();
                 ((Input.Values) summary).add(Scalar.of(number));
@@ -225,6 +233,10 @@ final class TestPartialState
         }
         if (function.resultType().equals(SketchKind.T_DIGEST.type())) {
             TDigest digest = TDigest.deserialize(((Scalar.Bytes) result).value());
+            return List.of(digest.getCount(), digest.getMin(), digest.getMax());
+        }
+        if (function.resultType().equals(QUANTILE_DIGEST)) {
+            QuantileDigest digest = new QuantileDigest(((Scalar.Bytes) result).value());
             return List.of(digest.getCount(), digest.getMin(), digest.getMax());
         }
         return result;

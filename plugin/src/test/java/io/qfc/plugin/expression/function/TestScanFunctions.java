@@ -5,13 +5,16 @@ import io.qfc.format.array.LongArray;
 import io.qfc.format.array.Scalar;
 import io.qfc.plugin.expression.function.FunctionChecks.Tally;
 import io.qfc.plugin.plan.ScanExpression;
+import io.trino.spi.block.BlockBuilder;
 import io.trino.spi.function.OperatorType;
+import io.trino.spi.type.ArrayType;
 import io.trino.spi.type.DecimalType;
 import io.trino.spi.type.TimestampWithTimeZoneType;
 import io.trino.spi.type.Type;
 import org.junit.jupiter.api.Test;
 
 import java.time.Instant;
+import java.util.Arrays;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
@@ -210,6 +213,23 @@ final class TestScanFunctions
         assertThat(check("log", field(1, DOUBLE), field(2, DOUBLE)).unproven()).isZero();
         assertThat(check("width_bucket", field(1, DOUBLE), constant(DOUBLE, -1.5), constant(DOUBLE, 3.0), constant(BIGINT, 7L)).engineFailures()).isPositive();
         assertThat(check("width_bucket", field(1, DOUBLE), constant(DOUBLE, 1e10), constant(DOUBLE, 0.0), constant(BIGINT, 1L)).engineFailures()).isPositive();
+    }
+
+    @Test
+    void testWidthBucketOfBins()
+    {
+        assertThat(check("width_bucket", field(1, DOUBLE), bins(-1e10, -1, 0, 0, 0.5, 3)).engineFailures()).isPositive();
+        assertThat(check("width_bucket", field(1, DOUBLE), bins(-0.0)).proven()).isPositive();
+        for (ScanExpression refused : List.of(bins(), bins(2, 1), bins(1, Double.NaN), bins(1, Double.POSITIVE_INFINITY))) {
+            assertThat(FunctionLibrary.bind(new ScanExpression.Call("width_bucket", BIGINT, List.of(field(1, DOUBLE), refused)))).isEmpty();
+        }
+    }
+
+    private static ScanExpression bins(double... values)
+    {
+        BlockBuilder bins = DOUBLE.createFixedSizeBlockBuilder(values.length);
+        Arrays.stream(values).forEach(value -> DOUBLE.writeDouble(bins, value));
+        return constant(new ArrayType(DOUBLE), bins.build());
     }
 
     @Test
