@@ -118,8 +118,9 @@ final class QfcConnector
     @Override
     public ConnectorMetadata getMetadata(ConnectorSession session, ConnectorTransactionHandle transaction)
     {
-        QfcMetadata metadata = metadataFactory.create(transactions.get(transaction));
-        return new ClassLoaderSafeConnectorMetadata(Failures.translating(ConnectorMetadata.class, ForeignMetadata.beside(metadata)), CLASS_LOADER);
+        ConnectorMetadata tables = metadataFactory.create(transactions.get(transaction));
+        ConnectorMetadata metadata = Failures.translating(ConnectorMetadata.class, arguments -> ForeignMetadata.answers(arguments) ? new ForeignMetadata() : tables);
+        return new ClassLoaderSafeConnectorMetadata(metadata, CLASS_LOADER);
     }
 
     @Override

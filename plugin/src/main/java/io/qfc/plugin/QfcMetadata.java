@@ -24,7 +24,6 @@ import io.qfc.plugin.plan.RefreshHandle;
 import io.qfc.plugin.planning.BucketPushdown;
 import io.qfc.plugin.planning.Pushdown;
 import io.qfc.plugin.planning.statistics.TableStatisticsEstimator;
-import io.qfc.plugin.security.RestrictedStatistics;
 import io.qfc.plugin.transaction.QfcTransaction;
 import io.qfc.plugin.transaction.StatementContext;
 import io.qfc.plugin.transaction.TableFiles;
@@ -537,11 +536,7 @@ final class QfcMetadata
     @Override
     public TableStatistics getTableStatistics(ConnectorSession session, ConnectorTableHandle table)
     {
-        TableStatistics statistics = estimates.get(session, statement(session), readable(table).plan(), files(table));
-        if (statement(session).changesRowsOf(readable(table).tableId())) {
-            statistics = TableStatisticsEstimator.ofChangedTable(statistics);
-        }
-        return statement(session).isRestricted() ? RestrictedStatistics.withoutBounds(statistics) : statistics;
+        return estimates.get(session, statement(session), readable(table).plan(), files(table));
     }
 
     @Override
@@ -621,12 +616,6 @@ final class QfcMetadata
     @Override
     public Optional<ConnectorTableHandle> applyPartitioning(ConnectorSession session, ConnectorTableHandle table, Optional<ConnectorPartitioningHandle> wanted, List<ColumnHandle> columns)
     {
-        // The files that optimize reads are chosen after planning. MERGE numbers the rows of both its
-        // sides, and if they are read in one task the numbers collide and it reports a double match.
-        StatementContext.Kind kind = statement(session).kind();
-        if (kind == StatementContext.Kind.OPTIMIZE || kind == StatementContext.Kind.ROW_CHANGE) {
-            return Optional.empty();
-        }
         return pushdown.buckets(session, readable(table).plan(), wanted, columns);
     }
 

@@ -96,7 +96,7 @@ final class QfcMetadataFactory
                 new NameOperations(transaction),
                 new RelationLister(transaction, definitions),
                 definitions,
-                new SystemTableProvider(catalogName, transaction, types, typeManager, properties, scans, reports),
+                new SystemTableProvider(catalogName, transaction, types, typeManager, properties, definitions, scans, reports),
                 new ViewOperations(catalogName, transaction, typeManager, definitions),
                 new FreshnessChecker(transaction),
                 new MaterializedViewRefresher(transaction, transport),

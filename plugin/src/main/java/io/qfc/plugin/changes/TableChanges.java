@@ -14,7 +14,6 @@ import io.qfc.plugin.transaction.QfcTransactionManager;
 import io.qfc.plugin.transaction.TableTransaction;
 import io.trino.spi.TrinoException;
 import io.trino.spi.classloader.ThreadContextClassLoader;
-import io.trino.spi.connector.ColumnSchema;
 import io.trino.spi.connector.ConnectorAccessControl;
 import io.trino.spi.connector.ConnectorSession;
 import io.trino.spi.connector.ConnectorTransactionHandle;
@@ -104,10 +103,9 @@ public final class TableChanges
         SchemaTableName name = access.table();
         TableTransaction table = transaction.table(transaction.findTable(name).orElseThrow(() -> new TableNotFoundException(name)));
         // A rule names a column as it is called now, so the present columns are checked as well as those that are read.
-        access.checkCanSeeAllOf(schemaOf(columnsOf(table.snapshot())), "changes");
+        access.checkCanSeeAllOf(definitions.columnSchemas(table.snapshot().definition()), "changes");
         Snapshot last = table.snapshot(end);
-        List<QfcColumnHandle> columns = columnsOf(last);
-        access.checkCanSeeAllOf(schemaOf(columns), "changes");
+        access.checkCanSeeAllOf(definitions.columnSchemas(last.definition()), "changes");
 
         if (start < 0 || start > end) {
             throw new TrinoException(INVALID_FUNCTION_ARGUMENT, "start_snapshot_id must be from 0 to the end_snapshot_id %s, but is %s".formatted(end, start));
@@ -116,17 +114,8 @@ public final class TableChanges
         if (last.replacedVersion() > first) {
             throw new TrinoException(INVALID_FUNCTION_ARGUMENT, "Snapshot %s replaced table %s, whose earlier rows have other columns. Start at that snapshot or later".formatted(last.replacedVersion(), name));
         }
+        List<QfcColumnHandle> columns = last.definition().columns().stream().<QfcColumnHandle>map(definitions::toHandle).toList();
         return new Call(TableReference.of(name, last, TableReference.Source.NAMED_SNAPSHOT), start, columns);
-    }
-
-    private List<QfcColumnHandle> columnsOf(Snapshot snapshot)
-    {
-        return snapshot.definition().columns().stream().<QfcColumnHandle>map(definitions::toHandle).toList();
-    }
-
-    private static List<ColumnSchema> schemaOf(List<QfcColumnHandle> columns)
-    {
-        return columns.stream().map(column -> ColumnSchema.builder().setName(column.name()).setType(column.type()).build()).toList();
     }
 
     private static String text(Map<String, Argument> arguments, String name)

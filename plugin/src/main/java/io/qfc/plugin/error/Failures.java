@@ -8,6 +8,7 @@ import io.qfc.format.bytes.UnsupportedFormatException;
 import io.qfc.metastore.error.MetastoreException;
 import io.trino.spi.ErrorCodeSupplier;
 import io.trino.spi.TrinoException;
+import org.jspecify.annotations.Nullable;
 
 import java.io.EOFException;
 import java.io.FileNotFoundException;
@@ -17,6 +18,9 @@ import java.lang.reflect.InvocationTargetException;
 import java.nio.file.AccessDeniedException;
 import java.nio.file.FileSystemException;
 import java.nio.file.NoSuchFileException;
+import java.util.Arrays;
+import java.util.List;
+import java.util.function.Function;
 
 import static io.qfc.plugin.error.QfcErrorCode.QFC_COMMIT_OUTCOME_UNKNOWN;
 import static io.qfc.plugin.error.QfcErrorCode.QFC_CORRUPT_FILE;
@@ -67,12 +71,14 @@ public final class Failures
         return withPrefix("Cannot " + activity + ": ", failure);
     }
 
-    /// A view of `delegate` whose every method throws Trino's errors in place of those of the layers below.
-    public static <T> T translating(Class<T> type, T delegate)
+    /// An object whose every method throws Trino's errors in place of those of the layers below.
+    ///
+    /// @param delegates chooses the object that a call goes to, by the call's arguments
+    public static <T> T translating(Class<T> type, Function<List<@Nullable Object>, T> delegates)
     {
         return Reflection.newProxy(type, (_, method, arguments) -> {
             try {
-                return method.invoke(delegate, arguments);
+                return method.invoke(delegates.apply(arguments == null ? List.of() : Arrays.asList(arguments)), arguments);
             }
             catch (InvocationTargetException e) {
                 throw e.getCause() instanceof RuntimeException failure ? withPrefix("", failure) : requireNonNull(e.getCause());

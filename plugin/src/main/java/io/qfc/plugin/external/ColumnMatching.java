@@ -15,6 +15,7 @@ import io.qfc.metastore.definition.FieldIds;
 import io.qfc.metastore.definition.FileSchema;
 import io.qfc.metastore.definition.TableDefinition;
 import io.qfc.metastore.definition.Widening;
+import io.qfc.plugin.foreign.value.ForeignColumn;
 import io.qfc.plugin.plan.QfcColumnHandle;
 import io.qfc.plugin.type.TypeMapping;
 import io.trino.spi.TrinoException;
@@ -23,7 +24,6 @@ import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
-import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
@@ -31,6 +31,7 @@ import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
 import static com.google.common.collect.ImmutableSet.toImmutableSet;
+import static io.qfc.plugin.foreign.value.ForeignColumn.sqlName;
 import static io.trino.spi.StandardErrorCode.COLUMN_NOT_FOUND;
 import static io.trino.spi.StandardErrorCode.CONSTRAINT_VIOLATION;
 import static io.trino.spi.StandardErrorCode.DUPLICATE_COLUMN_NAME;
@@ -52,7 +53,7 @@ final class ColumnMatching
             throw new TrinoException(MISSING_COLUMN_NAME, schema.size() == 0 ? file + " has no columns" : "%s has columns with an empty name, at positions %s".formatted(file, unnamed));
         }
         Stream<String> names = schema.fields().stream().map(Field::name);
-        List<String> collisions = Multimaps.index(names.iterator(), ColumnMatching::sqlName).asMap().values().stream()
+        List<String> collisions = Multimaps.index(names.iterator(), ForeignColumn::sqlName).asMap().values().stream()
                 .filter(same -> same.size() > 1)
                 .map(same -> same.stream().collect(joining("' and '", "'", "'")))
                 .toList();
@@ -160,10 +161,5 @@ final class ColumnMatching
         List<String> names = Lists.transform(candidates, member -> sqlName(member.name()));
         String name = sqlName(members.get(child).name());
         return child < names.size() && names.get(child).equals(name) ? child : names.indexOf(name);
-    }
-
-    private static String sqlName(String name)
-    {
-        return name.toLowerCase(Locale.ENGLISH);
     }
 }

@@ -3,7 +3,6 @@ package io.qfc.plugin.external;
 import com.google.common.collect.Streams;
 import com.google.inject.Inject;
 import io.qfc.format.expression.RowPredicate;
-import io.qfc.metastore.definition.TableDefinition;
 import io.qfc.metastore.manifest.DataFile;
 import io.qfc.plugin.error.Failures;
 import io.qfc.plugin.foreign.parquet.ParquetOutput;
@@ -24,7 +23,6 @@ import io.trino.parquet.writer.ParquetWriter;
 import io.trino.spi.Page;
 import io.trino.spi.TrinoException;
 import io.trino.spi.block.Block;
-import io.trino.spi.connector.ColumnSchema;
 import io.trino.spi.connector.ConnectorAccessControl;
 import io.trino.spi.connector.ConnectorSession;
 import io.trino.spi.connector.ConnectorTableExecuteHandle;
@@ -87,7 +85,7 @@ final class ExportParquet
     @Override
     public Call plan(ConnectorSession session, ConnectorAccessControl accessControl, QfcTableHandle table, Map<String, Object> arguments)
     {
-        new TableAccess(accessControl, table.name()).checkCanSeeAllOf(columnsOf(table.definition()), "rows");
+        new TableAccess(accessControl, table.name()).checkCanSeeAllOf(definitions.columnSchemas(table.definition()), "rows");
         if (directory.isEmpty()) {
             throw new AccessDeniedException("Cannot export table %s: the catalog sets no qfc.export-directory".formatted(table.name()));
         }
@@ -101,7 +99,7 @@ final class ExportParquet
     public Map<String, Long> execute(ConnectorSession session, QfcTransaction transaction, Call call)
     {
         return Failures.call("export table " + call.table().name(), () -> {
-            ParquetOutput output = new ParquetOutput(columnsOf(call.table().definition()));
+            ParquetOutput output = new ParquetOutput(definitions.columnSchemas(call.table().definition()));
             SnapshotScan scan = scans.start(ReadOptions.BACKGROUND, Plan.Scan.of(call.table()), transaction.files(call.table()));
             Path file = Files.createDirectories(directory.orElseThrow()).resolve(call.fileName());
             OutputStream out = Files.newOutputStream(file, StandardOpenOption.CREATE_NEW);
@@ -127,10 +125,5 @@ final class ExportParquet
         for (Iterator<DataFile> files = scan.snapshot().files(RowPredicate.TRUE); files.hasNext(); ) {
             scan.readRows(files.next(), columns, rows -> writer.write(new Page(rows.rowCount(), Streams.zip(converters.stream(), rows.columns().stream(), BlockConverter::toBlock).toArray(Block[]::new))));
         }
-    }
-
-    private List<ColumnSchema> columnsOf(TableDefinition table)
-    {
-        return table.columns().stream().map(definitions::toHandle).map(column -> ColumnSchema.builder().setName(column.name()).setType(column.type()).build()).toList();
     }
 }

@@ -2,7 +2,6 @@ package io.qfc.plugin.foreign;
 
 import com.google.common.collect.ImmutableMap;
 import com.google.common.collect.Maps;
-import com.google.common.reflect.Reflection;
 import io.qfc.plugin.foreign.value.ForeignColumn;
 import io.trino.spi.connector.ColumnHandle;
 import io.trino.spi.connector.ColumnMetadata;
@@ -14,13 +13,11 @@ import io.trino.spi.connector.Constraint;
 import io.trino.spi.connector.ConstraintApplicationResult;
 import io.trino.spi.connector.SchemaTableName;
 import io.trino.spi.predicate.TupleDomain;
+import org.jspecify.annotations.Nullable;
 
-import java.lang.reflect.InvocationTargetException;
-import java.util.Arrays;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-
-import static java.util.Objects.requireNonNull;
 
 /// Answers the engine's questions about a [ForeignTableHandle]. Every offer but a filter is declined, as the interface does by default.
 public final class ForeignMetadata
@@ -28,21 +25,10 @@ public final class ForeignMetadata
 {
     private static final SchemaTableName NAME = new SchemaTableName("system", "read_files");
 
-    private ForeignMetadata() {}
-
-    /// Sends here each call that concerns foreign files, and all others to `tables`.
-    public static ConnectorMetadata beside(ConnectorMetadata tables)
+    /// Whether a call of the engine's with these arguments is for this class to answer.
+    public static boolean answers(List<@Nullable Object> arguments)
     {
-        ForeignMetadata foreign = new ForeignMetadata();
-        return Reflection.newProxy(ConnectorMetadata.class, (_, method, arguments) -> {
-            try {
-                boolean isForeign = arguments != null && Arrays.stream(arguments).anyMatch(ForeignTableHandle.class::isInstance);
-                return method.invoke(isForeign ? foreign : tables, arguments);
-            }
-            catch (InvocationTargetException e) {
-                throw requireNonNull(e.getCause());
-            }
-        });
+        return arguments.stream().anyMatch(ForeignTableHandle.class::isInstance);
     }
 
     @Override

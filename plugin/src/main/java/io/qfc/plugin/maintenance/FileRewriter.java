@@ -21,6 +21,7 @@ import io.qfc.plugin.transaction.TableTransaction;
 import io.qfc.plugin.write.BatchWriter;
 import io.qfc.plugin.write.BatchWriterFactory;
 import io.trino.spi.connector.SchemaTableName;
+import org.jspecify.annotations.Nullable;
 
 import java.io.IOException;
 import java.util.List;
@@ -46,8 +47,8 @@ public final class FileRewriter
         this.maxFileBytes = config.getTargetMaxFileSize().toBytes();
     }
 
-    /// Replaces files of the table's working snapshot, and gives way to another rewrite of the same rows. It does not if that would
-    /// neither leave fewer files nor drop deleted rows. If it stages no change, it leaves no file behind.
+    /// Stages the replacement of some files of the table's working snapshot. The commit gives way to any other rewrite of the same rows.
+    /// If the new files turn out to be no fewer, and the old ones have no deleted rows, it stages nothing and deletes what it wrote.
     ///
     /// @param name of the table, for errors
     /// @param files in the order in which their rows are to be written
@@ -89,19 +90,21 @@ public final class FileRewriter
         private final Supplier<BatchWriter> writers;
         private final long memoryBytes;
         private FileBatch finished = FileBatch.EMPTY;
-        private BatchWriter writer;
+        private @Nullable BatchWriter writer;
 
         Output(TableDirectory directory, Supplier<BatchWriter> writers, long memoryBytes)
         {
             this.directory = directory;
             this.writers = writers;
             this.memoryBytes = memoryBytes;
-            this.writer = writers.get();
         }
 
         void write(RecordBatch rows)
                 throws IOException
         {
+            if (writer == null) {
+                writer = writers.get();
+            }
             writer.write(rows);
             if (writer.retainedBytes() > memoryBytes) {
                 finish();
@@ -112,14 +115,18 @@ public final class FileRewriter
         FileBatch finish()
                 throws IOException
         {
-            finished = FileBatch.merge(List.of(finished, writer.finish()));
-            writer = writers.get();
+            if (writer != null) {
+                finished = FileBatch.merge(List.of(finished, writer.finish()));
+                writer = null;
+            }
             return finished;
         }
 
         void abort()
         {
-            writer.abort();
+            if (writer != null) {
+                writer.abort();
+            }
             directory.discard(Lists.transform(finished.files(), DataFile::name));
         }
     }

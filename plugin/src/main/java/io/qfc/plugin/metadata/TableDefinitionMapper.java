@@ -16,6 +16,7 @@ import io.qfc.plugin.type.TypeMapping;
 import io.trino.spi.TrinoException;
 import io.trino.spi.connector.ColumnHandle;
 import io.trino.spi.connector.ColumnMetadata;
+import io.trino.spi.connector.ColumnSchema;
 import io.trino.spi.connector.ConnectorTableMetadata;
 
 import java.util.LinkedHashMap;
@@ -91,6 +92,12 @@ public final class TableDefinitionMapper
     public List<ColumnMetadata> columns(TableDefinition definition)
     {
         return Stream.concat(definition.columns().stream().map(this::toMetadata), Stream.of(hidden(QfcColumnHandle.PATH))).toList();
+    }
+
+    /// The names and types of the table's own columns, as access control takes them.
+    public List<ColumnSchema> columnSchemas(TableDefinition definition)
+    {
+        return definition.columns().stream().map(column -> toMetadata(column).getColumnSchema()).toList();
     }
 
     /// The table's columns by their names, and those that pushdown has added by their numbers.

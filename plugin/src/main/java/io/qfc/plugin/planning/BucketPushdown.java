@@ -9,6 +9,7 @@ import io.qfc.plugin.plan.QfcColumnHandle;
 import io.qfc.plugin.plan.QfcTableHandle;
 import io.qfc.plugin.plan.ScanBuckets;
 import io.qfc.plugin.plan.Stacking;
+import io.qfc.plugin.transaction.StatementContext;
 import io.qfc.plugin.write.partitioning.QfcPartitioningHandle;
 import io.trino.spi.connector.ColumnHandle;
 import io.trino.spi.connector.ConnectorPartitioningHandle;
@@ -32,6 +33,13 @@ public final class BucketPushdown
         if (!ScanSessionProperties.isBucketExecutionEnabled(context.session()) || !Stacking.BUCKETS.isAllowedOn(plan)) {
             return Optional.empty();
         }
+        // The files that optimize reads are chosen after planning. MERGE numbers the rows of both its
+        // sides, and if they are read in one task the numbers collide and it reports a double match.
+        StatementContext.Kind kind = context.statement().kind();
+        if (kind == StatementContext.Kind.OPTIMIZE || kind == StatementContext.Kind.ROW_CHANGE) {
+            return Optional.empty();
+        }
+
         Plan.Scan scan = plan.scan();
         for (ScanBuckets choice : choices(scan.table().definition(), wanted, columns)) {
             if (Iterators.all(context.start(scan).matchingFiles(), choice::covers)) {

@@ -2,6 +2,7 @@ package io.qfc.plugin.metadata.system;
 
 import io.qfc.metastore.catalog.Relation;
 import io.qfc.metastore.table.Snapshot;
+import io.qfc.plugin.metadata.TableDefinitionMapper;
 import io.qfc.plugin.metadata.property.TableProperties;
 import io.qfc.plugin.plan.Plan;
 import io.qfc.plugin.plan.TableReference;
@@ -38,6 +39,7 @@ public final class SystemTableProvider
     private final TypeMapping types;
     private final TypeOperators typeOperators;
     private final TableProperties properties;
+    private final TableDefinitionMapper definitions;
     private final TableScanFactory scans;
     private final Set<CatalogReport> catalogReports;
 
@@ -47,6 +49,7 @@ public final class SystemTableProvider
             TypeMapping types,
             TypeManager typeManager,
             TableProperties properties,
+            TableDefinitionMapper definitions,
             TableScanFactory scans,
             Set<CatalogReport> catalogReports)
     {
@@ -55,6 +58,7 @@ public final class SystemTableProvider
         this.types = requireNonNull(types, "types is null");
         this.typeOperators = typeManager.getTypeOperators();
         this.properties = requireNonNull(properties, "properties is null");
+        this.definitions = requireNonNull(definitions, "definitions is null");
         this.scans = requireNonNull(scans, "scans is null");
         this.catalogReports = requireNonNull(catalogReports, "catalogReports is null");
     }
@@ -106,9 +110,6 @@ public final class SystemTableProvider
 
     private List<ColumnSchema> valueColumns(Snapshot snapshot, Report report)
     {
-        return snapshot.definition().columns().stream()
-                .filter(_ -> report.showsValues())
-                .map(column -> ColumnSchema.builder().setName(column.name()).setType(types.toTrinoType(column.field().type())).build())
-                .toList();
+        return report.showsValues() ? definitions.columnSchemas(snapshot.definition()) : List.of();
     }
 }

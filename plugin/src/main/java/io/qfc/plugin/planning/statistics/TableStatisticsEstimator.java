@@ -15,6 +15,7 @@ import io.qfc.plugin.read.ReadOptions;
 import io.qfc.plugin.read.SnapshotScan;
 import io.qfc.plugin.read.TableScan;
 import io.qfc.plugin.read.TableScanFactory;
+import io.qfc.plugin.security.RestrictedStatistics;
 import io.qfc.plugin.transaction.StatementContext;
 import io.qfc.plugin.transaction.TableFiles;
 import io.trino.spi.connector.ConnectorSession;
@@ -48,22 +49,32 @@ public final class TableStatisticsEstimator
         this.definitions = requireNonNull(definitions, "definitions is null");
     }
 
+    /// What the engine is told.
     public TableStatistics get(ConnectorSession session, StatementContext statement, Plan plan, TableFiles files)
     {
         if (!ScanSessionProperties.isStatisticsEnabled(session)) {
             return TableStatistics.empty();
         }
+        TableStatistics statistics = ofPlan(session, statement, plan, files);
+        if (statement.changesRowsOf(plan.scan().table().id())) {
+            statistics = ofChangedTable(statistics);
+        }
+        return statement.isRestricted() ? RestrictedStatistics.withoutBounds(statistics) : statistics;
+    }
+
+    private TableStatistics ofPlan(ConnectorSession session, StatementContext statement, Plan plan, TableFiles files)
+    {
         return switch (plan) {
             case Plan.Scan scan -> ofScan(session, statement, scan, files);
-            case Plan.Aggregate aggregate -> GroupEstimates.of(aggregate, get(session, statement, aggregate.source(), files));
-            case Plan.TopN topN -> limited(topN, topN.count(), get(session, statement, topN.source(), files));
-            case Plan.Limit limit -> limited(limit, limit.count(), get(session, statement, limit.source(), files));
+            case Plan.Aggregate aggregate -> GroupEstimates.of(aggregate, ofPlan(session, statement, aggregate.source(), files));
+            case Plan.TopN topN -> limited(topN, topN.count(), ofPlan(session, statement, topN.source(), files));
+            case Plan.Limit limit -> limited(limit, limit.count(), ofPlan(session, statement, limit.source(), files));
         };
     }
 
     /// Makes the table that a MERGE changes look larger than a small source, so that the engine builds its join from the source.
     /// Only then does the scan get the source's keys as a dynamic filter, which is what lets upserts of other keys commit beside it.
-    public static TableStatistics ofChangedTable(TableStatistics statistics)
+    private static TableStatistics ofChangedTable(TableStatistics statistics)
     {
         if (!(statistics.getRowCount().getValue() < MIN_CHANGED_TABLE_ROWS)) {
             return statistics;
