@@ -54,7 +54,11 @@ public final class Harness
         flights.catalog().install(configDirectory);
         Catalog.tpch(plan.sourceDirectory()).install(configDirectory);
         for (Catalog catalog : plan.catalogs()) {
-            (catalog.isQfc() ? catalog.withProperty("qfc.external-locations", flights.folder().toString()) : catalog).install(configDirectory);
+            Catalog configured = catalog;
+            if (catalog.isQfc()) {
+                configured = catalog.withProperty("qfc.external-locations", flights.folder().toString()).withProperty("qfc.export-directory", plan.exportDirectory().toString());
+            }
+            configured.install(configDirectory);
         }
 
         List<String> jvmOptions = new ArrayList<>(plan.profile() ? Profiler.JVM_OPTIONS : List.of());

@@ -48,6 +48,12 @@ public record Plan(
         return "sf" + scale.toPlainString().replace('.', '_');
     }
 
+    /// Where qfc exports its tables for a peer outside Trino.
+    public Path exportDirectory()
+    {
+        return directory.resolve("exports").toAbsolutePath();
+    }
+
     /// Those of the queries that the run is to measure.
     public List<Query> select(List<Query> queries)
     {

@@ -82,16 +82,16 @@ record CommitsSuite(List<Query> queries)
     {
         Catalog qfc = harness.plan().qfc();
         Catalog untended = qfc.withTableProperty("auto_optimize", "false");
-        Feed before = Feed.run(harness, untended, UNTENDED_TABLE, commits);
-        Feed tended = Feed.run(harness, qfc, FED_TABLE, commits);
+        double millisBefore = Feed.create(harness, untended, UNTENDED_TABLE, commits).run(harness.client());
+        double millisWithUpkeep = Feed.create(harness, qfc, FED_TABLE, commits).run(harness.client());
         TimeUnit.SECONDS.sleep(harness.plan().scaled(SECONDS_AFTER_FEED));
         Health with = Health.of(harness, FED_TABLE);
-        Feed after = Feed.run(harness, untended, UNTENDED_TABLE, commits);
+        double millisAfter = Feed.create(harness, untended, UNTENDED_TABLE, commits).run(harness.client());
         Health without = Health.of(harness, UNTENDED_TABLE);
 
         Comparison report = new Comparison("%s: a feed of %s commits".formatted(name(), commits), List.of("without upkeep", "with upkeep"));
-        report.add("median INSERT, ms", (before.medianInsertMillis() + after.medianInsertMillis()) / 2, tended.medianInsertMillis());
-        report.add("median INSERT against the later feed alone, ms", after.medianInsertMillis(), tended.medianInsertMillis());
+        report.add("median INSERT, ms", (millisBefore + millisAfter) / 2, millisWithUpkeep);
+        report.add("median INSERT against the later feed alone, ms", millisAfter, millisWithUpkeep);
         report.add("data files", without.fileCount(), with.fileCount());
         report.add("live data, MB", without.liveBytes() / 1e6, with.liveBytes() / 1e6);
         report.add("data written, MB", without.writtenBytes() / 1e6, with.writtenBytes() / 1e6);

@@ -1,5 +1,6 @@
 package io.qfc.benchmark.suite;
 
+import com.google.common.collect.ImmutableMap;
 import io.qfc.benchmark.harness.Comparison;
 import io.qfc.benchmark.harness.Harness;
 import io.qfc.benchmark.harness.Query;
@@ -52,7 +53,9 @@ public interface Suite
                         .onlyWhenNamed(),
                 new EventRollupsSuite(aggregations),
                 new RepeatedSuite(aggregations),
+                new LongFeedSuite(events),
                 new CommitsSuite(events),
+                new DuckDbSuite(ImmutableMap.of("dashboard", script("dashboard.sql"), "tpch", TpchQueries.read(), "star", script("star.sql"), "events", events)),
                 new RollupSuite(),
                 new DecodeSuite(),
                 new Version1Suite(),
