@@ -11,6 +11,7 @@ import io.qfc.plugin.memory.MemoryConfig;
 import io.qfc.plugin.metadata.TableDefinitionMapper;
 import io.qfc.plugin.metadata.property.TablePropertyModule;
 import io.qfc.plugin.metadata.system.SystemTableModule;
+import io.qfc.plugin.read.ScanWarmUp;
 import io.qfc.plugin.security.SecurityModule;
 import io.qfc.plugin.storage.StorageModule;
 import io.qfc.plugin.transaction.CommitEvents;
@@ -56,6 +57,7 @@ final class QfcModule
         newSetBinder(binder, SessionPropertiesProvider.class).addBinding().to(QfcSessionProperties.class).in(SINGLETON);
 
         binder.bind(QfcConnector.class).in(SINGLETON);
+        binder.bind(ScanWarmUp.class).in(SINGLETON);
         binder.bind(TypeMapping.class).in(SINGLETON);
         binder.bind(EngineOrders.class).in(SINGLETON);
         binder.bind(Literals.class).in(SINGLETON);

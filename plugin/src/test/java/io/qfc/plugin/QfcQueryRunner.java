@@ -38,7 +38,8 @@ public final class QfcQueryRunner
     /// Upkeep is off unless asked for, since most tests count files, snapshots or requests, which it would change at any moment.
     public static void createCatalog(DistributedQueryRunner runner, String name, Map<String, String> properties)
     {
-        runner.createCatalog(name, "qfc", ImmutableMap.<String, String>builder().put("qfc.maintenance.enabled", "false").putAll(properties).buildKeepingLast());
+        Map<String, String> noBackgroundWork = Map.of("qfc.maintenance.enabled", "false", "qfc.warm-up-enabled", "false");
+        runner.createCatalog(name, "qfc", ImmutableMap.<String, String>builder().putAll(noBackgroundWork).putAll(properties).buildKeepingLast());
     }
 
     /// The warehouse of a runner that was not given one.

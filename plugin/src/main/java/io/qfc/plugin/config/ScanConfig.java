@@ -16,6 +16,7 @@ public final class ScanConfig
     private DataSize maxSplitSize = DataSize.of(32, MEGABYTE);
     private Duration dynamicFilteringWaitTimeout = new Duration(1, SECONDS);
     private boolean memoryMappingEnabled;
+    private boolean warmUpEnabled = true;
     private DataSize maxDimensionSize = DataSize.of(64, MEGABYTE);
 
     @MinDataSize("1kB")
@@ -69,6 +70,19 @@ public final class ScanConfig
     public ScanConfig setMemoryMappingEnabled(boolean memoryMappingEnabled)
     {
         this.memoryMappingEnabled = memoryMappingEnabled;
+        return this;
+    }
+
+    public boolean isWarmUpEnabled()
+    {
+        return warmUpEnabled;
+    }
+
+    @Config("qfc.warm-up-enabled")
+    @ConfigDescription("Scan generated rows for a few seconds when the catalog starts, so that the first queries find the code compiled")
+    public ScanConfig setWarmUpEnabled(boolean warmUpEnabled)
+    {
+        this.warmUpEnabled = warmUpEnabled;
         return this;
     }
 }

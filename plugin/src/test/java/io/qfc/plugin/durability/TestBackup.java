@@ -42,7 +42,7 @@ final class TestBackup
             throws Exception
     {
         Path warehouse = directory.resolve("live");
-        String recipe = Splitter.on("```").splitToStream(Files.readString(Path.of("../docs/backup.md"))).filter(block -> block.contains("tar -c")).collect(onlyElement()).substring("sh".length());
+        String recipe = Splitter.on("```").splitToStream(Files.readString(Path.of("../docs/guides/backup.md"))).filter(block -> block.contains("tar -c")).collect(onlyElement()).substring("bash".length());
         copyDuringFeed("disk", Map.of("qfc.warehouse", warehouse.toString()), name -> {
             Path copy = directory.resolve(name);
             Process shell = new ProcessBuilder("sh", "-ec", recipe.replace("/data/qfc", warehouse.toString()).replace("/backup/qfc", copy.toString())).inheritIO().start();
