@@ -30,10 +30,15 @@ record QfcProcess(int exitCode, String output)
         return builder.start();
     }
 
+    /// The command without its arguments.
+    static List<String> command()
+    {
+        return List.of(Jdk.tool("java"), "-XX:TieredStopAtLevel=1", "-Dqfc.home=" + Checkout.current().root(), "-cp", System.getProperty("java.class.path"), Qfc.class.getName());
+    }
+
     private static ProcessBuilder builder(Object... arguments)
     {
-        List<String> command = new ArrayList<>(List.of(Jdk.tool("java"), "-XX:TieredStopAtLevel=1", "-Dqfc.home=" + Checkout.current().root()));
-        command.addAll(List.of("-cp", System.getProperty("java.class.path"), Qfc.class.getName()));
+        List<String> command = new ArrayList<>(command());
         List.of(arguments).forEach(argument -> command.add(argument.toString()));
         return new ProcessBuilder(command).redirectErrorStream(true);
     }

@@ -25,7 +25,7 @@ import static io.qfc.format.bytes.CorruptDataException.corrupt;
 import static io.qfc.format.schema.JsonValue.newObject;
 import static io.qfc.format.schema.JsonValue.quote;
 
-/// Schemas, fields and types as JSON, laid out in `docs/schema-json.md`. Bytes are compact UTF-8.
+/// Schemas, fields and types as JSON, laid out in `docs/format/schema-json.md`. Bytes are compact UTF-8.
 ///
 /// Reading throws [CorruptDataException] for JSON that breaks the rules, [UnsupportedFormatException]
 /// for a type that this version does not know, and [LimitExceededException] past a [Limit].
