@@ -10,7 +10,7 @@
 
     <groupId>io.qfc</groupId>
     <artifactId>qfc-root</artifactId>
-    <version>1-SNAPSHOT</version>
+    <version>2.0.0</version>
     <packaging>pom</packaging>
 
     <name>${project.artifactId}</name>
@@ -140,6 +140,12 @@
                 <groupId>org.apache.datasketches</groupId>
                 <artifactId>datasketches-java</artifactId>
                 <version>9.0.0</version>
+            </dependency>
+
+            <dependency>
+                <groupId>org.duckdb</groupId>
+                <artifactId>duckdb_jdbc</artifactId>
+                <version>1.5.2.0</version>
             </dependency>
 
             <dependency>

@@ -5,7 +5,7 @@
     <parent>
         <groupId>io.qfc</groupId>
         <artifactId>qfc-root</artifactId>
-        <version>1-SNAPSHOT</version>
+        <version>2.0.0</version>
     </parent>
 
     <artifactId>trino-qfc</artifactId>
@@ -240,6 +240,12 @@
             <groupId>io.trino</groupId>
             <artifactId>trino-filesystem-s3</artifactId>
             <scope>runtime</scope>
+        </dependency>
+
+        <dependency>
+            <groupId>com.code-intelligence</groupId>
+            <artifactId>jazzer</artifactId>
+            <scope>test</scope>
         </dependency>
 
         <dependency>

@@ -5,7 +5,7 @@
     <parent>
         <groupId>io.qfc</groupId>
         <artifactId>qfc-root</artifactId>
-        <version>1-SNAPSHOT</version>
+        <version>2.0.0</version>
     </parent>
 
     <artifactId>qfc-benchmark</artifactId>
@@ -67,6 +67,12 @@
         <dependency>
             <groupId>org.openjdk.jmh</groupId>
             <artifactId>jmh-core</artifactId>
+        </dependency>
+
+        <dependency>
+            <groupId>org.duckdb</groupId>
+            <artifactId>duckdb_jdbc</artifactId>
+            <scope>runtime</scope>
         </dependency>
 
         <dependency>

@@ -5,7 +5,7 @@
     <parent>
         <groupId>io.qfc</groupId>
         <artifactId>qfc-root</artifactId>
-        <version>1-SNAPSHOT</version>
+        <version>2.0.0</version>
     </parent>
 
     <artifactId>qfc-metastore</artifactId>

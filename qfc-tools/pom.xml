@@ -5,7 +5,7 @@
     <parent>
         <groupId>io.qfc</groupId>
         <artifactId>qfc-root</artifactId>
-        <version>1-SNAPSHOT</version>
+        <version>2.0.0</version>
     </parent>
 
     <artifactId>qfc-tools</artifactId>
@@ -138,6 +138,7 @@
                                     <mainClass>io.qfc.tools.Qfc</mainClass>
                                     <manifestEntries>
                                         <Enable-Native-Access>ALL-UNNAMED</Enable-Native-Access>
+                                        <Implementation-Version>${project.version}</Implementation-Version>
                                     </manifestEntries>
                                 </transformer>
                                 <transformer implementation="org.apache.maven.plugins.shade.resource.AppendingTransformer">

@@ -10,6 +10,7 @@ import io.qfc.tools.local.LoadCommand;
 import io.qfc.tools.local.ServerCommand;
 import io.qfc.tools.local.SqlCommand;
 import picocli.CommandLine.Command;
+import picocli.CommandLine.IVersionProvider;
 import picocli.CommandLine.Option;
 
 import static picocli.CommandLine.ScopeType.INHERIT;
@@ -19,6 +20,7 @@ import static picocli.CommandLine.ScopeType.INHERIT;
         name = "qfc",
         description = "Runs and inspects qfc, a Trino connector with its own columnar format.",
         synopsisSubcommandLabel = "COMMAND",
+        versionProvider = Qfc.Version.class,
         subcommands = {
                 DemoCommand.class,
                 ServerCommand.class,
@@ -39,10 +41,24 @@ public final class Qfc
     @Option(names = {"-h", "--help"}, usageHelp = true, scope = INHERIT, description = "Show this help.")
     boolean help;
 
+    @Option(names = "--version", versionHelp = true, description = "Show the version.")
+    boolean version;
+
     private Qfc() {}
 
     public static void main(String[] args)
     {
         System.exit(Commands.create(new Qfc()).execute(args));
+    }
+
+    /// The build writes the version into the jar's manifest.
+    static final class Version
+            implements IVersionProvider
+    {
+        @Override
+        public String[] getVersion()
+        {
+            return new String[] {"qfc " + Qfc.class.getPackage().getImplementationVersion()};
+        }
     }
 }

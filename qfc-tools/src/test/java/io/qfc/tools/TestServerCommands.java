@@ -1,6 +1,7 @@
 package io.qfc.tools;
 
 import io.qfc.tools.server.Checkout;
+import io.qfc.tools.server.Jdk;
 import io.qfc.tools.server.ServerLock;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
@@ -34,7 +35,8 @@ final class TestServerCommands
 
             for (int tour = 0; tour < 2; tour++) {
                 QfcProcess demo = QfcProcess.run("demo", "--var", varDirectory);
-                assertThat(demo.output()).contains("600572 |    1992-01-03 |   1998-12-01", "scans, statistics, commits").doesNotContain("Starting Trino");
+                assertThat(demo.output()).doesNotContain("Starting Trino", "Aggregate[")
+                        .contains("AGGREGATE count(*), approx_distinct(partkey)", "join demo.part", "rollup count(*), sum(quantity)", "7 |  1400.6", "charts, rollups, joins, loading, undo");
                 assertThat(demo.exitCode()).isZero();
             }
 
@@ -71,6 +73,20 @@ final class TestServerCommands
         finally {
             server.destroy();
         }
+    }
+
+    @Test
+    void testVersionIsThePlugins()
+            throws Exception
+    {
+        Path root = Checkout.current().root();
+        Process command = new ProcessBuilder(Jdk.tool("java"), "-jar", root.resolve("qfc-tools/target/qfc.jar").toString(), "--version").start();
+        String version = command.inputReader().readLine();
+        assertThat(version).matches("qfc \\d+\\.\\d+\\.\\d+");
+
+        Path plugin = root.resolve("plugin/target/trino-" + version.replace(' ', '-'));
+        assertThat(plugin).isDirectory();
+        assertThat(Path.of(plugin + ".zip")).isRegularFile();
     }
 
     @Test

@@ -1,8 +1,10 @@
 package io.qfc.tools.local;
 
+import com.google.common.base.CharMatcher;
 import com.google.common.base.Stopwatch;
 import io.qfc.tools.console.Progress;
 import io.qfc.tools.server.Endpoint;
+import io.qfc.tools.server.ServerSettings;
 import io.qfc.tools.sql.SqlResult;
 import io.qfc.tools.sql.SqlScript;
 import picocli.CommandLine.Command;
@@ -10,10 +12,16 @@ import picocli.CommandLine.ExitCode;
 import picocli.CommandLine.Mixin;
 
 import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.util.List;
 import java.util.concurrent.Callable;
+import java.util.regex.Pattern;
+
+import static java.nio.file.StandardCopyOption.REPLACE_EXISTING;
+import static java.util.stream.Collectors.joining;
 
 @Command(name = "demo", description = "Load TPC-H data, show a tour, and open the Trino CLI.")
 public final class DemoCommand
@@ -21,6 +29,7 @@ public final class DemoCommand
 {
     private static final String SCHEMA = "demo";
     private static final List<String> TABLES = List.of("region", "nation", "supplier", "customer", "part", "partsupp", "orders", "lineitem");
+    private static final Pattern OPERATOR = Pattern.compile("^\\W*[A-Z]\\w+\\[");
 
     @Mixin
     ServerOptions options = new ServerOptions();
@@ -29,7 +38,18 @@ public final class DemoCommand
     public Integer call()
             throws IOException, InterruptedException, SQLException
     {
-        return options.withServer(DemoCommand::run);
+        return options.withServer(server -> {
+            copySample(options.settings());
+            return run(server);
+        });
+    }
+
+    /// The server reads files only from its own folder for them.
+    private static void copySample(ServerSettings settings)
+            throws IOException
+    {
+        Path folder = Files.createDirectories(settings.varDirectory().resolve("files").resolve(SCHEMA));
+        Files.copy(settings.checkout().root().resolve("test-resources/samples/sales.csv"), folder.resolve("sales.csv"), REPLACE_EXISTING);
     }
 
     private static int run(Endpoint server)
@@ -68,9 +88,18 @@ public final class DemoCommand
             System.out.println(step.sql() + ";");
             Stopwatch stopwatch = Stopwatch.createStarted();
             SqlResult result = SqlResult.execute(connection, step.sql());
-            if (result.isQuery()) {
+            if (step.sql().startsWith("EXPLAIN")) {
+                System.out.printf("%n%s%n", operatorsOf(String.valueOf(result.rows().getFirst().getFirst())));
+            }
+            else if (result.isQuery()) {
                 System.out.printf("%n%s%n(%s ms)%n", result.toTable(), stopwatch.elapsed().toMillis());
             }
         }
+    }
+
+    /// A plan without the lines of detail beneath each operator.
+    private static String operatorsOf(String plan)
+    {
+        return plan.lines().filter(OPERATOR.asPredicate()).map(line -> "  " + CharMatcher.inRange('A', 'Z').negate().trimLeadingFrom(line)).collect(joining("\n"));
     }
 }

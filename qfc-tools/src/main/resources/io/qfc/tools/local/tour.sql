@@ -1,23 +1,42 @@
--- The tables are .qfc files in a folder. There is no metastore service.
-SELECT count(*) AS line_items, min(shipdate) AS first_shipped, max(shipdate) AS last_shipped FROM lineitem;
+-- A chart's query, in the form that a BI tool writes.
+SELECT date_trunc('month', CAST(shipdate AS timestamp)) AS month, count(*) AS line_items, approx_distinct(partkey) AS parts
+FROM lineitem WHERE shipdate >= DATE '1998-06-01' AND lower(shipmode) LIKE '%air%' GROUP BY 1 ORDER BY 1;
 
--- A scan reads only the columns it needs.
-SELECT shipmode, count(*) AS line_items, round(avg(quantity), 2) AS average_quantity
-FROM lineitem GROUP BY shipmode ORDER BY shipmode;
+-- Its plan has no filter and no aggregation, since the scan does both.
+EXPLAIN SELECT date_trunc('month', CAST(shipdate AS timestamp)) AS month, count(*) AS line_items, approx_distinct(partkey) AS parts
+FROM lineitem WHERE shipdate >= DATE '1998-06-01' AND lower(shipmode) LIKE '%air%' GROUP BY 1 ORDER BY 1;
 
--- Zone maps take a lookup past the rows that cannot match.
-SELECT linenumber, partkey, quantity, shipdate, comment FROM lineitem WHERE orderkey = 300001 ORDER BY linenumber;
+-- A rollup is a table property. Each file stores those aggregates for its own rows, so they are never stale.
+CREATE TABLE IF NOT EXISTS shipments WITH (rollups = ARRAY['count(*), sum(quantity) BY month(shipdate), shipmode']) AS
+SELECT shipdate, shipmode, quantity FROM lineitem;
+SELECT definition, record_count AS groups FROM "shipments$rollups";
 
--- Statistics are always fresh, with no ANALYZE.
-SHOW STATS FOR (SELECT orderkey, custkey, orderstatus, orderdate FROM orders);
+-- Queries use it unasked. This one reads those groups in place of 600,572 rows.
+SELECT year(shipdate) AS year, count(*) AS line_items, round(avg(quantity), 2) AS average_quantity
+FROM shipments WHERE shipmode = 'RAIL' GROUP BY 1 ORDER BY 1;
 
--- Trino orders joins by them.
-SELECT n.name AS nation, CAST(sum(l.extendedprice * (1 - l.discount)) AS decimal(18, 2)) AS revenue
-FROM nation n, lineitem l, customer c, orders o
-WHERE n.nationkey = c.nationkey AND c.custkey = o.custkey AND o.orderkey = l.orderkey AND year(o.orderdate) = 1997
-GROUP BY n.name ORDER BY revenue DESC LIMIT 5;
+-- The scan of a fact table joins its dimensions itself.
+SELECT n.name AS nation, count(*) AS line_items
+FROM lineitem l JOIN part p ON l.partkey = p.partkey JOIN supplier s ON l.suppkey = s.suppkey JOIN nation n ON s.nationkey = n.nationkey
+WHERE p.type LIKE '%BRASS' GROUP BY 1 ORDER BY 2 DESC LIMIT 3;
 
--- Each write is one atomic, durable commit. This table gains a row every time the tour runs.
+-- This table says what the scans took of your last queries, and why they declined anything.
+SELECT table_name, offer, taken FROM system.recent_scans WHERE offer LIKE 'join%' OR offer LIKE 'rollup%' LIMIT 4;
+
+-- One statement loads a CSV, JSON or Parquet file, and finds its types. So does bin/qfc load.
+DROP TABLE IF EXISTS sales;
+CREATE TABLE sales AS SELECT * FROM TABLE(system.read_files(location => '../files/demo/sales.csv'));
+
+-- Someone forgets a WHERE, and more rows arrive before anyone notices.
+UPDATE sales SET amount = 0;
+INSERT INTO sales VALUES (DATE '2026-02-04', 'DE', '01067', 'lamp', 1, 29.9);
+SELECT snapshot_id, summary['statement'] AS statement FROM "sales$snapshots" ORDER BY 1;
+
+-- Undo that one commit, and keep the later one.
+ALTER TABLE sales EXECUTE revert_snapshot(snapshot_id => 2);
+SELECT count(*) AS sales, round(sum(amount), 2) AS revenue FROM sales;
+
+-- Each write is one atomic, durable commit, with no metastore service. This table gains a row every time the tour runs.
 CREATE TABLE IF NOT EXISTS tours (taken timestamp(0) with time zone NOT NULL, topics array(varchar));
-INSERT INTO tours VALUES (current_timestamp(0), ARRAY['scans', 'statistics', 'commits']);
+INSERT INTO tours VALUES (current_timestamp(0), ARRAY['charts', 'rollups', 'joins', 'loading', 'undo']);
 SELECT CAST(taken AS varchar) AS taken, array_join(topics, ', ') AS topics FROM tours ORDER BY 1 DESC LIMIT 3;
