@@ -109,7 +109,7 @@ public final class QfcSplitManager
                 return aggregationSplits(session, scan, aggregate, plan.guaranteed(), seeksResults ? placement.forResultsOf(aggregate) : placement);
             }
             StatementContext statement = transaction.statement(session.getQueryId());
-            return rowSplits(session, scan, plan, statement, placement, pageGrouping(session, statement, plan, !dynamicFilterColumns.isEmpty()));
+            return rowSplits(session, scan, plan, statement, placement, !dynamicFilterColumns.isEmpty());
         });
     }
 
@@ -143,10 +143,10 @@ public final class QfcSplitManager
         };
         Executor planner = scan.snapshot().totals().fileCount() <= MAX_FILES_PLANNED_IN_PLACE ? directExecutor() : executor;
         OptionalLong waitMillis = guaranteed ? OptionalLong.empty() : dynamicFilterWaitMillis(session);
-        return new QfcSplitSource(scan, generator, placement, planner, waitMillis, Optional.empty(), PageGrouping.NONE, log(session, aggregate));
+        return new QfcSplitSource(scan, generator, placement, planner, waitMillis, Optional.empty(), PageGrouping.NONE, new ScanAdvice(log(session, aggregate), false));
     }
 
-    private ConnectorSplitSource rowSplits(ConnectorSession session, SnapshotScan scan, Plan plan, StatementContext statement, SplitPlacement placement, PageGrouping grouping)
+    private ConnectorSplitSource rowSplits(ConnectorSession session, SnapshotScan scan, Plan plan, StatementContext statement, SplitPlacement placement, boolean hasDynamicFilters)
     {
         Optional<List<DataFile>> rewrittenFiles = switch (plan.scan().files()) {
             case FileSelection.Matching _ -> Optional.empty();
@@ -170,7 +170,8 @@ public final class QfcSplitManager
             generator = notingSearch(generator, scan, target.orElseThrow());
             waitMillis = waitMillis.stream().map(millis -> Math.max(millis, CHANGE_TARGET_WAIT_MILLIS)).findFirst();
         }
-        return new QfcSplitSource(scan, generator, placement, executor, waitMillis, rewrittenFiles, grouping, log(session, plan));
+        PageGrouping grouping = pageGrouping(session, statement, plan, hasDynamicFilters);
+        return new QfcSplitSource(scan, generator, placement, executor, waitMillis, rewrittenFiles, grouping, new ScanAdvice(log(session, plan), hasDynamicFilters));
     }
 
     /// The SPI does not tell how many cores a worker has, so this assumes as many as the coordinator's.

@@ -4,7 +4,6 @@ import com.google.common.util.concurrent.Futures;
 import io.airlift.concurrent.MoreFutures;
 import io.qfc.format.expression.RowPredicate;
 import io.qfc.metastore.manifest.DataFile;
-import io.qfc.plugin.diagnostics.OfferLog;
 import io.qfc.plugin.error.Failures;
 import io.qfc.plugin.plan.PageGrouping;
 import io.qfc.plugin.read.SnapshotScan;
@@ -31,7 +30,7 @@ final class QfcSplitSource
     private final OptionalLong dynamicFilterWaitMillis;
     private final Optional<List<DataFile>> rewrittenFiles;
     private final PageGrouping grouping;
-    private final OfferLog log;
+    private final ScanAdvice advice;
     private final SplitQueue queue;
     private volatile boolean finished;
 
@@ -45,7 +44,7 @@ final class QfcSplitSource
             OptionalLong dynamicFilterWaitMillis,
             Optional<List<DataFile>> rewrittenFiles,
             PageGrouping grouping,
-            OfferLog log)
+            ScanAdvice advice)
     {
         this.scan = scan;
         this.generator = generator;
@@ -54,7 +53,7 @@ final class QfcSplitSource
         this.dynamicFilterWaitMillis = dynamicFilterWaitMillis;
         this.rewrittenFiles = rewrittenFiles;
         this.grouping = grouping;
-        this.log = log;
+        this.advice = advice;
         this.queue = new SplitQueue(scan.snapshot().totals().fileCount(), scan.tableScan().joinPassCount());
     }
 
@@ -91,7 +90,7 @@ final class QfcSplitSource
         List<ConnectorSplit> batch = queue.take(maxSize).stream().<ConnectorSplit>map(work -> placement.place(work, totalSplits).withGrouping(grouping)).toList();
         if (totalSplits.isPresent() && queue.isEmpty()) {
             finished = true;
-            ScanAdvice.log(log, scan, queue.filesTaken(), grouping);
+            advice.logScan(scan, queue.filesTaken(), grouping);
         }
         return batch;
     }

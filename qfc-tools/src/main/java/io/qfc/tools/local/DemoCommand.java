@@ -81,6 +81,8 @@ public final class DemoCommand
     private static void tour(Connection connection)
             throws SQLException
     {
+        // Each query runs again, which would otherwise measure only the cache.
+        SqlResult.execute(connection, "SET SESSION qfc.result_cache_enabled = false");
         for (SqlScript.Entry step : SqlScript.read(DemoCommand.class, "tour.sql")) {
             if (!step.title().isEmpty()) {
                 System.out.printf("%n-- %s%n", step.title());
@@ -92,7 +94,10 @@ public final class DemoCommand
                 System.out.printf("%n%s%n", operatorsOf(String.valueOf(result.rows().getFirst().getFirst())));
             }
             else if (result.isQuery()) {
-                System.out.printf("%n%s%n(%s ms)%n", result.toTable(), stopwatch.elapsed().toMillis());
+                long firstMillis = stopwatch.elapsed().toMillis();
+                stopwatch.reset().start();
+                SqlResult.execute(connection, step.sql());
+                System.out.printf("%n%s%n(%s ms, and %s ms once Trino has compiled the query)%n", result.toTable(), firstMillis, stopwatch.elapsed().toMillis());
             }
         }
     }
