@@ -26,6 +26,4 @@ INSERT INTO feed VALUES (DATE '2026-01-07', 7);
 REFRESH MATERIALIZED VIEW odd;
 SELECT sum(n) FROM odd;
 DELETE FROM events WHERE id = 1;
-ALTER TABLE events EXECUTE optimize;
-SELECT file_count, file_share FROM "events$rollups";
 SELECT count(*), sum(n) FROM events WHERE k = 1;

@@ -1,12 +1,15 @@
 package io.qfc.plugin;
 
 import com.google.common.io.MoreFiles;
+import io.qfc.plugin.read.ScanMetrics;
 import io.trino.Session;
 import io.trino.spi.type.TimeZoneKey;
 import io.trino.testing.DistributedQueryRunner;
 import io.trino.testing.MaterializedResult;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 import java.io.IOException;
 import java.nio.file.Files;
@@ -20,26 +23,49 @@ import static io.trino.testing.assertions.Assert.assertEventually;
 import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 
-/// Queries and then changes a copy of the warehouse that the first release wrote. It and its answers are never regenerated.
+/// Queries and then changes copies of the warehouses that releases wrote: `v1` by the first, and `v2` by 2.0.0. They and their answers are never regenerated.
 final class TestGoldenWarehouse
 {
     private static final Path GOLDEN = Path.of("../test-resources/warehouse");
 
-    @Test
-    void testAnswers(@TempDir Path directory)
+    @ParameterizedTest
+    @ValueSource(strings = {"v1", "v2"})
+    void testAnswers(String warehouse, @TempDir Path directory)
             throws Exception
     {
-        Path copy = copyTo(directory);
+        Path copy = copyTo(warehouse, directory);
         List<String> answers = new ArrayList<>();
         try (SharedTrino trino = SharedTrino.borrow(1, new CatalogSetup().addCatalogProperty("qfc.warehouse", copy.toString()))) {
             DistributedQueryRunner runner = trino.runner();
             Session session = Session.builder(runner.getDefaultSession()).setSchema("shop").setTimeZoneKey(TimeZoneKey.UTC_KEY).build();
-            for (SqlCase.Statement statement : SqlCase.read(GOLDEN.resolve("v1.queries.sql")).statements()) {
+            for (SqlCase.Statement statement : SqlCase.read(GOLDEN.resolve(warehouse + ".queries.sql")).statements()) {
                 answers.add("-- " + statement.sql().lines().findFirst().orElseThrow());
                 runner.execute(session, statement.sql()).getMaterializedRows().forEach(row -> answers.addAll(show(row.getFields()).lines().toList()));
             }
         }
-        assertThat(answers).containsExactlyElementsOf(Files.readAllLines(GOLDEN.resolve("v1.answers.txt")));
+        assertThat(answers).containsExactlyElementsOf(Files.readAllLines(GOLDEN.resolve(warehouse + ".answers.txt")));
+    }
+
+    @Test
+    void testStoredRollupsAreUsed(@TempDir Path directory)
+            throws Exception
+    {
+        List<String> aggregations = SqlCase.read(GOLDEN.resolve("v2.queries.sql")).statements().stream()
+                .map(SqlCase.Statement::sql)
+                .filter(sql -> sql.contains("GROUP BY"))
+                .toList();
+        assertThat(aggregations).isNotEmpty();
+
+        try (SharedTrino trino = SharedTrino.borrow(1, new CatalogSetup().addCatalogProperty("qfc.warehouse", copyTo("v2", directory).toString()))) {
+            DistributedQueryRunner runner = trino.runner();
+            Session session = Session.builder(runner.getDefaultSession()).setSchema("shop").build();
+            Session engineAlone = Session.builder(session).setSystemProperty("allow_pushdown_into_connectors", "false").build();
+            for (String sql : aggregations) {
+                ScanReport report = ScanReport.of(runner, session, sql);
+                assertThat(report.metric(ScanMetrics.ROLLUP_ROWS_READ)).as(sql).isPositive();
+                assertThat(report.result()).as(sql).containsExactlyElementsOf(runner.execute(engineAlone, sql));
+            }
+        }
     }
 
     /// Five more files of the same size bring the old ones into a step of compaction.
@@ -48,7 +74,7 @@ final class TestGoldenWarehouse
             throws Exception
     {
         CatalogSetup catalogs = new CatalogSetup()
-                .addCatalogProperty("qfc.warehouse", copyTo(directory).toString())
+                .addCatalogProperty("qfc.warehouse", copyTo("v1", directory).toString())
                 .addCatalogProperty("qfc.maintenance.enabled", "true")
                 .addCatalogProperty("qfc.maintenance.delay", "1s");
         try (SharedTrino trino = SharedTrino.borrow(1, catalogs)) {
@@ -72,10 +98,10 @@ final class TestGoldenWarehouse
         }
     }
 
-    private static Path copyTo(Path directory)
+    private static Path copyTo(String warehouse, Path directory)
             throws IOException
     {
-        Path original = GOLDEN.resolve("v1");
+        Path original = GOLDEN.resolve(warehouse);
         Path copy = directory.resolve("copy");
         for (Path path : MoreFiles.fileTraverser().depthFirstPreOrder(original)) {
             Files.copy(path, copy.resolve(original.relativize(path)));

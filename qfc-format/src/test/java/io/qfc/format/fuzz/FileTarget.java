@@ -1,6 +1,7 @@
 package io.qfc.format.fuzz;
 
 import io.airlift.slice.Slice;
+import io.airlift.slice.Slices;
 import io.qfc.format.array.ColumnArray;
 import io.qfc.format.array.RandomArrays;
 import io.qfc.format.array.RecordBatch;
@@ -8,6 +9,7 @@ import io.qfc.format.array.ValueOrder;
 import io.qfc.format.bytes.FormatException;
 import io.qfc.format.container.FileFrame;
 import io.qfc.format.container.FormatVersion;
+import io.qfc.format.container.StoredRollup;
 import io.qfc.format.expression.Expression;
 import io.qfc.format.expression.RowPredicate;
 import io.qfc.format.expression.ValuePredicate;
@@ -28,6 +30,8 @@ import io.qfc.format.segment.SegmentLocation;
 import io.qfc.format.segment.SegmentSource;
 
 import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Random;
@@ -41,7 +45,7 @@ import static io.qfc.format.schema.DataType.Primitive.FLOAT64;
 import static io.qfc.format.schema.DataType.Primitive.INT64;
 import static java.lang.Math.toIntExact;
 
-/// A whole file, `qfc1` or `qfc2`: its footer, layouts, statistics, zone maps and bloom filters.
+/// A whole file, `qfc1` or `qfc2`: its footer, layouts, statistics, zone maps, bloom filters and rollups.
 public record FileTarget(String name)
         implements FuzzTarget
 {
@@ -84,6 +88,7 @@ public record FileTarget(String name)
                 seeds.add(TestingFile.write(TestingFile.schema(type), options.build(), RecordBatch.of(values)).bytes());
             }
         }
+        seeds.add(Slices.wrappedBuffer(Files.readAllBytes(Path.of("../test-resources/qfc2/rollups.qfc"))));
         return seeds;
     }
 
@@ -97,10 +102,16 @@ public record FileTarget(String name)
         }
         try {
             QfcFile file = QfcFile.open(ByteSource.of(name, input));
-            use(file, id -> {
+            SegmentSource segments = id -> {
                 SegmentLocation location = file.segment(id);
                 return location.codec().decompress(input.slice(toIntExact(location.offset()), location.length()), location.decodedLength());
-            });
+            };
+            use(file, segments);
+            for (StoredRollup rollup : file.rollups()) {
+                ByteSource source = file.readRollup(rollup, segments);
+                QfcFile groups = QfcFile.open(source);
+                scan(groups.scan(source, ScanRequest.of(groups.schema())));
+            }
             return true;
         }
         catch (FormatException e) {

@@ -7,6 +7,7 @@ import io.qfc.format.statistics.ColumnStatistics;
 import io.qfc.format.statistics.Statistic;
 import io.qfc.metastore.definition.Column;
 import io.qfc.metastore.definition.PartitionField;
+import io.qfc.metastore.definition.Rollup;
 import io.qfc.metastore.definition.SortField;
 import io.qfc.metastore.definition.TableDefinition;
 import io.qfc.metastore.store.LocalStore;
@@ -17,7 +18,9 @@ import io.qfc.metastore.testing.Numbers;
 import org.junit.jupiter.api.Test;
 
 import java.nio.file.Path;
+import java.time.Duration;
 import java.time.InstantSource;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 
@@ -25,10 +28,11 @@ import static io.airlift.slice.Slices.utf8Slice;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-/// Reads a warehouse that the first release wrote. Its files are never regenerated.
+/// Reads the warehouses that releases wrote: `v1` by the first, and `v2` by 2.0.0. Their files are never regenerated.
 final class TestGoldenWarehouse
 {
     private final Numbers numbers = new Numbers(new LocalStore(Path.of("../test-resources/metastore/v1")), InstantSource.system());
+    private final Numbers second = new Numbers(new LocalStore(Path.of("../test-resources/metastore/v2")), InstantSource.system());
 
     @Test
     void testNames()
@@ -62,5 +66,34 @@ final class TestGoldenWarehouse
         assertThat(snapshot.distinctCount(Numbers.ID)).hasValue(5);
         // The stored bucket must still be the one that this value hashes to
         assertThat(ImmutableList.copyOf(snapshot.files(Numbers.between(4, 4)))).singleElement().matches(file -> file.partitionValues(definition).isPresent());
+    }
+
+    @Test
+    void testLogWithFreedEntries()
+    {
+        Table table = second.table();
+        assertThat(table.history()).extracting(Commit::operation).containsExactly("append", "alter", "update", "append", "revert");
+        assertThatThrownBy(() -> table.snapshot(1)).hasMessageContaining("has expired");
+        assertThat(second.rows(table.snapshot(285))).containsExactly(1L);
+        assertThat(second.rows()).containsExactly(1L, 2L, 3L);
+        assertThat(table.verify(Optional.empty()).faults()).isEmpty();
+    }
+
+    /// The id is worked out from `docs/format/rollups.md`.
+    @Test
+    void testRollupDefinition()
+    {
+        Rollup expected = new Rollup(List.of(new PartitionField(Numbers.ID, PartitionField.Transform.TRUNCATE, 10)), List.of(new Rollup.Measure("sum", true, List.of(Numbers.ID))));
+        assertThat(Rollup.declaredBy(second.snapshot().definition())).containsExactly(expected);
+        assertThat(expected.id()).isEqualTo(-7651865936692009518L);
+    }
+
+    @Test
+    void testDroppedTable()
+    {
+        assertThat(second.catalog().droppedTables()).singleElement().satisfies(dropped -> {
+            assertThat(dropped.relation().name()).hasToString("s.gone");
+            assertThat(Duration.between(dropped.droppedAt(), dropped.expiresAt())).hasHours(1);
+        });
     }
 }

@@ -25,7 +25,7 @@ import java.util.zip.GZIPInputStream;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
-/// Reads the version 2 files that a release wrote. Neither they nor their expected rows are ever regenerated.
+/// Reads the version 2 files that releases wrote. Neither they nor their expected rows are ever regenerated.
 final class TestGoldenFiles
 {
     private static final Path DIRECTORY = Checkout.current().root().resolve("test-resources/qfc2");
@@ -62,6 +62,17 @@ final class TestGoldenFiles
                 .contains("plain", "constant", "nullable", "list", "struct", "bitpacked", "run_length", "delta", "dictionary", "alp", "fsst", "halves")
                 .contains("flat", "chunked", "flat-struct", "zoned", "bloom")
                 .containsAll(Stream.of(Codec.values()).map(Codec::name).toList());
+    }
+
+    @Test
+    void testRollup()
+            throws IOException
+    {
+        JsonNode rollups = new JsonMapper().readTree(ToolRun.of(InspectCommand::new, DIRECTORY.resolve("rollups.qfc"), "--json").success()).get("rollups");
+        assertThat(rollups).singleElement().satisfies(rollup -> {
+            assertThat(rollup.get("id").asText()).isEqualTo("0123456789abcdef");
+            assertThat(rollup.get("rows").asLong()).isEqualTo(3);
+        });
     }
 
     private static List<Path> files()
