@@ -1,6 +1,7 @@
 package io.qfc.tools;
 
 import com.google.common.collect.ObjectArrays;
+import io.qfc.tools.server.Checkout;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.ExtendWith;
 import org.junit.jupiter.api.io.TempDir;
@@ -78,6 +79,31 @@ final class TestLoadAndExport
         assertThat(run("export", "exported.original", csv).output()).contains("exists; replace it with --force");
         succeed("export", "exported.original", csv, "--force");
         assertThat(Files.readString(csv)).contains("\n'=1+1,-1,0.1,-1.50,").doesNotContain("\u001B");
+    }
+
+    @Test
+    void testVariantsKeepTheirShape()
+            throws Exception
+    {
+        try (Connection connection = server.connect("variants")) {
+            execute(connection, "CREATE SCHEMA variants");
+            execute(connection, "CREATE TABLE t AS SELECT 1 AS id, CAST(JSON '{\"a\": [1]}' AS variant) AS v");
+            Path file = directory.resolve("variants.jsonl");
+            succeed("export", "variants.t", file);
+            succeed("load", file, "variants.t");
+            assertThat(execute(connection, "SELECT json_format(CAST(v AS json)) FROM t").rows()).hasToString("[[{\"a\":[1]}], [{\"a\":[1]}]]");
+        }
+    }
+
+    @Test
+    void testFoldersOfDifferentFormatsAreRefused()
+            throws Exception
+    {
+        Path text = Files.createDirectory(directory.resolve("text"));
+        Path own = Files.createDirectory(directory.resolve("own"));
+        Files.writeString(text.resolve("a.csv"), "n\n1\n");
+        Files.copy(Checkout.current().root().resolve("test-resources/qfc1/encodings.qfc"), own.resolve("a.qfc"));
+        assertThat(run("load", text, own, "mixed.t")).isEqualTo(new QfcProcess(1, "qfc: files that are loaded together need the same extension, but these are [csv, qfc]\n"));
     }
 
     private QfcProcess run(Object... arguments)

@@ -51,7 +51,7 @@ record ExternalFile(String location, int version, long sizeBytes, int footerByte
         }
         FileSchema fields = ColumnMatching.match(this, table);
         DataFile file = DataFile.of(name, version, sizeBytes, footerBytes, rowCount, fields, Partition.NONE, byId(statistics, fields));
-        return FileBatch.of(file.withSettingsDigest(OptionalLong.of(WriteSettings.FOREIGN_DIGEST)), byId(sketches, fields));
+        return FileBatch.of(file.withSettingsDigest(OptionalLong.of(WriteSettings.UNKNOWN_SETTINGS_DIGEST)), byId(sketches, fields));
     }
 
     /// @param files by their names in the table

@@ -79,7 +79,7 @@ final class FileFinder
         return new Found(place.toString(), formats.getFirst(), files);
     }
 
-    /// A file of any name may be a qfc file, whose reader says so if it is not.
+    /// Tells the format from the first bytes and the name. A file that is not recognised is taken for qfc, whose reader then reports what is wrong.
     private FileFormat formatOf(ConnectorSession session, ListedFile file)
             throws IOException
     {

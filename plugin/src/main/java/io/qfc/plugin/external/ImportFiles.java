@@ -128,7 +128,7 @@ final class ImportFiles
         transaction.beginStatement(session);
         TableDirectory directory = transaction.beginCreateTable(name);
         FileFinder.Found found = finder.find(session, read.location(), read.format());
-        read.checkApplyTo(found.format());
+        read.checkSupportedBy(found.format());
         if (found.format() == FileFormat.QFC) {
             List<ExternalFile> described = files.describe(session, found.files());
             TableDefinition definition = ColumnMatching.define(described);

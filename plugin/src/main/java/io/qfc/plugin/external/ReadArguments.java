@@ -76,7 +76,7 @@ record ReadArguments(@Nullable String location, Optional<FileFormat> format, Map
     }
 
     /// An argument that has no effect would hide a misunderstanding.
-    void checkApplyTo(FileFormat found)
+    void checkSupportedBy(FileFormat found)
     {
         TextOptions forJson = new TextOptions(text.encoding(), Optional.empty(), "\"", Optional.empty(), OptionalInt.empty(), Optional.empty(), text.dateFormat(), Optional.empty());
         boolean apply = switch (found) {

@@ -88,7 +88,7 @@ public final class ReadFiles
         try (var _ = new ThreadContextClassLoader(getClass().getClassLoader())) {
             return Failures.call("read files", () -> {
                 FileFinder.Found found = finder.find(session, read.location(), read.format());
-                read.checkApplyTo(found.format());
+                read.checkSupportedBy(found.format());
                 if (found.format() != FileFormat.QFC) {
                     ForeignTableHandle table = foreignTables.describe(session, found.location(), found.format(), found.files(), read.columns(), read.text());
                     return analysis(new ForeignCall(table), table.columns().stream().map(column -> new Descriptor.Field(column.name(), Optional.of(column.type()))));

@@ -87,7 +87,7 @@ final class ForeignPageSource
 
     private boolean isFromFolder(ForeignColumn column)
     {
-        return table.folderColumns().contains(column.name());
+        return table.folderColumns().contains(column.name()) || split.file().folderValues().containsKey(column.name());
     }
 
     @Override

@@ -17,7 +17,7 @@ import static java.util.Objects.requireNonNullElse;
 
 /// The files of one call of `read_files`.
 ///
-/// @param folderColumns the names of those columns whose values come from folders
+/// @param folderColumns the names of those columns whose values come from folders in every file
 /// @param wanted skips files and row groups; the engine still applies it to the rows
 /// @param files stay on the coordinator
 public record ForeignTableHandle(String location, List<ForeignColumn> columns, Set<String> folderColumns, TupleDomain<ForeignColumn> wanted, @JsonIgnore List<ForeignFile> files)

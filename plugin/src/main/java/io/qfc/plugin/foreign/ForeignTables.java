@@ -1,5 +1,6 @@
 package io.qfc.plugin.foreign;
 
+import com.google.common.collect.ImmutableMap;
 import com.google.common.collect.Maps;
 import com.google.inject.Inject;
 import io.qfc.format.segment.ByteSource;
@@ -60,8 +61,13 @@ public final class ForeignTables
         Map<String, ForeignColumn> columns = new LinkedHashMap<>();
         List<ForeignFile> files = new ArrayList<>();
         if (format == FileFormat.PARQUET) {
-            columns.putAll(parquetColumns(session, listed, declared));
-            listed.forEach(file -> files.add(new ForeignFile(file.location(), file.sizeBytes(), Optional.empty(), FolderColumns.values(file))));
+            Map<String, Type> types = new LinkedHashMap<>();
+            listed.stream().gather(Gatherers.mapConcurrent(CONCURRENT_FOOTERS, file -> Map.entry(file, readSchema(session, file)))).forEachOrdered(schema -> {
+                ListedFile file = schema.getKey();
+                schema.getValue().forEach((name, type) -> types.merge(name, declared.getOrDefault(name, type), (earlier, later) -> unite(file, name, earlier, later)));
+                files.add(describeFile(file, Optional.empty(), schema.getValue().keySet()));
+            });
+            types.forEach((name, type) -> columns.put(name, new ForeignColumn(name, type, declared.containsKey(name) ? Spelling.DECLARED : Spelling.STANDARD)));
         }
         else {
             TextSampler sampler = new TextSampler(options, listed.size());
@@ -69,7 +75,7 @@ public final class ForeignTables
                 try (ByteSource source = open(session, file)) {
                     FileCompression compression = FileCompression.of(file.path());
                     TextLayout layout = format == FileFormat.CSV ? sampler.addCsv(source, compression) : sampler.addJson(source, compression);
-                    files.add(new ForeignFile(file.location(), file.sizeBytes(), Optional.of(layout), FolderColumns.values(file)));
+                    files.add(describeFile(file, Optional.of(layout), sampler.namesOfLastFile()));
                 }
             }
             sampler.columns(location, declared, json).forEach(column -> columns.put(column.name(), column));
@@ -82,32 +88,29 @@ public final class ForeignTables
                 folderColumns.add(column.name());
             }
         }
-        addUnseen(location, format, declared, columns);
+        addUnseen(location, format, declared, options, columns);
         if (columns.isEmpty()) {
             throw new TrinoException(QFC_BAD_INPUT, location + " is empty, so it has no columns");
         }
         return new ForeignTableHandle(location, List.copyOf(columns.values()), folderColumns, TupleDomain.all(), files);
     }
 
+    /// @param ownColumns those that the file holds, for which it does not take the values of its folders
+    private static ForeignFile describeFile(ListedFile file, Optional<TextLayout> layout, Set<String> ownColumns)
+    {
+        return new ForeignFile(file.location(), file.sizeBytes(), layout, ImmutableMap.copyOf(Maps.filterKeys(FolderColumns.values(file), name -> !ownColumns.contains(name))));
+    }
+
     /// Only in JSON can a column first appear after the sample. Elsewhere the name must be a mistake.
-    private static void addUnseen(String location, FileFormat format, Map<String, Type> declared, Map<String, ForeignColumn> columns)
+    private static void addUnseen(String location, FileFormat format, Map<String, Type> declared, TextOptions options, Map<String, ForeignColumn> columns)
     {
         declared.forEach((name, type) -> {
             if (format != FileFormat.JSON && !columns.containsKey(name)) {
                 String names = columns.keySet().stream().map(BadValueException::show).collect(joining(", "));
                 throw new TrinoException(COLUMN_NOT_FOUND, "%s has no column %s, which the argument columns names. It has %s".formatted(location, BadValueException.show(name), names));
             }
-            columns.putIfAbsent(name, new ForeignColumn(name, type, Spelling.DECLARED));
+            columns.putIfAbsent(name, new ForeignColumn(name, type, Spelling.ofDates(options.dateFormat(), true)));
         });
-    }
-
-    private Map<String, ForeignColumn> parquetColumns(ConnectorSession session, List<ListedFile> files, Map<String, Type> declared)
-    {
-        Map<String, Type> types = new LinkedHashMap<>();
-        files.stream().gather(Gatherers.mapConcurrent(CONCURRENT_FOOTERS, file -> Map.entry(file, readSchema(session, file)))).forEachOrdered(schema -> {
-            schema.getValue().forEach((name, type) -> types.merge(name, declared.getOrDefault(name, type), (earlier, later) -> unite(schema.getKey(), name, earlier, later)));
-        });
-        return Maps.transformEntries(types, (name, type) -> new ForeignColumn(name, type, declared.containsKey(name) ? Spelling.DECLARED : Spelling.STANDARD));
     }
 
     private static Type unite(ListedFile file, String column, Type earlier, Type later)

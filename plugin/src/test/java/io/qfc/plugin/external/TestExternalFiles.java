@@ -44,7 +44,9 @@ import static io.trino.testing.TestingAccessControlManager.TestingPrivilegeType.
 import static io.trino.testing.TestingAccessControlManager.TestingPrivilegeType.EXECUTE_FUNCTION;
 import static io.trino.testing.TestingAccessControlManager.TestingPrivilegeType.INSERT_TABLE;
 import static io.trino.testing.TestingAccessControlManager.privilege;
+import static io.trino.testing.TransactionBuilder.transaction;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 /// The warehouse lies within the one external location, which is the harder case.
 final class TestExternalFiles
@@ -140,6 +142,13 @@ final class TestExternalFiles
 
         assertUpdate("ALTER TABLE growing SET PROPERTIES closed = false");
         assertAccessDenied(addFiles("growing", "wider.qfc"), "Cannot add a column to table .*growing.*", privilege("growing", ADD_COLUMN));
+        List<Path> before = warehouseFiles();
+        assertThatThrownBy(() -> transaction(getQueryRunner().getTransactionManager(), getQueryRunner().getPlannerContext().getMetadata(), getQueryRunner().getAccessControl()).execute(getSession(), session -> {
+            computeActual(session, addFiles("growing", "wider.qfc"));
+            computeActual(session, "SELECT * FROM absent");
+        })).hasMessageContaining("absent");
+        assertThat(warehouseFiles()).as("files after a rollback").containsExactlyInAnyOrderElementsOf(before);
+
         computeActual(addFiles("growing", "wider.qfc"));
         assertQuery("SELECT * FROM growing", "VALUES (7, NULL, 7)");
     }

@@ -117,6 +117,23 @@ final class TestParquetFiles
         assertThat(read(writeLongs("required int64 n (TIME(NANOS,false));", 1))).isEqualTo("n time(9): [00:00:00.000000001]");
     }
 
+    /// The file was written by pyarrow, and has the values 1, 2 and 3 four times.
+    @Test
+    void testFilterOnDictionaryThatIsCompressedWithLz4()
+            throws IOException
+    {
+        Path file = write(newFolder().resolve("a.parquet"), Files.readAllBytes(Path.of("../test-resources/parquet/lz4-dictionary.parquet")));
+        assertThat(computeScalar("SELECT count(*) FROM %s WHERE n = 2".formatted(relation(file)))).isEqualTo(4L);
+    }
+
+    @Test
+    void testTextDeclaredAsBytes()
+            throws IOException
+    {
+        Path file = write(newFolder().resolve("a.parquet"), exported("SELECT VARCHAR '1234' AS c"));
+        assertThat(query(select(file, "columns => DESCRIPTOR(c varbinary)"))).matches("VALUES to_utf8('1234')");
+    }
+
     @Test
     void testDamage()
             throws IOException

@@ -176,6 +176,65 @@ final class TestTextFiles
     }
 
     @Test
+    void testSeparatorsPastTheSample()
+    {
+        Path folder = newFolder();
+        IntStream.range(0, 300).forEach(index -> write(folder.resolve(index + ".csv"), "price;n\n1;1\n".getBytes(UTF_8)));
+        String maximum = "SELECT max(n) FROM " + relation(folder);
+
+        write(folder.resolve("late.csv"), ("price;n\n" + "1,50;3\n".repeat(6000) + "1,50;2.000\n").getBytes(UTF_8));
+        assertThat(computeScalar(maximum)).isEqualTo(2000L);
+
+        for (String late : List.of("2.000", "1,250")) {
+            write(folder.resolve("late.csv"), ("price;n\n" + "1;3333\n".repeat(6000) + "1;" + late + "\n").getBytes(UTF_8));
+            assertThat(query(maximum)).failure().hasMessageContaining("line 6002, column 'n': '%s' may have a decimal separator or one of thousands".formatted(late));
+        }
+    }
+
+    @Test
+    void testDateFormatHoldsWhereTheSampleIsEmpty()
+    {
+        Path folder = newFolder();
+        IntStream.range(0, 300).forEach(index -> write(folder.resolve(index + ".csv"), "n,closed\n1,\n".getBytes(UTF_8)));
+        write(folder.resolve("late.csv"), ("n,closed\n" + "12345,\n".repeat(6000) + "1,2026-03-04\n").getBytes(UTF_8));
+        assertThat(computeScalar("SELECT max(closed) FROM " + relation(folder, "columns => DESCRIPTOR(closed date)", "date_format => 'yyyy-dd-MM'"))).hasToString("2026-04-03");
+    }
+
+    @Test
+    void testFirstRowIsNeitherLostNorAdded()
+    {
+        assertThat(read(file("a.csv", "1,\\N\n2,5\n"))).isEqualTo("column1 bigint, column2 bigint: [1, null] [2, 5]");
+        assertThat(read(file("a.csv", "1,NA\n2,5\n"), "null_text => 'NA'")).isEqualTo("column1 bigint, column2 bigint: [1, null] [2, 5]");
+        assertThat(read(file("a.csv", "product,2026-01-01\nlamp,5\n"))).isEqualTo("product varchar, 2026-01-01 bigint: [lamp, 5]");
+        assertRefused(QFC_BAD_INPUT, "Set the argument header", file("a.csv", "country,2024\nFR,5\n"));
+        assertThat(read(file("a.csv", "DE,2024\nFR,2025\n"))).isEqualTo("column1 varchar, column2 bigint: [DE, 2024] [FR, 2025]");
+    }
+
+    @Test
+    void testTimeThatTheClocksSkipped()
+    {
+        assertRefused(QFC_BAD_INPUT, "line 2, column 'at'", file("a.csv", "at\n2026-03-29 02:30:00 Europe/Berlin\n"));
+        assertThat(read(file("a.csv", "at\n2026-03-29 03:30:00 Europe/Berlin\n"))).contains("03:30+02:00");
+    }
+
+    @Test
+    void testFolderFillsInForFilesThatLackItsColumn()
+    {
+        Path folder = newFolder();
+        write(folder.resolve("year=2025/a.csv"), "n\n1\n".getBytes(UTF_8));
+        write(folder.resolve("year=2026/b.csv"), "n,year\n2,2027\n".getBytes(UTF_8));
+        assertThat(read(folder)).isEqualTo("n bigint, year bigint: [1, 2025] [2, 2027]");
+    }
+
+    @Test
+    void testObjectWithTooManyFieldsInAll()
+    {
+        String leaf = IntStream.range(0, 80).mapToObj("\"k%s\": 1"::formatted).collect(joining(", ", "{", "}"));
+        String tree = IntStream.range(0, 80).mapToObj(key -> "\"k%s\": %s".formatted(key, leaf)).collect(joining(", ", "{\"tree\": {", "}}"));
+        assertThat(read(file("a.json", tree))).startsWith("tree json:");
+    }
+
+    @Test
     void testFoldersUniteByName()
     {
         Path folder = newFolder();

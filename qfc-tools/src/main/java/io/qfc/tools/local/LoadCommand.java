@@ -125,11 +125,17 @@ public final class LoadCommand
             String wanted = requireNonNull(existing.get(name));
             boolean needsCast = !wanted.equals(type) && !READABLE_TYPE.matcher(wanted).matches();
             if (!wanted.equals(type)) {
-                declared.put(name, needsCast ? "varchar" : wanted);
+                declared.put(name, needsCast ? typeToCastFrom(wanted) : wanted);
             }
             values.add(needsCast ? "CAST(%s AS %s)".formatted(Sql.identifier(name), wanted) : Sql.identifier(name));
         });
         String names = found.keySet().stream().map(Sql::identifier).collect(joining(", "));
         return "INSERT INTO %s (%s) SELECT %s FROM %s".formatted(table.toSql(), names, String.join(", ", values), options.toRelation(location, declared));
+    }
+
+    /// A varchar that is cast to a variant would stay one string.
+    private static String typeToCastFrom(String wanted)
+    {
+        return wanted.equals("variant") ? "json" : "varchar";
     }
 }

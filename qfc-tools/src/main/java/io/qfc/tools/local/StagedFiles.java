@@ -1,5 +1,6 @@
 package io.qfc.tools.local;
 
+import com.google.common.collect.Streams;
 import com.google.common.io.MoreFiles;
 import io.qfc.tools.console.CommandException;
 
@@ -28,6 +29,7 @@ final class StagedFiles
         implements Closeable
 {
     private static final Pattern EXTENSION = Pattern.compile("\\.([^.]+?)(\\.(gz|gzip|zst|zstd))?$", Pattern.CASE_INSENSITIVE);
+    private static final Set<String> DATA_EXTENSIONS = Set.of("csv", "json", "jsonl", "ndjson", "parquet", "qfc", "tsv");
 
     private final Path directory;
     private final Map<Path, Path> originals = new LinkedHashMap<>();
@@ -46,7 +48,7 @@ final class StagedFiles
                 throw new CommandException(path + ": is not a regular file");
             }
         }
-        Set<String> kinds = paths.stream().map(StagedFiles::kindOf).collect(toImmutableSet());
+        Set<String> kinds = paths.stream().map(path -> Files.isDirectory(path) ? kindOfFolder(path) : kindOf(path)).collect(toImmutableSet());
         if (kinds.size() > 1) {
             throw new CommandException("files that are loaded together need the same extension, but these are " + kinds);
         }
@@ -55,7 +57,25 @@ final class StagedFiles
     private static String kindOf(Path path)
     {
         Matcher extension = EXTENSION.matcher(String.valueOf(path.getFileName()));
-        return Files.isDirectory(path) ? "folder" : extension.find() ? extension.group(1).toLowerCase(Locale.ROOT) : "none";
+        return extension.find() ? extension.group(1).toLowerCase(Locale.ROOT) : "none";
+    }
+
+    private static String kindOfFolder(Path folder)
+    {
+        return Streams.stream(MoreFiles.fileTraverser().breadthFirst(folder.resolve(".")))
+                .filter(path -> Files.isRegularFile(path) && !isHidden(path))
+                .map(StagedFiles::kindOf)
+                .filter(DATA_EXTENSIONS::contains)
+                .distinct()
+                .sorted()
+                .reduce((left, right) -> left + " and " + right)
+                .orElse("none");
+    }
+
+    private static boolean isHidden(Path path)
+    {
+        String name = String.valueOf(path.getFileName());
+        return name.startsWith(".") || name.startsWith("_");
     }
 
     static StagedFiles create(List<Path> paths, Path filesDirectory)
@@ -87,9 +107,8 @@ final class StagedFiles
         else if (Files.isDirectory(source) && !source.toRealPath().startsWith(directory) && visitedFolders.add(source.toRealPath())) {
             Files.createDirectory(target);
             for (Path child : MoreFiles.listFiles(source)) {
-                String name = String.valueOf(child.getFileName());
-                if (!name.startsWith(".") && !name.startsWith("_")) {
-                    add(child, target.resolve(name), visitedFolders);
+                if (!isHidden(child)) {
+                    add(child, target.resolve(String.valueOf(child.getFileName())), visitedFolders);
                 }
             }
         }

@@ -1,4 +1,4 @@
-/// The subcommands that work with the local server: `demo`, `server` and `sql`.
+/// The subcommands that work with the local server: `demo`, `server`, `sql`, `load` and `export`.
 @NullMarked
 package io.qfc.tools.local;
 

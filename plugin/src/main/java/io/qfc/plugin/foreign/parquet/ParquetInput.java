@@ -22,7 +22,10 @@ import org.apache.parquet.format.ColumnChunk;
 import org.apache.parquet.format.ColumnMetaData;
 import org.apache.parquet.format.CompressionCodec;
 import org.apache.parquet.format.DataPageHeaderV2;
+import org.apache.parquet.format.Encoding;
+import org.apache.parquet.format.PageEncodingStats;
 import org.apache.parquet.format.PageHeader;
+import org.apache.parquet.format.PageType;
 import org.apache.parquet.format.RowGroup;
 import org.apache.parquet.format.Util;
 
@@ -81,6 +84,8 @@ final class ParquetInput
                 }
                 if (chunk != null && chunk.getCodec() == CompressionCodec.LZ4_RAW) {
                     chunk.setCodec(CompressionCodec.UNCOMPRESSED);
+                    // To skip a row group, the library reads a dictionary straight from the file if it believes that all pages use it.
+                    chunk.setEncoding_stats(List.of(new PageEncodingStats(PageType.DATA_PAGE, Encoding.PLAIN, 1)));
                     lz4Offsets.add(chunk.getData_page_offset());
                     lz4Offsets.add(chunk.getDictionary_page_offset());
                 }

@@ -59,16 +59,35 @@ final class ColumnSample
 
     private void addMembers(JsonNode object)
     {
+        if (!irregular && !tryAddMembers(object)) {
+            irregular = true;
+            members.clear();
+        }
+    }
+
+    /// False if the keys cannot be the fields of a row.
+    private boolean tryAddMembers(JsonNode object)
+    {
+        if (object.size() > MAX_MEMBERS) {
+            return false;
+        }
         try {
-            if (!irregular) {
-                JsonValues.members(object).forEach((name, member) -> members.computeIfAbsent(name, _ -> nested()).add(member));
-                irregular = members.size() > MAX_MEMBERS;
-            }
+            JsonValues.members(object).forEach((name, member) -> members.computeIfAbsent(name, _ -> nested()).add(member));
+            return members.size() <= MAX_MEMBERS && fieldCount() <= TextErrors.MAX_COLUMNS;
         }
         catch (BadValueException _) {
-            // Its keys cannot be the fields of a row.
-            irregular = true;
+            return false;
         }
+    }
+
+    /// At every depth.
+    private int fieldCount()
+    {
+        int count = elements == null ? 0 : elements.fieldCount();
+        for (ColumnSample member : members.values()) {
+            count += 1 + member.fieldCount();
+        }
+        return count;
     }
 
     private static ColumnSample nested()

@@ -14,8 +14,17 @@ import java.util.Optional;
 /// @param names of the file's columns. One that is empty stands for a column that has neither a name nor values.
 public record CsvDialect(String separator, String quote, boolean padded, boolean quotesAll, Optional<String> nullText, int skipLines, boolean header, List<String> names)
 {
+    /// How PostgreSQL, MySQL and Hive write a null.
+    private static final String STANDARD_NULL = "\\N";
+
     public CsvDialect
     {
         names = ImmutableList.copyOf(names);
+    }
+
+    /// Whether a cell that is not quoted stands for null.
+    static boolean isNull(String cell, Optional<String> nullText)
+    {
+        return cell.isEmpty() || cell.equals(STANDARD_NULL) || cell.equals(nullText.orElse(""));
     }
 }

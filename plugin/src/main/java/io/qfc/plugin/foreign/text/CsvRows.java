@@ -15,9 +15,6 @@ import java.util.function.Consumer;
 final class CsvRows
         implements TextRows
 {
-    /// How PostgreSQL, MySQL and Hive write a null.
-    private static final String STANDARD_NULL = "\\N";
-
     private final String file;
     private final TextInput input;
     private final CsvDialect dialect;
@@ -87,7 +84,7 @@ final class CsvRows
         boolean quoted = record.quoted().get(column);
         String text = dialect.padded() && !quoted ? cell.strip() : cell;
         boolean literal = quoted && !dialect.quotesAll();
-        return !literal && (text.isEmpty() || text.equals(STANDARD_NULL) || text.equals(dialect.nullText().orElse(""))) ? null : text;
+        return !literal && CsvDialect.isNull(text, dialect.nullText()) ? null : text;
     }
 
     @Override

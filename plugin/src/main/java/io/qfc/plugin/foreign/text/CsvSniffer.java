@@ -19,6 +19,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.regex.Pattern;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 
 import static com.google.common.collect.ImmutableSet.toImmutableSet;
 import static java.lang.Math.toIntExact;
@@ -151,18 +152,35 @@ final class CsvSniffer
         return narrow && (record.filledWidth() < mostFilled || record.cells().size() != width);
     }
 
-    /// The first record is a header unless it has numbers or dates, and no name above a column of those.
+    /// The first record is a header if it has no numbers or dates, or if one of its cells cannot belong to the column beneath it.
     private boolean isHeader(List<CsvRecord> table)
     {
         List<String> first = table.getFirst().cells();
         List<String> typed = first.stream().filter(this::isTyped).map(String::strip).toList();
-        if (typed.isEmpty() || IntStream.range(0, first.size()).anyMatch(column -> !first.get(column).isBlank() && !isTyped(first.get(column)) && profile(table, column).isTyped())) {
+        if (typed.isEmpty() || IntStream.range(0, first.size()).anyMatch(column -> standsOut(first.get(column), profile(table, column)))) {
             return true;
         }
-        if (typed.size() > 1 && typed.stream().allMatch(YEAR.asMatchPredicate()) && Set.copyOf(typed).size() == typed.size()) {
+        boolean distinctYears = typed.stream().allMatch(YEAR.asMatchPredicate()) && Set.copyOf(typed).size() == typed.size();
+        if (distinctYears && (typed.size() > 1 || hasLoneYear(table))) {
             throw TextErrors.atLine(file, table.getFirst().line(), "this may be a header of years, or data. Set the argument header to true or false");
         }
         return false;
+    }
+
+    /// Whether a cell is a name above numbers or dates, or a date above numbers.
+    private boolean standsOut(String cell, ValueProfile below)
+    {
+        ValueProfile own = profile(Stream.of(cell));
+        return !own.isEmpty() && below.isTyped() && (!own.isTyped() || (own.isTemporal() && !below.isTemporal()));
+    }
+
+    /// Whether the first record has a year above values of which none is one.
+    private static boolean hasLoneYear(List<CsvRecord> table)
+    {
+        List<String> first = table.getFirst().cells();
+        return table.size() > 1 && IntStream.range(0, first.size())
+                .filter(column -> YEAR.matcher(first.get(column).strip()).matches())
+                .anyMatch(column -> cellsBelowFirst(table, column).map(String::strip).noneMatch(YEAR.asMatchPredicate()));
     }
 
     private List<String> names(List<CsvRecord> table, boolean header)
@@ -173,7 +191,7 @@ final class CsvSniffer
         List<String> names = new ArrayList<>();
         for (int column = 0; column < first.size(); column++) {
             String name = header ? toName(first.get(column)) : "";
-            if (name.isEmpty() && header && profile(table, column).isEmpty()) {
+            if (name.isEmpty() && header && cellsBelowFirst(table, column).allMatch(String::isBlank)) {
                 names.add("");
                 continue;
             }
@@ -206,16 +224,24 @@ final class CsvSniffer
 
     private boolean isTyped(String cell)
     {
-        ValueProfile profile = ValueProfile.of(options.dateFormat());
-        profile.add(cell);
-        return profile.isTyped();
+        return profile(Stream.of(cell)).isTyped();
     }
 
     /// Of the values below the first record.
     private ValueProfile profile(List<CsvRecord> table, int column)
     {
+        return profile(cellsBelowFirst(table, column));
+    }
+
+    private ValueProfile profile(Stream<String> cells)
+    {
         ValueProfile profile = ValueProfile.of(options.dateFormat());
-        table.stream().skip(1).filter(record -> column < record.cells().size()).forEach(record -> profile.add(record.cells().get(column)));
+        cells.filter(cell -> !CsvDialect.isNull(cell.strip(), options.nullText())).forEach(profile::add);
         return profile;
+    }
+
+    private static Stream<String> cellsBelowFirst(List<CsvRecord> table, int column)
+    {
+        return table.stream().skip(1).filter(record -> column < record.cells().size()).map(record -> record.cells().get(column));
     }
 }

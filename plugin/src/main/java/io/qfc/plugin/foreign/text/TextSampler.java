@@ -13,15 +13,17 @@ import java.io.IOException;
 import java.nio.CharBuffer;
 import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 
 /// Finds the layout of each text file of a location, and the columns of them all, from the first rows of each. Not thread-safe.
 public final class TextSampler
 {
-    /// The files share this.
+    /// The size of the whole sample, which is divided equally among the files.
     private static final int SAMPLE_CHARS = 4 << 20;
     private static final int MIN_SAMPLE_CHARS_PER_FILE = 16 << 10;
     /// The part in which a CSV file's dialect is looked for.
@@ -30,6 +32,7 @@ public final class TextSampler
     private final TextOptions options;
     private final int charsPerFile;
     private final Map<String, ColumnSample> columns = new LinkedHashMap<>();
+    private final Set<String> namesOfLastFile = new HashSet<>();
     private boolean semicolons;
 
     public TextSampler(TextOptions options, int fileCount)
@@ -41,6 +44,7 @@ public final class TextSampler
     public TextLayout addCsv(ByteSource file, FileCompression compression)
             throws IOException
     {
+        namesOfLastFile.clear();
         CsvDialect dialect = sniff(file, compression);
         semicolons |= dialect.separator().equals(";");
         Map<Integer, ValueProfile> profiles = new HashMap<>();
@@ -77,6 +81,7 @@ public final class TextSampler
     public TextLayout addJson(ByteSource file, FileCompression compression)
             throws IOException
     {
+        namesOfLastFile.clear();
         try (TextInput input = open(file, compression)) {
             JsonRows rows = new JsonRows(file.name(), input, TextRange.all(file));
             while (rows.advance()) {
@@ -87,6 +92,12 @@ public final class TextSampler
             }
             return new TextLayout(compression, options.encoding(), Optional.empty(), rows.isLineBased());
         }
+    }
+
+    /// The columns that the sample of the file which was added last has shown.
+    public Set<String> namesOfLastFile()
+    {
+        return Set.copyOf(namesOfLastFile);
     }
 
     private TextInput open(ByteSource file, FileCompression compression)
@@ -100,13 +111,14 @@ public final class TextSampler
         if (columns.size() == TextErrors.MAX_COLUMNS && !columns.containsKey(name)) {
             throw TextErrors.tooManyColumns(file.name(), line);
         }
+        namesOfLastFile.add(name);
         return columns.computeIfAbsent(name, _ -> new ColumnSample(ValueProfile.of(options.dateFormat())));
     }
 
     /// @param json the type for JSON values that have no one shape
     public List<ForeignColumn> columns(String location, Map<String, Type> declared, Type json)
     {
-        TypeChooser chooser = new TypeChooser(location, Collections2.transform(columns.values(), ColumnSample::scalars), options.decimalComma(), semicolons);
+        TypeChooser chooser = new TypeChooser(location, Collections2.transform(columns.values(), ColumnSample::scalars), options.decimalComma(), options.dateFormat(), semicolons);
         List<ForeignColumn> chosen = new ArrayList<>();
         columns.forEach((name, sample) -> {
             Optional<Type> nested = declared.containsKey(name) ? Optional.empty() : sample.nestedType(json);

@@ -15,6 +15,7 @@ import io.trino.spi.type.ArrayType;
 import io.trino.spi.type.MapType;
 import io.trino.spi.type.RowType;
 import io.trino.spi.type.Type;
+import io.trino.spi.type.VarcharType;
 
 import java.util.List;
 
@@ -68,6 +69,7 @@ public final class Conversions
             case ArrayType array when to instanceof ArrayType wanted -> ofArrays(array, between(array.getElementType(), wanted.getElementType(), spelling));
             case MapType map when to instanceof MapType wanted -> ofMaps(map, between(map.getKeyType(), wanted.getKeyType(), spelling), between(map.getValueType(), wanted.getValueType(), spelling));
             case RowType row when to instanceof RowType wanted && names(wanted).containsAll(names(row)) -> byName(row, wanted, spelling);
+            case VarcharType _ when to == VARBINARY -> copying();
             case ArrayType _, MapType _, RowType _ -> throw new BadValueException("its type %s cannot be read as %s".formatted(from.getDisplayName(), to.getDisplayName()));
             default -> {
                 ValueParser parser = ValueParsers.of(to, spelling);

@@ -101,7 +101,7 @@ public final class JsonValues
     private static Appender scalars(Type type, Spelling spelling)
     {
         ValueParser strings = ValueParsers.of(type, spelling);
-        ValueParser literals = ValueParsers.of(type, new Spelling(false, spelling.datePattern(), spelling.declared()));
+        ValueParser literals = ValueParsers.of(type, Spelling.ofDates(spelling.datePattern(), spelling.declared()));
         boolean json = type.getBaseName().equals(StandardTypes.JSON);
         return (value, out) -> (value.isTextual() ? strings : literals).append(json || value.isContainerNode() ? value.toString() : value.asText(), out);
     }

@@ -24,16 +24,18 @@ public final class TypeChooser
 {
     private final String location;
     private final Optional<Boolean> givenDecimalComma;
+    private final Optional<String> givenDatePattern;
     private final boolean semicolons;
     /// What the columns that leave no doubt use.
     private final Set<Boolean> provenDecimalCommas = new HashSet<>();
     private final Set<String> provenDatePatterns = new HashSet<>();
 
     /// @param semicolons whether they separate the cells, as is usual where the comma separates decimals
-    public TypeChooser(String location, Collection<ValueProfile> columns, Optional<Boolean> givenDecimalComma, boolean semicolons)
+    public TypeChooser(String location, Collection<ValueProfile> columns, Optional<Boolean> givenDecimalComma, Optional<String> givenDatePattern, boolean semicolons)
     {
         this.location = location;
         this.givenDecimalComma = givenDecimalComma;
+        this.givenDatePattern = givenDatePattern;
         this.semicolons = semicolons;
         for (ValueProfile column : columns) {
             boolean point = column.numbers(false).allParse();
@@ -47,7 +49,7 @@ public final class TypeChooser
         }
     }
 
-    /// For a value that programs have written.
+    /// The type of values as programs write them, with decimal points and ISO dates, such as those of folders and of nested JSON.
     public static Type standardType(ValueProfile values)
     {
         return values.isBoolean() ? BOOLEAN : values.numbers(false).type().or(values::temporalType).orElse(VARCHAR);
@@ -58,16 +60,27 @@ public final class TypeChooser
         if (declared.isPresent()) {
             Type type = declared.orElseThrow();
             boolean temporal = type == DATE || type instanceof TimestampType || type instanceof TimestampWithTimeZoneType;
-            return new ForeignColumn(name, type, new Spelling(ValueParsers.isNumber(type) && decimalComma(name, values), temporal ? datePattern(name, values) : Optional.empty(), true));
+            if (ValueParsers.isNumber(type)) {
+                return new ForeignColumn(name, type, numberSpelling(name, values, true));
+            }
+            return new ForeignColumn(name, type, Spelling.ofDates(temporal ? givenDatePattern.or(() -> datePattern(name, values)) : Optional.empty(), true));
         }
         if (values.isBoolean()) {
             return new ForeignColumn(name, BOOLEAN, Spelling.STANDARD);
         }
         if (values.temporalType().isPresent()) {
-            return new ForeignColumn(name, values.temporalType().orElseThrow(), new Spelling(false, datePattern(name, values), false));
+            return new ForeignColumn(name, values.temporalType().orElseThrow(), Spelling.ofDates(datePattern(name, values), false));
         }
-        boolean decimalComma = decimalComma(name, values);
-        return new ForeignColumn(name, values.numbers(decimalComma).type().orElse(VARCHAR), new Spelling(decimalComma, Optional.empty(), false));
+        Spelling spelling = numberSpelling(name, values, false);
+        return new ForeignColumn(name, values.numbers(spelling.decimalComma()).type().orElse(VARCHAR), spelling);
+    }
+
+    /// If the sample has only plain digits, a later value is held to what would have been asked of it in the sample.
+    private Spelling numberSpelling(String name, ValueProfile values, boolean declared)
+    {
+        boolean settled = givenDecimalComma.isPresent() || values.punctuatedExample().isPresent() || provenDecimalCommas.size() == 1;
+        String doubtful = semicolons || !provenDecimalCommas.isEmpty() ? ".," : ",";
+        return new Spelling(decimalComma(name, values), settled ? "" : doubtful, Optional.empty(), declared);
     }
 
     private boolean decimalComma(String name, ValueProfile values)
@@ -77,7 +90,10 @@ public final class TypeChooser
         }
         boolean point = values.numbers(false).allParse();
         boolean comma = values.numbers(true).allParse();
-        if (!comma || (point && values.punctuatedExample().isEmpty())) {
+        if (values.punctuatedExample().isEmpty()) {
+            return provenDecimalCommas.equals(Set.of(true));
+        }
+        if (!comma) {
             return !point && provenDecimalCommas.equals(Set.of(true));
         }
         if (!point) {
@@ -90,7 +106,7 @@ public final class TypeChooser
         if (provenDecimalCommas.isEmpty() && !semicolons && !values.anyComma()) {
             return false;
         }
-        throw ambiguous(name, values.punctuatedExample().orElseThrow(), "may have a decimal separator or one of thousands. Set the argument decimal_separator to '.' or ','");
+        throw ambiguous(name, values.punctuatedExample().orElseThrow(), ValueParsers.AMBIGUOUS_SEPARATOR);
     }
 
     private Optional<String> datePattern(String name, ValueProfile values)

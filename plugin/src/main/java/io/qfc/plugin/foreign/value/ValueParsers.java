@@ -1,5 +1,6 @@
 package io.qfc.plugin.foreign.value;
 
+import com.google.common.base.CharMatcher;
 import com.google.common.math.IntMath;
 import io.airlift.slice.Slices;
 import io.trino.plugin.base.util.JsonTypeUtil;
@@ -57,6 +58,8 @@ public final class ValueParsers
     /// The decoders of files put this half of a surrogate pair in the place of bytes that are no text. No real text has it alone.
     public static final char UNDECODABLE = '\uD800';
 
+    static final String AMBIGUOUS_SEPARATOR = "may have a decimal separator or one of thousands. Set the argument decimal_separator to '.' or ','";
+
     private ValueParsers() {}
 
     /// Appends a value to its builder, and says whether it did.
@@ -70,12 +73,16 @@ public final class ValueParsers
     {
         boolean textual = type instanceof VarcharType || type instanceof CharType;
         Attempt attempt = textual ? text(type) : attempt(type, spelling);
+        CharMatcher doubtful = isNumber(type) ? CharMatcher.anyOf(spelling.doubtfulSeparators()) : CharMatcher.none();
         return (cell, out) -> {
             checkDecoded(cell);
             String text = textual ? cell : cell.strip();
             if (text.isEmpty() && !textual && type != VARBINARY) {
                 out.appendNull();
                 return;
+            }
+            if (doubtful.matchesAnyOf(text) && Numeral.parse(text, false) != null && Numeral.parse(text, true) != null) {
+                throw new BadValueException(BadValueException.show(text) + " " + AMBIGUOUS_SEPARATOR);
             }
             try {
                 if (attempt.append(text, out)) {
@@ -185,7 +192,11 @@ public final class ValueParsers
     {
         LocalDateTime local = moment.date().atTime(requireNonNullElse(moment.time(), LocalTime.MIDNIGHT));
         if (type instanceof TimestampWithTimeZoneType zoned) {
-            return moment.zone() != null && hasPrecision(local.getNano(), zoned.getPrecision()) && appendUnlessNull(type, toZoned(zoned, local.atZone(moment.zone())), out);
+            // A time that the zone's clocks have skipped has no offset.
+            return moment.zone() != null
+                    && !moment.zone().getRules().getValidOffsets(local).isEmpty()
+                    && hasPrecision(local.getNano(), zoned.getPrecision())
+                    && appendUnlessNull(type, toZoned(zoned, local.atZone(moment.zone())), out);
         }
         if (moment.zone() != null) {
             return false;

@@ -110,6 +110,12 @@ public final class ValueProfile
         return !isEmpty() && (allBoolean || withPoint.allParse() || withComma.allParse() || !datePatterns.isEmpty());
     }
 
+    /// Whether the values are dates, with or without times.
+    public boolean isTemporal()
+    {
+        return !datePatterns().isEmpty();
+    }
+
     boolean isBoolean()
     {
         return !isEmpty() && allBoolean;
