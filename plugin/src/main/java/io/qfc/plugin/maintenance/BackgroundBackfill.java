@@ -9,6 +9,7 @@ import io.qfc.metastore.manifest.DataFile;
 import io.qfc.metastore.manifest.FileBatch;
 import io.qfc.metastore.table.Snapshot;
 import io.qfc.plugin.read.ReadOptions;
+import io.qfc.plugin.security.SecurityConfig;
 import io.qfc.plugin.transaction.QfcTransactionManager;
 import io.qfc.plugin.transaction.TableTransaction;
 import io.trino.spi.Node;
@@ -45,11 +46,11 @@ final class BackgroundBackfill
     private final Cache<String, Boolean> failed = CacheBuilder.newBuilder().expireAfterWrite(Duration.ofHours(1)).maximumSize(10_000).build();
 
     @Inject
-    BackgroundBackfill(BackfillConfig config, Node node, QfcTransactionManager transactions, FileMeasurer measurer)
+    BackgroundBackfill(BackfillConfig config, SecurityConfig security, Node node, QfcTransactionManager transactions, FileMeasurer measurer)
     {
         this.transactions = transactions;
         this.measurer = measurer;
-        this.enabled = config.isEnabled() && node.isCoordinator();
+        this.enabled = config.isEnabled() && node.isCoordinator() && security.getMode() != SecurityConfig.Mode.READ_ONLY;
         this.intervalNanos = config.getInterval().roundTo(NANOSECONDS);
     }
 

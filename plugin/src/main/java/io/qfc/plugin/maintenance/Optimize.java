@@ -106,7 +106,7 @@ public final class Optimize
     public Map<String, Long> finish(QfcTransaction transaction, OptimizeHandle call, Collection<Slice> fragments, List<Object> scanned)
     {
         List<DataFile> removed = Lists.transform(scanned, DataFile.class::cast);
-        FileBatch added = transport.receiveFiles(call.write(), fragments);
+        FileBatch added = transport.receiveFiles(transaction, call.write(), fragments);
         Failures.run("optimize table " + call.write().name(), () -> transaction.stage(call.write(), Operation.OPTIMIZE, change -> {
             change.add(added).followRowsWith(new RowValueMatcher(scans, call.write().name(), transaction.table(call.write().tableId()).directory()));
             removed.forEach(file -> change.remove(file.name()));

@@ -57,6 +57,6 @@ final class UndropTable
                 .filter(table -> table.relation().kind() == Relation.Kind.TABLE && table.relation().name().equals(toRelationName(name)))
                 .findFirst()
                 .orElseThrow(() -> new TrinoException(TABLE_NOT_FOUND, "No table %s has been dropped, or it has been purged. See system.dropped_tables".formatted(name)));
-        transaction.changeCatalog(catalog -> catalog.undrop(dropped.tableId()));
+        transaction.undropTable(dropped.tableId());
     }
 }

@@ -1,5 +1,4 @@
-/// Work that keeps a table in shape and changes none of its rows by itself: compaction, expiry, clean-up and statistics,
-/// with the procedures that ask for it.
+/// The procedures that rewrite, clean up, verify, analyse and undo.
 @NullMarked
 package io.qfc.plugin.maintenance;
 

@@ -24,10 +24,10 @@ import io.trino.spi.transaction.IsolationLevel;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.BiConsumer;
 import java.util.function.Consumer;
+import java.util.function.Supplier;
 
 import static io.qfc.plugin.transaction.RelationNames.toNewName;
 import static io.qfc.plugin.transaction.RelationNames.toRelationName;
@@ -47,11 +47,20 @@ public final class QfcTransaction
     private final Map<SchemaTableName, Optional<Relation>> relations = new ConcurrentHashMap<>();
     private final Map<TableId, TableTransaction> tables = new ConcurrentHashMap<>();
     private final Map<TableId, TableFiles> externalTables = new ConcurrentHashMap<>();
-    /// The tables whose files are being written, and which the catalog does not name yet.
-    private final Set<TableId> unnamedTables = ConcurrentHashMap.newKeySet();
+    /// The tables that the transaction has begun to create.
+    private final Map<TableId, Creation> creations = new ConcurrentHashMap<>();
+    private final Map<String, Object> writeResults = new ConcurrentHashMap<>();
     private final Map<String, StatementContext> statements = new ConcurrentHashMap<>();
 
     private volatile Author author = Author.NONE;
+
+    private enum Creation
+    {
+        WRITING,
+        /// The files may be live whatever fails, so a rollback must leave them alone.
+        COMMITTING,
+        ABANDONED,
+    }
 
     QfcTransaction(Catalog catalog, CommitEvents events, boolean autoCommit, IsolationLevel isolation)
     {
@@ -145,6 +154,13 @@ public final class QfcTransaction
         rules.checkCanWriteAlone();
     }
 
+    /// What the sinks of a write have reported. Receiving that uses it up, but the engine may repeat the finish of a write, as when
+    /// the outcome of its commit was unknown. So the transaction keeps it.
+    public <T> T resultOf(QfcWriteHandle write, Class<T> type, Supplier<T> receive)
+    {
+        return type.cast(writeResults.computeIfAbsent(write.operationId(), _ -> receive.get()));
+    }
+
     /// Stages the change that ends a write. See [TableTransaction#stage].
     public void stage(QfcWriteHandle write, Operation operation, Consumer<Transaction> change)
     {
@@ -192,19 +208,25 @@ public final class QfcTransaction
         rules.checkCanWriteAlone();
         catalog.checkAvailable(toNewName(name));
         TableId id = catalog.newTableId();
-        unnamedTables.add(id);
+        creations.put(id, Creation.WRITING);
         return catalog.directory(id);
     }
 
     public void finishCreateTable(SchemaTableName name, TableId id, TableDefinition definition, FileBatch files)
     {
         changeCatalog(signed -> {
-            // From here on the files may be live whatever fails, so a rollback must leave them alone.
-            if (!unnamedTables.remove(id)) {
+            creations.replace(id, Creation.WRITING, Creation.COMMITTING);
+            if (creations.get(id) != Creation.COMMITTING) {
                 throw new TrinoException(TRANSACTION_ALREADY_ABORTED, "The creation of table %s was cancelled".formatted(name));
             }
             events.observe(() -> signed.createTable(toRelationName(name), id, definition, files));
         });
+    }
+
+    /// This counts as a commit to the table, so that its upkeep resumes.
+    public void undropTable(TableId id)
+    {
+        changeCatalog(signed -> events.observe(() -> signed.undrop(id)));
     }
 
     public Cleanup removeOrphanTables(Retention retention)
@@ -215,7 +237,7 @@ public final class QfcTransaction
     /// At most one of these has anything to commit.
     void commit()
     {
-        rules.takeDeferred().ifPresent(Runnable::run);
+        rules.takeDeferred().ifPresent(deferred -> deferred.commit().run());
         tables.values().forEach(TableTransaction::commit);
     }
 
@@ -223,8 +245,9 @@ public final class QfcTransaction
     void rollback()
     {
         tables.values().forEach(TableTransaction::rollback);
-        for (TableId id : unnamedTables) {
-            if (unnamedTables.remove(id)) {
+        rules.takeDeferred().ifPresent(deferred -> deferred.rollback().run());
+        for (TableId id : creations.keySet()) {
+            if (creations.replace(id, Creation.WRITING, Creation.ABANDONED)) {
                 Warehouse.bestEffort(() -> catalog.abandon(id));
             }
         }

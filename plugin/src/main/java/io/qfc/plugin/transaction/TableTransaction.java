@@ -222,7 +222,7 @@ public final class TableTransaction
     public void alterAndAppend(Collection<String> fileNames, UnaryOperator<TableDefinition> edit, Function<TableDefinition, FileBatch> describeFiles)
     {
         Table signed = signed("add_files");
-        rules.runAtCommit(() -> events.observe(() -> signed.alterAndAppend(fileNames, edit, describeFiles)));
+        rules.runAtCommit(() -> events.observe(() -> signed.alterAndAppend(fileNames, edit, describeFiles)), () -> directory().discard(fileNames));
     }
 
     /// Commits at once, on the latest snapshot. See [Table#rollback].

@@ -20,7 +20,10 @@ final class WriteRules
     private final Function<TableId, String> tableNames;
     private @Nullable TableId changedTable;
     private boolean closed;
-    private @Nullable Runnable deferred;
+    private @Nullable Deferred deferred;
+
+    /// A change that waits for the end of the transaction.
+    record Deferred(Runnable commit, Runnable rollback) {}
 
     WriteRules(boolean autoCommit, IsolationLevel isolation, Function<TableId, String> tableNames)
     {
@@ -67,13 +70,19 @@ final class WriteRules
     /// Makes a change that is a commit of its own: at once under autocommit, and otherwise when the transaction commits.
     void runAtCommit(Runnable change)
     {
+        runAtCommit(change, () -> {});
+    }
+
+    /// @param onRollback removes what has been prepared for the change
+    void runAtCommit(Runnable change, Runnable onRollback)
+    {
         if (autoCommit) {
             change.run();
             return;
         }
         synchronized (this) {
             claimAlone();
-            deferred = change;
+            deferred = new Deferred(change, onRollback);
         }
     }
 
@@ -86,9 +95,9 @@ final class WriteRules
     }
 
     /// Only one of a commit and a rollback gets it.
-    synchronized Optional<Runnable> takeDeferred()
+    synchronized Optional<Deferred> takeDeferred()
     {
-        Optional<Runnable> taken = Optional.ofNullable(deferred);
+        Optional<Deferred> taken = Optional.ofNullable(deferred);
         deferred = null;
         return taken;
     }

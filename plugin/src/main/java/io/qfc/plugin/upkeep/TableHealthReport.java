@@ -12,6 +12,7 @@ import io.qfc.plugin.maintenance.compaction.CompactionPolicy;
 import io.qfc.plugin.metadata.system.CatalogReport;
 import io.qfc.plugin.metadata.system.Values;
 import io.qfc.plugin.transaction.QfcTransaction;
+import io.qfc.plugin.transaction.QfcTransactionManager;
 import io.qfc.plugin.transaction.TableTransaction;
 import io.trino.spi.connector.ColumnMetadata;
 import io.trino.spi.connector.ConnectorAccessControl;
@@ -40,12 +41,14 @@ final class TableHealthReport
     /// A longer history is not read to be counted.
     private static final long MAX_ENTRIES_READ = 1000;
 
+    private final QfcTransactionManager transactions;
     private final CompactionTask compaction;
     private final UpkeepStats stats;
 
     @Inject
-    TableHealthReport(CompactionTask compaction, UpkeepStats stats)
+    TableHealthReport(QfcTransactionManager transactions, CompactionTask compaction, UpkeepStats stats)
     {
+        this.transactions = requireNonNull(transactions, "transactions is null");
         this.compaction = requireNonNull(compaction, "compaction is null");
         this.stats = requireNonNull(stats, "stats is null");
     }
@@ -79,7 +82,8 @@ final class TableHealthReport
         Map<SchemaTableName, TableId> tables = new LinkedHashMap<>();
         transaction.listRelations(Optional.empty()).forEach(relation -> relation.tableId().ifPresent(id -> tables.put(toTrinoName(relation.name()), id)));
         tables.keySet().retainAll(accessControl.filterTables(null, ImmutableSet.copyOf(tables.keySet())));
-        return tables.entrySet().stream().map(entry -> describe(session, entry.getKey(), transaction.table(entry.getValue()))).toList();
+        // A transaction holds on to each snapshot that it has read, so every table gets one of its own.
+        return tables.entrySet().stream().map(entry -> transactions.call(own -> describe(session, entry.getKey(), own.table(entry.getValue())))).toList();
     }
 
     private List<@Nullable Object> describe(ConnectorSession session, SchemaTableName name, TableTransaction table)

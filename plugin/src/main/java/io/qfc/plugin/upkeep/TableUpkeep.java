@@ -24,7 +24,7 @@ final class TableUpkeep
 {
     private static final Logger log = Logger.get(TableUpkeep.class);
 
-    /// A lease outlasts a step, and costs at most this many delays when its holder has stopped.
+    /// A lease lasts this many delays. A step that takes longer may be repeated by another cluster.
     private static final int DELAYS_PER_LEASE = 12;
 
     private final QfcTransactionManager transactions;

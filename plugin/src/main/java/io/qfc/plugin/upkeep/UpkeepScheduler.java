@@ -38,7 +38,7 @@ final class UpkeepScheduler
 
     /// The thread works for at most a quarter of the time.
     private static final int REST_PER_WORK = 3;
-    /// The catalog is looked at this seldom, to purge dropped tables.
+    /// The catalog is looked at this seldom, to purge dropped tables and to trim its log.
     private static final int DELAYS_PER_CATALOG_VISIT = 12;
     /// The first visits are spread out, so that thousands of tables make no burst of requests.
     private static final int FIRST_VISITS_PER_DELAY = 50;
@@ -156,6 +156,7 @@ final class UpkeepScheduler
             }
             listedTables = true;
             transactions.run(transaction -> transaction.changeCatalog(Catalog::purgeExpired));
+            transactions.run(transaction -> transaction.changeCatalog(Catalog::trimLog));
         }
         catch (RuntimeException | Error e) {
             warn(e);

@@ -13,7 +13,7 @@ interface UpkeepTask
     /// What `table_health` calls it.
     String name();
 
-    /// Looks at the table's metadata, and changes nothing.
+    /// Changes nothing. It looks at the table's metadata, and reads data files only where statistics cannot decide.
     Outlook inspect(SchemaTableName name, TableTransaction table, Instant now);
 
     sealed interface Outlook

@@ -12,6 +12,7 @@ import io.qfc.metastore.manifest.WriteResultFile;
 import io.qfc.plugin.error.Failures;
 import io.qfc.plugin.plan.QfcWriteHandle;
 import io.qfc.plugin.storage.TableDirectories;
+import io.qfc.plugin.transaction.QfcTransaction;
 
 import java.util.ArrayList;
 import java.util.Collection;
@@ -62,14 +63,14 @@ public final class FragmentTransport
     }
 
     /// The files that the page sinks of a write have made.
-    public FileBatch receiveFiles(QfcWriteHandle write, Collection<Slice> fragments)
+    public FileBatch receiveFiles(QfcTransaction transaction, QfcWriteHandle write, Collection<Slice> fragments)
     {
-        return receive(write, fragments).added();
+        return receive(transaction, write, fragments).added();
     }
 
-    SinkResult receive(QfcWriteHandle write, Collection<Slice> fragments)
+    SinkResult receive(QfcTransaction transaction, QfcWriteHandle write, Collection<Slice> fragments)
     {
-        return Failures.call("write to table " + write.name(), () -> receive(write.tableId(), fragments));
+        return transaction.resultOf(write, SinkResult.class, () -> Failures.call("write to table " + write.name(), () -> receive(write.tableId(), fragments)));
     }
 
     /// Unites what the sinks of a statement sent, and deletes the files that it came in.

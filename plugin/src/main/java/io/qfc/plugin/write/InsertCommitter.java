@@ -70,7 +70,7 @@ public final class InsertCommitter
 
     public void finishCreateTable(QfcWriteHandle write, Collection<Slice> fragments)
     {
-        FileBatch files = transport.receiveFiles(write, fragments);
+        FileBatch files = transport.receiveFiles(transaction, write, fragments);
         if (write.createsTable()) {
             transaction.finishCreateTable(write.name(), write.tableId(), write.definition(), files);
             return;
@@ -95,7 +95,7 @@ public final class InsertCommitter
 
     public void finishInsert(QfcWriteHandle write, Collection<Slice> fragments)
     {
-        FileBatch files = transport.receiveFiles(write, fragments);
+        FileBatch files = transport.receiveFiles(transaction, write, fragments);
         Failures.run("insert into table " + write.name(), () -> transaction.stage(write, Operation.APPEND, change -> change.add(files)));
     }
 }

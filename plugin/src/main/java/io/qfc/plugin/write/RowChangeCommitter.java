@@ -64,9 +64,9 @@ public final class RowChangeCommitter
     {
         ChangeTarget target = statement.changeTarget().orElseThrow(() -> new TrinoException(TRANSACTION_ALREADY_ABORTED, "The statement was cancelled"));
         if (target.stagedCount() != transaction.table(merge.write().tableId()).stagedCount()) {
-            throw new TrinoException(TRANSACTION_CONFLICT, "Another statement of the transaction has changed table %s meanwhile. Run them one after another".formatted(merge.write().name()));
+            throw overlappingStatement(merge.write());
         }
-        SinkResult result = transport.receive(merge.write(), fragments);
+        SinkResult result = transport.receive(transaction, merge.write(), fragments);
         Operation operation = result.added().files().isEmpty() ? Operation.DELETE : Operation.UPDATE;
         Failures.run("change rows of table " + merge.write().name(), () -> transaction.stage(merge.write(), operation, change -> {
             change.add(result.added()).followRowsWith(matcher(merge.write()));
@@ -90,10 +90,14 @@ public final class RowChangeCommitter
     {
         QfcWriteHandle write = InsertCommitter.beginInsert(transaction, table);
         return Failures.call("delete from table " + table.name(), () -> {
+            Pruner pruner = new Pruner(table.definition(), filter(table.plan().scan()));
             List<String> names = new ArrayList<>();
             long rows = 0;
             for (Iterator<DataFile> files = matchingFiles(table.plan().scan()); files.hasNext(); ) {
                 DataFile file = files.next();
+                if (pruner.judge(file) != Verdict.ALL) {
+                    throw overlappingStatement(write);
+                }
                 names.add(file.name());
                 rows += file.liveRowCount();
             }
@@ -110,6 +114,12 @@ public final class RowChangeCommitter
     {
         QfcWriteHandle write = InsertCommitter.beginInsert(transaction, table);
         Failures.run("truncate table " + table.name(), () -> transaction.stage(write, Operation.OVERWRITE, Transaction::removeAll));
+    }
+
+    /// A client may start a statement before another of its transaction has ended.
+    private static TrinoException overlappingStatement(QfcWriteHandle write)
+    {
+        return new TrinoException(TRANSACTION_CONFLICT, "Another statement of the transaction has changed table %s meanwhile. Run them one after another".formatted(write.name()));
     }
 
     private RowMatcher matcher(QfcWriteHandle write)

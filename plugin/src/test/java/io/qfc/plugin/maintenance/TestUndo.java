@@ -75,6 +75,18 @@ final class TestUndo
     }
 
     @Test
+    void testRevertDoesNotPassAReloadInATransaction()
+    {
+        assertUpdate("CREATE TABLE reloaded (x) AS VALUES 1, 2", 2);
+        assertUpdate("DELETE FROM reloaded WHERE x = 1", 1);
+        transaction(getQueryRunner().getTransactionManager(), getQueryRunner().getPlannerContext().getMetadata(), getQueryRunner().getAccessControl()).execute(getSession(), session -> {
+            assertUpdate(session, "TRUNCATE TABLE reloaded");
+            assertUpdate(session, "INSERT INTO reloaded VALUES 1, 2", 2);
+        });
+        assertQueryFails(REVERT.formatted("reloaded", 2), ".*snapshot 3.*has replaced all the table's rows");
+    }
+
+    @Test
     void testRollbackSaysWhatItDiscards()
     {
         assertUpdate("CREATE TABLE rolled (x) AS VALUES 1, 2", 2);

@@ -106,6 +106,25 @@ final class TestBackgroundUpkeep
         assertThat(readOnly.getVisitCount()).isZero();
     }
 
+    @Test
+    void testUndroppedTableIsVisited()
+    {
+        createCatalog("dropping", Map.of());
+        feed("dropping", "", 6);
+        assertUpdate("DROP TABLE dropping.s.t");
+        assertUpdate("CREATE TABLE dropping.s.other (n bigint)");
+
+        Map<String, String> properties = new HashMap<>(UPKEEP);
+        properties.put("qfc.warehouse", directory.resolve("dropping").toString());
+        UpkeepStats stats = createCatalog("undropping", properties);
+        // Upkeep lists the catalog once, and its visit to the other table shows that it has.
+        eventually(() -> assertThat(stats.getVisitCount()).isPositive());
+        assertUpdate("DROP TABLE dropping.s.other");
+
+        assertUpdate("CALL undropping.system.undrop_table('s', 't')");
+        eventually(() -> assertThat(health("undropping", "file_count")).isEqualTo(1));
+    }
+
     /// The commits go past the engine, which would take many times as long over them.
     @Tag("long")
     @Test

@@ -1,6 +1,5 @@
 package io.qfc.metastore.catalog;
 
-import com.google.common.base.Splitter;
 import com.google.common.collect.Lists;
 import io.qfc.metastore.definition.TableDefinition;
 import io.qfc.metastore.error.MetastoreException;
@@ -11,7 +10,6 @@ import io.qfc.metastore.manifest.FileBatch;
 import io.qfc.metastore.manifest.TableDirectory;
 import io.qfc.metastore.manifest.TableId;
 import io.qfc.metastore.store.GeneratedName;
-import io.qfc.metastore.store.Parallel;
 import io.qfc.metastore.store.Store;
 import io.qfc.metastore.store.Warehouse;
 import io.qfc.metastore.table.Cleanup;
@@ -21,14 +19,11 @@ import io.qfc.metastore.table.Table;
 
 import java.time.Duration;
 import java.time.InstantSource;
-import java.util.ArrayList;
-import java.util.HashMap;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.OptionalLong;
 import java.util.Set;
 import java.util.function.BiConsumer;
 import java.util.function.Consumer;
@@ -43,6 +38,8 @@ public final class Catalog
 {
     /// The most characters in the name of a schema or a relation.
     public static final int MAX_NAME_LENGTH = 1024;
+    private static final int TRIMMED_ENTRIES = 256;
+    private static final Duration LOG_RETENTION = Duration.ofDays(1);
 
     private final Warehouse warehouse;
     private final Log<CatalogState> log;
@@ -219,12 +216,13 @@ public final class Catalog
         return Lists.transform(state().dropped(), CatalogState.StoredDrop::table);
     }
 
-    /// Gives a dropped table its name back.
-    public void undrop(TableId id)
+    /// Gives a dropped table its name back, and returns its latest snapshot.
+    public Snapshot undrop(TableId id)
     {
         // A server that keeps no dropped tables may have taken this one for an orphan.
-        new Table(directory(id), () -> state().keptTableIds().contains(id)).snapshot();
+        Snapshot snapshot = new Table(directory(id), () -> state().keptTableIds().contains(id)).snapshot();
         commit(edit -> edit.undrop(id));
+        return snapshot;
     }
 
     /// Deletes dropped tables for good.
@@ -243,28 +241,24 @@ public final class Catalog
         return !table.expiresAt().isAfter(warehouse.clock().instant());
     }
 
+    /// Empties the log's oldest entries, if a batch of them is over a day old. Nothing reads an earlier state of the catalog, and
+    /// each drop writes a whole checkpoint. The empty files stay, since the first release could not open the catalog without them.
+    public void trimLog()
+    {
+        Head<CatalogState> head = head();
+        long oldestVersion = head.entry().oldestVersion() + TRIMMED_ENTRIES;
+        if (oldestVersion > head.version() || log.entry(oldestVersion).timestampMillis() > warehouse.clock().millis() - LOG_RETENTION.toMillis()) {
+            return;
+        }
+        log.buryExpired(log.commit(newOperationId(), head.version(), latest -> {
+            return latest.entry().oldestVersion() < oldestVersion ? Optional.of(Draft.expiry(oldestVersion)) : Optional.empty();
+        }));
+    }
+
     /// Deletes the directories that an interrupted CREATE or DROP left behind, if nothing in them is newer than `retention`.
     public Cleanup removeOrphanTables(Retention retention)
     {
-        long cutoffMillis = retention.cutoffMillis(warehouse.clock());
-        Map<TableId, List<Store.Listed>> orphans = new HashMap<>();
-        for (Store.Listed file : warehouse.list(TableDirectory.TABLES)) {
-            String directory = Splitter.on('/').splitToList(file.path()).get(1);
-            if (GeneratedName.isValid(directory)) {
-                orphans.computeIfAbsent(new TableId(directory), _ -> new ArrayList<>()).add(file);
-            }
-        }
-        Head<CatalogState> head = head();
-        orphans.keySet().removeAll(stateOf(head).keptTableIds());
-        orphans.entrySet().removeIf(table -> table.getKey().createdMillis() > cutoffMillis || table.getValue().stream().anyMatch(file -> file.modified().toEpochMilli() > cutoffMillis));
-        OptionalLong fenceMillis = orphans.keySet().stream().mapToLong(TableId::createdMillis).max();
-        if (fenceMillis.isPresent()) {
-            Head<CatalogState> fenced = log.commit(newOperationId(), head.version(), _ -> Optional.of(Draft.fence(fenceMillis.orElseThrow())));
-            orphans.keySet().removeAll(stateOf(fenced).keptTableIds());
-            Parallel.forEach(orphans.keySet(), id -> warehouse.deleteDirectory(directory(id).path()));
-        }
-        List<Store.Listed> deleted = orphans.values().stream().flatMap(List::stream).toList();
-        return new Cleanup(0, 0, deleted.size(), deleted.stream().mapToLong(Store.Listed::sizeBytes).sum());
+        return new OrphanTableRemoval(warehouse, log, this::head).run(retention);
     }
 
     private Snapshot create(Relation relation, TableDefinition definition, FileBatch files, boolean replace)
@@ -320,7 +314,7 @@ public final class Catalog
         return stateOf(head());
     }
 
-    private static CatalogState stateOf(Head<CatalogState> head)
+    static CatalogState stateOf(Head<CatalogState> head)
     {
         return head.state().orElse(CatalogState.EMPTY);
     }

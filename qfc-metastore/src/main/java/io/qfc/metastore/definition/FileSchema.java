@@ -4,6 +4,7 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.google.common.collect.ImmutableList;
 import io.airlift.slice.Slice;
+import io.qfc.format.expression.Expression;
 import io.qfc.format.schema.DataType;
 import io.qfc.format.schema.FieldDataType;
 import io.qfc.format.schema.FieldPath;
@@ -45,7 +46,13 @@ public final class FileSchema
     }
 
     /// A column, or a member reached through structs alone. These are the fields that have statistics.
-    public record Located(FieldPath path, FieldIds ids, DataType type) {}
+    public record Located(FieldPath path, FieldIds ids, DataType type)
+    {
+        public Expression.Reference reference()
+        {
+            return new Expression.Reference(path, type);
+        }
+    }
 
     private void index(FieldPath path, FieldIds ids, DataType type)
     {
@@ -79,6 +86,11 @@ public final class FileSchema
     public Located field(int fieldId)
     {
         return find(fieldId).orElseThrow(() -> new IllegalArgumentException("no column or struct member has id " + fieldId));
+    }
+
+    public Located fieldAt(FieldPath path)
+    {
+        return field(idAt(path));
     }
 
     public int idAt(FieldPath path)

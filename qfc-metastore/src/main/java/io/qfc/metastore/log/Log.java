@@ -176,11 +176,19 @@ public final class Log<S>
         return new LogCommit<>(warehouse, this, operationId).run(sinceVersion, proposal);
     }
 
-    /// Replaces by tombstones the entries that the head's oldest version and its successors do not need, and deletes old tombstones.
-    public void removeExpired(Head<S> head)
+    /// Replaces by tombstones the entries that the head's oldest version and its successors do not need.
+    ///
+    /// @return the shards that have held only tombstones for long enough to be deleted
+    public List<Long> buryExpired(Head<S> head)
     {
         long cutoffMillis = warehouse.clock().millis() - TOMBSTONE_LIFETIME.toMillis();
-        List<Long> oldShards = files.buryBefore(entry(head.entry().oldestVersion()).checkpoint(), cutoffMillis);
+        return files.buryBefore(entry(head.entry().oldestVersion()).checkpoint(), cutoffMillis);
+    }
+
+    /// [Buries][#buryExpired] the expired entries, and deletes old tombstones.
+    public void removeExpired(Head<S> head)
+    {
+        List<Long> oldShards = buryExpired(head);
         if (oldShards.isEmpty()) {
             return;
         }

@@ -21,7 +21,7 @@ public record ChangedRows(boolean inserted, DataFile file, Optional<DeletionVect
     {
         Map<String, DataFile> earlier = before.filesOutside(after).collect(toMap(DataFile::name, file -> file, (first, _) -> first, LinkedHashMap::new));
         // A deletion vector only grows, unless a commit is undone.
-        boolean mayRestore = !after.commit().is(Operation.DELETE) && !after.commit().is(Operation.UPDATE);
+        boolean mayRestore = !after.commit().isDeleteOrUpdate();
         List<ChangedRows> changes = new ArrayList<>();
         after.filesOutside(before).forEach(now -> {
             DataFile was = earlier.remove(now.name());

@@ -25,6 +25,8 @@ public record Commit(long version, long parentVersion, Instant timestamp, String
     public static final String ROLLED_BACK_TO = "rolled-back-to";
     /// The snapshot whose commit a revert undid.
     public static final String REVERTED = "reverted";
+    /// Is 1 for a transaction that began by truncating the table, which its operation does not tell.
+    static final String TRUNCATED = "truncated";
 
     public Commit
     {
@@ -66,5 +68,10 @@ public record Commit(long version, long parentVersion, Instant timestamp, String
                 Instant.ofEpochMilli(Json.count(json, "timestamp")),
                 Json.text(json, "operation"),
                 Json.textMap(json, "summary"));
+    }
+
+    boolean isDeleteOrUpdate()
+    {
+        return is(Operation.DELETE) || is(Operation.UPDATE);
     }
 }

@@ -11,7 +11,6 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
-import java.util.stream.Stream;
 
 /// Expires a table's oldest snapshots, and deletes what only they reach.
 ///
@@ -104,7 +103,7 @@ final class Expiry
         long version = table.snapshotOf(head).lineage().restoreVersion();
         while (version > Math.max(afterVersion, oldestVersion)) {
             Commit commit = table.snapshotOf(table.log().at(version)).commit();
-            if (commit.changesRows() && Stream.of(Operation.APPEND, Operation.DELETE, Operation.UPDATE).noneMatch(commit::is)) {
+            if (commit.changesRows() && !commit.is(Operation.APPEND) && !commit.isDeleteOrUpdate()) {
                 keepFilesOf(version);
             }
             version = table.snapshotOf(table.log().at(commit.parentVersion())).lineage().restoreVersion();

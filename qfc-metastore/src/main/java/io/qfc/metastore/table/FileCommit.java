@@ -123,6 +123,7 @@ final class FileCommit
             if (!needsHistory || change.base().version() >= table.log().latest().entry().oldestVersion()) {
                 throw e;
             }
+            refused = true;
             throw new MetastoreException.Conflict("Snapshot %s, which this statement read, has expired", change.base().version());
         }
     }
@@ -212,7 +213,11 @@ final class FileCommit
     {
         FileBatch added = new FileBatch(state.added, change.added().sketches());
         FileTotals removed = change.removesAll() ? current.totals() : removedTotals(state.deletions.current());
-        Map<String, String> summary = SnapshotWriter.summarize(change.summary(), FileTotals.of(added.files()), removed);
+        Map<String, String> noted = new HashMap<>(change.summary());
+        if (change.removesAll() && change.operation() != Operation.OVERWRITE && change.replacement().isEmpty()) {
+            noted.put(Commit.TRUNCATED, "1");
+        }
+        Map<String, String> summary = SnapshotWriter.summarize(noted, FileTotals.of(added.files()), removed);
         if (change.operation().changesRows() && !change.removesRows() && change.analyzed().files().isEmpty() && written.isEmpty() && writer.canInline(added)) {
             return writer.append(change.operation(), summary, added);
         }

@@ -11,7 +11,6 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.Set;
 
 /// The rows that a change is going to delete, followed through the commits that overtake it.
 ///
@@ -19,8 +18,6 @@ import java.util.Set;
 /// that has itself deleted one of the rows is a conflict, and not even that for a change that merely rewrites them.
 final class PendingDeletions
 {
-    private static final Set<String> DELETING_OPERATIONS = Set.of(Operation.DELETE.toString(), Operation.UPDATE.toString());
-
     private final Table table;
     private final TableDirectory directory;
     private final Optional<RowMatcher> matcher;
@@ -87,7 +84,7 @@ final class PendingDeletions
         if (matcher.isEmpty()) {
             return false;
         }
-        return commit.changesRows() ? purpose != Purpose.CHANGE && DELETING_OPERATIONS.contains(commit.operation()) : purpose != Purpose.YIELDING_REWRITE;
+        return commit.changesRows() ? purpose != Purpose.CHANGE && commit.isDeleteOrUpdate() : purpose != Purpose.YIELDING_REWRITE;
     }
 
     private Optional<String> findObstacle(Snapshot later)
@@ -145,7 +142,9 @@ final class PendingDeletions
     {
         Snapshot before = table.snapshotOf(table.log().at(rewrite.commit().parentVersion()));
         List<FileRows> candidates = rewrite.filesNotIn(before).stream().map(file -> FileRows.live(file, directory)).toList();
-        List<FileRows> found = matcher.orElseThrow().find(rewrite.definition(), moved, candidates);
+        // A rewrite keeps its rows. So if it has written no more than these, they are all of its rows, and none need be read.
+        boolean movedAll = FileRows.count(moved) == FileRows.count(candidates);
+        List<FileRows> found = movedAll ? candidates : matcher.orElseThrow().find(rewrite.definition(), moved, candidates);
         if (FileRows.count(found) != FileRows.count(moved)) {
             throw Conflicts.causedBy(rewrite.commit(), "rewrote rows that this statement also changes, and they cannot be found again");
         }

@@ -96,7 +96,8 @@ final class Revert
         if (later.is(Operation.ROLLBACK) && later.count(Commit.ROLLED_BACK_TO) < target.version()) {
             return Optional.of("has rolled it back already");
         }
-        return later.is(Operation.OVERWRITE) || later.is(Operation.REPLACE) ? Optional.of("has replaced all the table's rows") : Optional.empty();
+        boolean replacesRows = later.is(Operation.OVERWRITE) || later.is(Operation.REPLACE) || later.count(Commit.TRUNCATED) > 0;
+        return replacesRows ? Optional.of("has replaced all the table's rows") : Optional.empty();
     }
 
     private Optional<Draft> propose(SnapshotWriter writer, Snapshot current)

@@ -7,6 +7,7 @@ import com.google.common.collect.Iterators;
 import io.qfc.format.expression.RowPredicate;
 import io.qfc.format.expression.Verdict;
 import io.qfc.format.schema.DataType;
+import io.qfc.format.schema.FieldPath;
 import io.qfc.format.statistics.ColumnStatistics;
 import io.qfc.format.statistics.DistinctSketch;
 import io.qfc.metastore.definition.TableDefinition;
@@ -97,7 +98,7 @@ public final class Snapshot
         return lineage.dataCommit();
     }
 
-    /// The latest version that removed rows or moved them to other files, as `optimize` does; zero if there is none.
+    /// The latest version that created or replaced the table, or that removed rows or moved them to other files, as `optimize` does.
     public long removalVersion()
     {
         return lineage.removalVersion();
@@ -168,16 +169,16 @@ public final class Snapshot
         return files(predicate, () -> {});
     }
 
-    /// @param checkpoint runs before each manifest and file is judged, and may throw to end a listing that finds nothing for long
-    public Iterator<DataFile> files(RowPredicate predicate, Runnable checkpoint)
+    /// @param checkCancelled runs before each manifest and file is judged, and may throw to end a listing that finds nothing for long
+    public Iterator<DataFile> files(RowPredicate predicate, Runnable checkCancelled)
     {
         Pruner pruner = new Pruner(definition, predicate);
         Iterator<Manifest> surviving = Iterators.filter(manifests.iterator(), manifest -> {
-            checkpoint.run();
+            checkCancelled.run();
             return pruner.judge(manifest) != Verdict.NONE;
         });
         return Iterators.filter(Iterators.concat(Iterators.transform(surviving, manifest -> manifest.files().iterator())), file -> {
-            checkpoint.run();
+            checkCancelled.run();
             return pruner.judge(file) != Verdict.NONE;
         });
     }
@@ -246,6 +247,12 @@ public final class Snapshot
     List<Sketches> sketches()
     {
         return sketches;
+    }
+
+    /// The [#statistics] of the field at a position of the table's definition.
+    public ColumnStatistics statisticsAt(FieldPath path)
+    {
+        return statistics(definition.fileSchema().idAt(path));
     }
 
     /// The body of the checkpoint that this snapshot builds on.

@@ -230,24 +230,7 @@ public final class Table
     /// Commits the rows of an earlier snapshot as a new one. The definition stays, unless the table has been replaced since.
     public Snapshot rollback(long version)
     {
-        Snapshot target = snapshot(version);
-        return commit(newOperationId(), snapshot().version(), (writer, current) -> {
-            if (version < writer.head().entry().oldestVersion()) {
-                throw new MetastoreException.Conflict("Snapshot %s has just expired", version);
-            }
-            boolean replaced = current.lineage().replacedVersion() > version;
-            TableDefinition definition = replaced ? target.definition().toBuilder().reserveIdsBelow(current.definition().nextFieldId()).build() : current.definition();
-            if (!replaced) {
-                SchemaChecks.checkEvolution(target, definition);
-            }
-            return Optional.of(writer.checkpoint(
-                    Operation.ROLLBACK,
-                    Map.of(Commit.ROLLED_BACK_TO, Long.toString(version)),
-                    definition,
-                    target.manifests(),
-                    target.sketches(),
-                    replaced ? SnapshotWriter.Effect.REPLACES_TABLE : SnapshotWriter.Effect.REMOVES_ROWS));
-        });
+        return new Rollback(this, snapshot(version)).run();
     }
 
     /// Undoes the commit that made a snapshot, and keeps the later ones.

@@ -6,12 +6,13 @@ import io.qfc.format.bytes.FormatException;
 import io.qfc.format.file.FileVerifier;
 import io.qfc.format.segment.ByteSource;
 import io.qfc.metastore.error.MetastoreException;
-import io.qfc.metastore.log.Head;
 import io.qfc.metastore.manifest.TableDirectory;
 import io.qfc.metastore.store.Store;
 
+import java.io.FileNotFoundException;
 import java.io.IOException;
-import java.util.ArrayList;
+import java.nio.file.NoSuchFileException;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -38,38 +39,35 @@ public record Verification(long snapshotCount, long fileCount, long sizeBytes, L
     /// @param opener present to read every data file and deletion vector whole
     static Verification run(Table table, Optional<Opener> opener)
     {
-        while (true) {
-            Head<Snapshot> head = table.readHistory(latest -> latest);
-            Verification result = table.readHistory(latest -> check(table, latest, opener));
-            // An expiry may have deleted what was found missing.
-            if (result.faults().isEmpty() || !table.log().hasExpiredSince(head)) {
-                return result;
-            }
-        }
-    }
-
-    private static Verification check(Table table, Head<Snapshot> head, Optional<Opener> opener)
-    {
         TableDirectory directory = table.directory();
-        FileUsage usage = FileUsage.read(table, head.entry().oldestVersion(), head.version(), Set.of());
+        FileUsage usage = readUsage(table);
         Map<String, Store.Listed> stored = Maps.uniqueIndex(directory.warehouse().list(directory.path()), Store.Listed::path);
-        List<String> faults = new ArrayList<>();
+        Map<String, String> faults = new HashMap<>();
         long sizeBytes = 0;
         for (FileUsage.Use use : usage.uses()) {
             Store.Listed file = stored.get(directory.path(use.name()));
             if (file == null) {
-                faults.add("%s is missing".formatted(directory.location(use.name())));
+                faults.put(use.name(), "%s is missing".formatted(directory.location(use.name())));
                 continue;
             }
             sizeBytes += file.sizeBytes();
             if (use.vector().isEmpty() && file.sizeBytes() != use.sizeBytes()) {
-                faults.add("%s has %s bytes instead of %s".formatted(directory.location(use.name()), file.sizeBytes(), use.sizeBytes()));
+                faults.put(use.name(), "%s has %s bytes instead of %s".formatted(directory.location(use.name()), file.sizeBytes(), use.sizeBytes()));
             }
             else if (opener.isPresent()) {
-                findDamage(directory, use, opener.orElseThrow()).ifPresent(faults::add);
+                findDamage(directory, use, opener.orElseThrow()).ifPresent(fault -> faults.put(use.name(), fault));
             }
         }
-        return new Verification(usage.snapshotCount(), usage.uses().size(), sizeBytes, faults.stream().sorted().toList());
+        if (!faults.isEmpty()) {
+            // An expiry may have deleted meanwhile what was found missing.
+            faults.keySet().retainAll(readUsage(table).usedFrom(0));
+        }
+        return new Verification(usage.snapshotCount(), usage.uses().size(), sizeBytes, faults.values().stream().sorted().toList());
+    }
+
+    private static FileUsage readUsage(Table table)
+    {
+        return table.readHistory(head -> FileUsage.read(table, head.entry().oldestVersion(), head.version(), Set.of()));
     }
 
     /// Manifests have been read already.
@@ -85,7 +83,10 @@ public record Verification(long snapshotCount, long fileCount, long sizeBytes, L
             }
             return Optional.empty();
         }
-        catch (FormatException | MetastoreException.Corrupt e) {
+        catch (FileNotFoundException | NoSuchFileException _) {
+            return Optional.of("%s is missing".formatted(location));
+        }
+        catch (FormatException | MetastoreException.Unreadable e) {
             return Optional.of(String.valueOf(e.getMessage()));
         }
         catch (IOException e) {

@@ -18,6 +18,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.stream.IntStream;
 
 import static io.airlift.slice.Slices.utf8Slice;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -189,5 +190,28 @@ final class TestCatalog
         store.reset();
         assertThat(new Numbers(store, clock).catalog().relations(Optional.of("s"))).hasSize(1001);
         assertThat(store.calls()).hasSizeLessThanOrEqualTo(36).allMatch(call -> call.path().startsWith("catalog"));
+    }
+
+    @Test
+    void testOldEntriesOfTheLogAreEmptied()
+    {
+        IntStream.range(0, 300).forEach(schema -> catalog.createSchema("schema" + schema, Map.of()));
+        catalog.trimLog();
+        assertThat(emptyCatalogEntries()).isZero();
+
+        clock.advance(Duration.ofDays(2));
+        catalog.trimLog();
+        assertThat(emptyCatalogEntries()).isGreaterThan(200);
+
+        Numbers restarted = new Numbers(memory, clock);
+        assertThat(restarted.catalog().schemas()).hasSize(301);
+        assertThat(restarted.rows()).containsExactly(1L, 2L, 3L);
+        second.catalog().createSchema("later", Map.of());
+        assertThat(catalog.schemas()).hasSize(302);
+    }
+
+    private long emptyCatalogEntries()
+    {
+        return memory.list("catalog").stream().filter(file -> file.sizeBytes() == 0).count();
     }
 }

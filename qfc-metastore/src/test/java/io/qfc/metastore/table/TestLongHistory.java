@@ -1,5 +1,7 @@
 package io.qfc.metastore.table;
 
+import io.airlift.slice.Slices;
+import io.qfc.format.segment.ByteSource;
 import io.qfc.metastore.error.MetastoreException;
 import io.qfc.metastore.store.Store;
 import io.qfc.metastore.testing.FaultyStore;
@@ -8,6 +10,7 @@ import io.qfc.metastore.testing.MemoryStore;
 import io.qfc.metastore.testing.Numbers;
 import io.qfc.metastore.testing.TickingClock;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
@@ -19,6 +22,7 @@ import java.util.Optional;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.catchThrowable;
+import static org.assertj.core.api.Assertions.fail;
 
 /// Expiry keeps the log to a bounded number of files, at a cost that follows what it expires.
 final class TestLongHistory
@@ -146,6 +150,30 @@ final class TestLongHistory
 
         expire(watched);
         assertThat(memory.paths()).noneMatch(path -> path.endsWith(".qfc"));
+    }
+
+    /// An expiry commits each time that the check opens a file.
+    @Test
+    @Timeout(60)
+    void testVerifyEndsBesideExpiries()
+    {
+        Verification result = watched.table().verify(Optional.of((location, _) -> {
+            commitFillers(1);
+            expire(other);
+            return ByteSource.of(location, Slices.EMPTY_SLICE);
+        }));
+        assertThat(result.faults()).singleElement().asString().contains(".qfc");
+    }
+
+    @Test
+    void testRowsOfAWholeRewriteAreFollowedWithoutReading()
+    {
+        other.insert(2);
+        Transaction delete = watched.deleting(_ -> true).followRowsWith((_, _, _) -> fail("the rows were read"));
+        other.optimizing().commit();
+        other.insert(3);
+        delete.commit();
+        assertThat(other.rows()).containsExactly(3L);
     }
 
     private void commitAndFree(int commits)

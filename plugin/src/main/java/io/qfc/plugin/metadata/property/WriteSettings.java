@@ -18,7 +18,7 @@ import static java.util.stream.Collectors.joining;
 public final class WriteSettings
 {
     /// The digest of a file that was copied in from elsewhere, of whose settings nothing is known.
-    public static final long FOREIGN_DIGEST = 0;
+    public static final long UNKNOWN_SETTINGS_DIGEST = 0;
 
     /// A stored property that users neither set nor see. That it is present says that the table's settings have changed.
     /// Its value is the time of the change in epoch milliseconds, which only servers that record no digests go by.

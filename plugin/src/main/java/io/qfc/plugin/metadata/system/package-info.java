@@ -1,4 +1,4 @@
-/// The tables that describe a table: `$snapshots`, `$files`, `$partitions`, `$properties` and `$columns`.
+/// The system tables: those that describe one table, such as `$files` and `$history`, and those of the catalog's schema `system`.
 @NullMarked
 package io.qfc.plugin.metadata.system;
 

@@ -106,7 +106,7 @@ public final class MaterializedViewRefresher
         }
         QfcWriteHandle write = refresh.write();
         RefreshRecord record = describe(statement, session, storage, sources, complete);
-        FileBatch added = transport.receiveFiles(write, fragments);
+        FileBatch added = transport.receiveFiles(transaction, write, fragments);
         Operation operation = refresh.incremental() ? Operation.APPEND : Operation.OVERWRITE;
         Failures.run("refresh " + storage.name(), () -> transaction.stage(write, operation, change -> {
             if (refresh.incremental()) {
