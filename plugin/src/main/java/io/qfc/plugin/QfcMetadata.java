@@ -103,53 +103,53 @@ final class QfcMetadata
         implements ConnectorMetadata
 {
     private final QfcTransaction transaction;
-    private final NameOperations namespace;
-    private final RelationLister listings;
+    private final NameOperations names;
+    private final RelationLister relations;
     private final TableDefinitionMapper definitions;
     private final SystemTableProvider systemTables;
     private final ViewOperations views;
     private final FreshnessChecker freshness;
     private final MaterializedViewRefresher refreshes;
-    private final TableAlterer evolution;
+    private final TableAlterer alterer;
     private final TableStatisticsEstimator estimates;
     private final Pushdown pushdown;
     private final Backfill backfill;
-    private final InsertCommitter writes;
+    private final InsertCommitter inserts;
     private final RowChangeCommitter rowChanges;
     private final TableProcedures procedures;
     private final Optimize optimize;
 
     QfcMetadata(
             QfcTransaction transaction,
-            NameOperations namespace,
-            RelationLister listings,
+            NameOperations names,
+            RelationLister relations,
             TableDefinitionMapper definitions,
             SystemTableProvider systemTables,
             ViewOperations views,
             FreshnessChecker freshness,
             MaterializedViewRefresher refreshes,
-            TableAlterer evolution,
+            TableAlterer alterer,
             TableStatisticsEstimator estimates,
             Pushdown pushdown,
             Backfill backfill,
-            InsertCommitter writes,
+            InsertCommitter inserts,
             RowChangeCommitter rowChanges,
             TableProcedures procedures,
             Optimize optimize)
     {
         this.transaction = transaction;
-        this.namespace = namespace;
-        this.listings = listings;
+        this.names = names;
+        this.relations = relations;
         this.definitions = definitions;
         this.systemTables = systemTables;
         this.views = views;
         this.freshness = freshness;
         this.refreshes = refreshes;
-        this.evolution = evolution;
+        this.alterer = alterer;
         this.estimates = estimates;
         this.pushdown = pushdown;
         this.backfill = backfill;
-        this.writes = writes;
+        this.inserts = inserts;
         this.rowChanges = rowChanges;
         this.procedures = procedures;
         this.optimize = optimize;
@@ -168,73 +168,73 @@ final class QfcMetadata
     @Override
     public List<String> listSchemaNames(ConnectorSession session)
     {
-        return namespace.schemas();
+        return names.schemas();
     }
 
     @Override
     public boolean schemaExists(ConnectorSession session, String schema)
     {
-        return namespace.schemaExists(schema);
+        return names.schemaExists(schema);
     }
 
     @Override
     public void createSchema(ConnectorSession session, String schema, Map<String, Object> properties, TrinoPrincipal owner)
     {
-        namespace.createSchema(schema);
+        names.createSchema(schema);
     }
 
     @Override
     public void dropSchema(ConnectorSession session, String schema, boolean cascade)
     {
-        namespace.dropSchema(schema, cascade);
+        names.dropSchema(schema, cascade);
     }
 
     @Override
     public void renameSchema(ConnectorSession session, String from, String to)
     {
-        namespace.renameSchema(from, to);
+        names.renameSchema(from, to);
     }
 
     @Override
     public @Nullable ConnectorTableHandle getTableHandle(ConnectorSession session, SchemaTableName name, Optional<ConnectorTableVersion> startVersion, Optional<ConnectorTableVersion> endVersion)
     {
-        return namespace.findTable(session, name, startVersion, endVersion).orElse(null);
+        return names.findTable(session, name, startVersion, endVersion).orElse(null);
     }
 
     @Override
     public void dropTable(ConnectorSession session, ConnectorTableHandle table)
     {
-        namespace.drop(nameOf(table), TABLE);
+        names.drop(nameOf(table), TABLE);
     }
 
     @Override
     public void renameTable(ConnectorSession session, ConnectorTableHandle table, SchemaTableName to)
     {
-        namespace.rename(nameOf(table), to, TABLE);
+        names.rename(nameOf(table), to, TABLE);
     }
 
     @Override
     public List<SchemaTableName> listTables(ConnectorSession session, Optional<String> schema)
     {
-        return List.copyOf(listings.relationTypes(schema).keySet());
+        return List.copyOf(relations.relationTypes(schema).keySet());
     }
 
     @Override
     public Map<SchemaTableName, RelationType> getRelationTypes(ConnectorSession session, Optional<String> schema)
     {
-        return listings.relationTypes(schema);
+        return relations.relationTypes(schema);
     }
 
     @Override
     public Iterator<RelationColumnsMetadata> streamRelationColumns(ConnectorSession session, Optional<String> schema, UnaryOperator<Set<SchemaTableName>> filter)
     {
-        return listings.columns(schema, filter).iterator();
+        return relations.columns(schema, filter).iterator();
     }
 
     @Override
     public Iterator<RelationCommentMetadata> streamRelationComments(ConnectorSession session, Optional<String> schema, UnaryOperator<Set<SchemaTableName>> filter)
     {
-        return listings.comments(schema, filter).iterator();
+        return relations.comments(schema, filter).iterator();
     }
 
     @Override
@@ -318,13 +318,13 @@ final class QfcMetadata
     @Override
     public void renameView(ConnectorSession session, SchemaTableName from, SchemaTableName to)
     {
-        namespace.rename(from, to, VIEW);
+        names.rename(from, to, VIEW);
     }
 
     @Override
     public void dropView(ConnectorSession session, SchemaTableName name)
     {
-        namespace.drop(name, VIEW);
+        names.drop(name, VIEW);
     }
 
     @Override
@@ -354,13 +354,13 @@ final class QfcMetadata
     @Override
     public Map<String, Object> getMaterializedViewProperties(ConnectorSession session, SchemaTableName name, ConnectorMaterializedViewDefinition view)
     {
-        return definitions.tableMetadata(namespace.storageOf(name)).getProperties();
+        return definitions.tableMetadata(names.storageOf(name)).getProperties();
     }
 
     @Override
     public void setMaterializedViewProperties(ConnectorSession session, SchemaTableName name, Map<String, Optional<Object>> properties)
     {
-        evolution.setProperties(namespace.storageOf(name), properties);
+        alterer.setProperties(names.storageOf(name), properties);
     }
 
     @Override
@@ -372,13 +372,13 @@ final class QfcMetadata
     @Override
     public void renameMaterializedView(ConnectorSession session, SchemaTableName from, SchemaTableName to)
     {
-        namespace.rename(from, to, MATERIALIZED_VIEW);
+        names.rename(from, to, MATERIALIZED_VIEW);
     }
 
     @Override
     public void dropMaterializedView(ConnectorSession session, SchemaTableName name)
     {
-        namespace.drop(name, MATERIALIZED_VIEW);
+        names.drop(name, MATERIALIZED_VIEW);
     }
 
     @Override
@@ -434,91 +434,91 @@ final class QfcMetadata
     @Override
     public void addColumn(ConnectorSession session, ConnectorTableHandle table, ColumnMetadata column, ColumnPosition position)
     {
-        evolution.addColumn(session, readable(table), column, position);
+        alterer.addColumn(session, readable(table), column, position);
     }
 
     @Override
     public void dropColumn(ConnectorSession session, ConnectorTableHandle table, ColumnHandle column)
     {
-        evolution.dropColumn(readable(table), (QfcColumnHandle) column);
+        alterer.dropColumn(readable(table), (QfcColumnHandle) column);
     }
 
     @Override
     public void renameColumn(ConnectorSession session, ConnectorTableHandle table, ColumnHandle column, String name)
     {
-        evolution.renameColumn(readable(table), (QfcColumnHandle) column, name);
+        alterer.renameColumn(readable(table), (QfcColumnHandle) column, name);
     }
 
     @Override
     public void setColumnType(ConnectorSession session, ConnectorTableHandle table, ColumnHandle column, Type type)
     {
-        evolution.setColumnType(readable(table), (QfcColumnHandle) column, type);
+        alterer.setColumnType(readable(table), (QfcColumnHandle) column, type);
     }
 
     @Override
     public void dropNotNullConstraint(ConnectorSession session, ConnectorTableHandle table, ColumnHandle column)
     {
-        evolution.dropNotNull(readable(table), (QfcColumnHandle) column);
+        alterer.dropNotNull(readable(table), (QfcColumnHandle) column);
     }
 
     @Override
     public void setDefaultValue(ConnectorSession session, ConnectorTableHandle table, ColumnHandle column, String literal)
     {
-        evolution.setDefault(readable(table), (QfcColumnHandle) column, Optional.of(literal));
+        alterer.setDefault(readable(table), (QfcColumnHandle) column, Optional.of(literal));
     }
 
     @Override
     public void dropDefaultValue(ConnectorSession session, ConnectorTableHandle table, ColumnHandle column)
     {
-        evolution.setDefault(readable(table), (QfcColumnHandle) column, Optional.empty());
+        alterer.setDefault(readable(table), (QfcColumnHandle) column, Optional.empty());
     }
 
     @Override
     public void setColumnComment(ConnectorSession session, ConnectorTableHandle table, ColumnHandle column, Optional<String> comment)
     {
-        evolution.setColumnComment(readable(table), (QfcColumnHandle) column, comment);
+        alterer.setColumnComment(readable(table), (QfcColumnHandle) column, comment);
     }
 
     @Override
     public void addField(ConnectorSession session, ConnectorTableHandle table, List<String> parentPath, String name, Type type, boolean ignoreExisting)
     {
-        evolution.addField(readable(table), parentPath, name, type, ignoreExisting);
+        alterer.addField(readable(table), parentPath, name, type, ignoreExisting);
     }
 
     @Override
     public void dropField(ConnectorSession session, ConnectorTableHandle table, ColumnHandle column, List<String> path)
     {
-        evolution.dropField(readable(table), (QfcColumnHandle) column, path);
+        alterer.dropField(readable(table), (QfcColumnHandle) column, path);
     }
 
     @Override
     public void renameField(ConnectorSession session, ConnectorTableHandle table, List<String> path, String name)
     {
-        evolution.renameField(readable(table), path, name);
+        alterer.renameField(readable(table), path, name);
     }
 
     @Override
     public void setFieldType(ConnectorSession session, ConnectorTableHandle table, List<String> path, Type type)
     {
-        evolution.setFieldType(readable(table), path, type);
+        alterer.setFieldType(readable(table), path, type);
     }
 
     @Override
     public void setTableComment(ConnectorSession session, ConnectorTableHandle table, Optional<String> comment)
     {
-        evolution.setComment(readable(table), comment);
+        alterer.setComment(readable(table), comment);
     }
 
     @Override
     public void setTableProperties(ConnectorSession session, ConnectorTableHandle table, Map<String, Optional<Object>> properties)
     {
-        evolution.setProperties(readable(table), properties);
+        alterer.setProperties(readable(table), properties);
     }
 
     @Override
     public void createTable(ConnectorSession session, ConnectorTableMetadata table, SaveMode saveMode)
     {
-        writes.createTable(table, saveMode);
+        inserts.createTable(table, saveMode);
     }
 
     @Override
@@ -647,13 +647,13 @@ final class QfcMetadata
     public ConnectorOutputTableHandle beginCreateTable(ConnectorSession session, ConnectorTableMetadata table, Optional<ConnectorTableLayout> layout, RetryMode retryMode, boolean replace)
     {
         statement(session).setKind(StatementContext.Kind.INSERT);
-        return writes.beginCreateTable(table, replace);
+        return inserts.beginCreateTable(table, replace);
     }
 
     @Override
     public Optional<ConnectorOutputMetadata> finishCreateTable(ConnectorSession session, ConnectorOutputTableHandle write, Collection<Slice> fragments, Collection<ComputedStatistics> statistics)
     {
-        writes.finishCreateTable((QfcWriteHandle) write, fragments);
+        inserts.finishCreateTable((QfcWriteHandle) write, fragments);
         return Optional.empty();
     }
 
@@ -667,7 +667,7 @@ final class QfcMetadata
     @Override
     public Optional<ConnectorOutputMetadata> finishInsert(ConnectorSession session, ConnectorInsertTableHandle write, List<ConnectorTableHandle> sources, Collection<Slice> fragments, Collection<ComputedStatistics> statistics)
     {
-        writes.finishInsert((QfcWriteHandle) write, fragments);
+        inserts.finishInsert((QfcWriteHandle) write, fragments);
         return Optional.empty();
     }
 

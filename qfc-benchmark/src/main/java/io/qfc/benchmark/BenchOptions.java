@@ -31,7 +31,7 @@ final class BenchOptions
     /// A report is made to be passed on, so it leaves out the values of properties with such names.
     private static final Pattern SECRET = Pattern.compile("(?is)([^=]*(?:secret|password|token|credential|-key)[^=]*=).*");
 
-    @Option(names = "--suite", split = ",", paramLabel = "NAME", completionCandidates = SuiteNames.class, description = "Of ${COMPLETION-CANDIDATES}. Default: all but clients*, events_*, tpch_joins, read_files, growth and soak.")
+    @Option(names = "--suite", split = ",", paramLabel = "NAME", completionCandidates = SuiteNames.class, description = "Of ${COMPLETION-CANDIDATES}. Default: all but clients*, events_*, tpch_joins, duckdb, read_files, growth and soak.")
     List<String> suiteNames = new ArrayList<>();
 
     @Option(names = "--query", split = ",", paramLabel = "PATTERN", description = "Only the queries, or tables, whose whole name matches: q6, 'lookup.*', lineitem.")

@@ -41,7 +41,7 @@ public final class FileExpressions
 
     private Expression resolve(Expression.Reference reference)
     {
-        FileSchema.Located wanted = definition.fileSchema().field(definition.fileSchema().idAt(reference.path()));
+        FileSchema.Located wanted = definition.fileSchema().fieldAt(reference.path());
         int id = wanted.ids().id();
         FileSchema.Located stored = file.find(id).orElse(null);
         if (stored == null) {

@@ -7,8 +7,8 @@ import java.util.function.LongFunction;
 /// The one budget of all the qfc catalogs of a server, so that adding a catalog adds no memory unless it asks for some. Thread-safe.
 public final class ServerMemory
 {
-    /// Sizes that catalogs set for themselves may add up to this share of the heap. That is Trino's whole default headroom,
-    /// and leaves room for an operator who has raised it, which a connector cannot see.
+    /// Sizes that catalogs set for themselves may add up to this share of the heap. The shared pools come on top, so the total can
+    /// exceed Trino's default headroom. That only causes a warning, since a connector cannot see whether the headroom was raised.
     private static final double MAX_RESERVED_SHARE = 0.3;
     private static final double DEFAULT_HEADROOM_SHARE = 0.3;
 

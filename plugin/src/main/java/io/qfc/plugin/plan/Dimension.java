@@ -3,6 +3,7 @@ package io.qfc.plugin.plan;
 import com.google.common.collect.ImmutableList;
 
 import java.util.List;
+import java.util.stream.Stream;
 
 import static io.airlift.slice.SizeOf.estimatedSizeOf;
 import static java.util.Objects.requireNonNull;
@@ -23,11 +24,11 @@ public record Dimension(Plan.Scan scan, List<SplitFile> files, List<QfcColumnHan
         columns = ImmutableList.copyOf(columns);
     }
 
-    /// Counts the list of files, and a guess for the rest.
     public long retainedBytes()
     {
-        long filterValues = scan.filter().domain().getRetainedSizeInBytes(_ -> 0);
-        return filterValues + estimatedSizeOf(files, SplitFile::retainedBytes) + scan.joins().stream().mapToLong(join -> join.dimension().retainedBytes()).sum();
+        long expressionBytes = Stream.concat(keys.stream(), columns.stream()).mapToLong(column -> column.expression().retainedBytes()).sum();
+        long joinBytes = scan.joins().stream().mapToLong(join -> join.dimension().retainedBytes()).sum();
+        return scan.filter().retainedBytes() + expressionBytes + estimatedSizeOf(files, SplitFile::retainedBytes) + joinBytes;
     }
 
     @Override

@@ -30,6 +30,7 @@ import static java.util.Objects.requireNonNull;
 ///
 /// Fields are named by their permanent ids and constants are compared by their bits, so two expressions are equal
 /// exactly when they compute the same thing in the same way, whatever the columns are called at the time.
+/// Only a [Joined] column also carries names. Renaming those makes it unequal, which costs no more than a miss in a cache.
 @JsonTypeInfo(use = JsonTypeInfo.Id.NAME, property = "kind")
 @JsonSubTypes({
         @JsonSubTypes.Type(value = ScanExpression.Field.class, name = "field"),

@@ -15,7 +15,7 @@ import static java.util.Objects.requireNonNull;
 
 /// What is true of every row that a scan returns.
 ///
-/// @param conditions of type `boolean`; they hold whatever is no range of one column
+/// @param conditions the conjuncts that cannot be written as a range of one column
 public record ScanFilter(TupleDomain<QfcColumnHandle> domain, List<ScanExpression> conditions)
 {
     public static final ScanFilter ALL = new ScanFilter(TupleDomain.all(), List.of());

@@ -2,9 +2,11 @@ package io.qfc.plugin.planning;
 
 import com.google.common.collect.Lists;
 import com.google.common.collect.Sets;
+import io.airlift.slice.Slice;
+import io.qfc.format.compute.join.LookupColumn;
 import io.qfc.format.expression.Expression;
+import io.qfc.format.schema.PhysicalType;
 import io.qfc.format.statistics.ColumnStatistics;
-import io.qfc.metastore.definition.FileSchema;
 import io.qfc.metastore.table.Snapshot;
 import io.qfc.plugin.diagnostics.DeclinedException;
 import io.qfc.plugin.error.Cancellation;
@@ -19,6 +21,7 @@ import io.qfc.plugin.read.SnapshotScan;
 import io.trino.spi.connector.ColumnHandle;
 import io.trino.spi.connector.ConnectorSession;
 import io.trino.spi.expression.ConnectorExpression;
+import io.trino.spi.predicate.NullableValue;
 
 import java.util.ArrayList;
 import java.util.List;
@@ -43,6 +46,8 @@ final class ExpressionTranslator
     private static final int FREE_INTERPRETED_VALUES = 2000;
     /// What a remembered value and its result take besides their text.
     private static final int REMEMBERED_OVERHEAD_BYTES = 48;
+    /// A scan sizes its batches by the stored columns. This is how much text a function may copy into each row from elsewhere.
+    private static final int MAX_UNCOUNTED_BYTES = 1024;
 
     private final Snapshot snapshot;
     private final ExpressionConverter converter;
@@ -143,7 +148,22 @@ final class ExpressionTranslator
         if (bound.function() instanceof EngineFunction && !repeatsEnough(compiler.compile(bound.arguments().getFirst()))) {
             throw new DeclinedException("The values given to %s hardly repeat, so Trino computes it faster.".formatted(signature(call)), STORE_THE_RESULT);
         }
+        boolean copiesText = call.storageType().physicalType() == PhysicalType.BINARY && bound.arguments().size() > 1;
+        if (copiesText && uncountedBytes(call) > MAX_UNCOUNTED_BYTES) {
+            throw new DeclinedException("%s would copy a long constant, or a long value of a joined table, for each row.".formatted(signature(call)), "Nothing is needed.");
+        }
         return call;
+    }
+
+    /// The most that the constants and the joined columns of an expression can add to the size of its result.
+    private long uncountedBytes(ScanExpression expression)
+    {
+        return switch (expression) {
+            case ScanExpression.Field _ -> 0;
+            case ScanExpression.Constant(NullableValue constant) -> constant.getValue() instanceof Slice text ? text.length() : 0;
+            case ScanExpression.Joined _ -> compiler.compile(expression) instanceof Expression.Call lookup && lookup.function() instanceof LookupColumn column ? column.maxValueBytes() : 0;
+            case ScanExpression.Call call -> call.arguments().stream().mapToLong(this::uncountedBytes).sum();
+        };
     }
 
     private boolean repeatsEnough(Expression argument)
@@ -155,8 +175,7 @@ final class ExpressionTranslator
 
     private ColumnStatistics statistics(ScanExpression expression)
     {
-        FileSchema schema = snapshot.definition().fileSchema();
-        return compiler.compile(expression).statistics(path -> snapshot.statistics(schema.idAt(path)), snapshot.rowCount());
+        return compiler.compile(expression).statistics(snapshot::statisticsAt, snapshot.rowCount());
     }
 
     private static String signature(ScanExpression.Call call)

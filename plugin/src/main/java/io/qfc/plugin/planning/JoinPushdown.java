@@ -103,7 +103,8 @@ public final class JoinPushdown
             throw new DeclinedException("It is an outer join with a condition besides its keys.", "Filter the small side in a subquery, and the result in WHERE.");
         }
 
-        Dimension dimension = new Dimension(small.plan().scan(), costs.listFiles(large, small), condition.smallKeys(), columnsToKeep(small, condition), isDistinct(small, condition));
+        boolean distinct = isDistinct(small, condition);
+        Dimension dimension = new Dimension(small.plan().scan(), costs.listFiles(large, small), condition.smallKeys(), columnsToKeep(small, condition), distinct);
         Join join = new Join(type != JoinType.INNER, condition.largeKeys(), dimension);
         costs.check(large, small, dimension);
 

@@ -33,7 +33,7 @@ public record FilterSearch(SnapshotScan scan, RowPredicate dynamicFilter)
 
     private boolean hasMatchingRow(DataFile file)
     {
-        // The scan's own listing has ended, which counts as cancelled, so the file is opened past it.
+        // A SnapshotScan opens no file once its listing has ended, as it has by now. So this goes through the TableScan.
         try (OpenFile open = scan.tableScan().open(scan.describe(file))) {
             RangeScan rows = open.scan(open.request(List.of()), RowRange.of(0, file.rowCount()));
             rows.addFilter(open.rewrite(dynamicFilter), Enforcement.EXACT);

@@ -26,7 +26,7 @@ public final class LookupCache
     /// Reading takes a few times the memory of its result, which nothing accounts for. So only this many dimensions are read at once.
     private static final int MAX_CONCURRENT_READS = 2;
     private static final Striped<Lock> READ_LOCKS = Striped.lock(MAX_CONCURRENT_READS);
-    /// One dimension may take this fraction of the cache, so that those of a query fit in it together.
+    /// The cache must hold at least this many dimensions, so that those of one query fit in it together.
     private static final int MIN_DIMENSIONS_IN_CACHE = 4;
 
     private final ByteBoundedCache<Key, Entry> entries;

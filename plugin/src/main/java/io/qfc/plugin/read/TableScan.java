@@ -98,9 +98,12 @@ public final class TableScan
     /// Opens a file for one thread. The caller closes it.
     public OpenFile open(SplitFile file)
     {
-        if (file.joinPass() == 0) {
-            return opener.open(this, file);
-        }
-        return opener.open(laterJoinPasses.computeIfAbsent(file.joinPass(), pass -> new TableScan(plan, opener, evaluator, BoundJoin.inPass(joins, pass))), file);
+        return opener.open(inJoinPass(file.joinPass()), file);
+    }
+
+    /// This scan as one of the passes over a file sees it.
+    public TableScan inJoinPass(int pass)
+    {
+        return pass == 0 ? this : laterJoinPasses.computeIfAbsent(pass, _ -> new TableScan(plan, opener, evaluator, BoundJoin.inPass(joins, pass)));
     }
 }

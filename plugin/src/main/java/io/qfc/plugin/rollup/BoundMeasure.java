@@ -45,8 +45,7 @@ public record BoundMeasure(Rollup.Measure measure, AggregateFunction function, L
 
     static Expression.Reference reference(FileSchema schema, int fieldId)
     {
-        FileSchema.Located field = schema.field(fieldId);
-        return new Expression.Reference(field.path(), field.type());
+        return schema.field(fieldId).reference();
     }
 
     private static Optional<BoundMeasure> bind(Rollup.Measure measure, List<Expression> arguments)

@@ -4,6 +4,7 @@ import com.google.common.collect.Lists;
 import io.airlift.slice.DynamicSliceOutput;
 import io.airlift.slice.Slice;
 import io.qfc.format.array.ColumnArray;
+import io.qfc.format.array.GroupingEquality;
 import io.qfc.format.array.RecordBatch;
 import io.qfc.format.compute.aggregate.Aggregate;
 import io.qfc.format.compute.aggregate.Aggregation;
@@ -43,7 +44,8 @@ final class RollupBuilder
 
         // The input has the keys, then the zones, and then the arguments.
         List<DataType> types = new ArrayList<>();
-        keys.forEach(key -> types.add(bitwiseType(rollup.keyColumn(key).type())));
+        // SQL groups the two zeros together, and one instant in two zones, but a query may group by a function that tells them apart.
+        keys.forEach(key -> types.add(GroupingEquality.bitwiseType(rollup.keyColumn(key).type())));
         zonedKeys.forEach(_ -> types.add(Zones.TYPE));
         int keyCount = types.size();
         arguments.forEach(argument -> types.add(argument.type()));
@@ -56,18 +58,6 @@ final class RollupBuilder
         aggregates.add(Aggregate.COUNT_ROWS);
         this.aggregation = new Aggregation(types, IntStream.range(0, keyCount).boxed().toList(), aggregates);
         this.groups = new GroupTable(aggregation);
-    }
-
-    /// A type whose values are equal only if their bits are. SQL groups the two zeros together, and one instant in two
-    /// zones, but a query may group by a function that tells them apart.
-    private static DataType bitwiseType(DataType type)
-    {
-        return switch (type.physicalType()) {
-            case INT -> DataType.Primitive.INT32;
-            case LONG -> DataType.Primitive.INT64;
-            case WIDE -> new DataType.Decimal(38, 0);
-            case BYTE, SHORT, BINARY, LIST, STRUCT -> type;
-        };
     }
 
     BoundRollup rollup()

@@ -68,6 +68,6 @@ public final class RollupSuggestion
 
     private static DataType typeOf(TableDefinition table, FieldPath path)
     {
-        return table.fileSchema().field(table.fileSchema().idAt(path)).type();
+        return table.fileSchema().fieldAt(path).type();
     }
 }

@@ -22,7 +22,7 @@ final class Zones
         return type instanceof DataType.Timestamp timestamp && timestamp.zoned();
     }
 
-    /// Nulls, and values of a type without zones, all have one.
+    /// The key of each value's zone. It is that of UTC for nulls, and for a type without zones.
     static ColumnArray of(DataType type, ColumnArray values)
     {
         ColumnArray utc = ColumnArrays.constant(TYPE, Scalar.of(ZonedTimes.UTC), values.length());

@@ -1,7 +1,6 @@
 package io.qfc.plugin.split;
 
 import com.google.inject.Inject;
-import io.qfc.metastore.manifest.DataFile;
 import io.qfc.plugin.changes.ChangeSplitSource;
 import io.qfc.plugin.changes.TableChanges;
 import io.qfc.plugin.config.AggregationSessionProperties;
@@ -11,23 +10,16 @@ import io.qfc.plugin.diagnostics.RecentScans;
 import io.qfc.plugin.error.Failures;
 import io.qfc.plugin.foreign.ForeignScans;
 import io.qfc.plugin.foreign.ForeignTableHandle;
-import io.qfc.plugin.maintenance.compaction.CompactionPolicy;
-import io.qfc.plugin.plan.FileSelection;
 import io.qfc.plugin.plan.PageGrouping;
 import io.qfc.plugin.plan.Plan;
-import io.qfc.plugin.plan.QfcColumnHandle;
 import io.qfc.plugin.plan.QfcTableHandle;
-import io.qfc.plugin.plan.ScanFilter;
 import io.qfc.plugin.plan.SplitWork;
-import io.qfc.plugin.read.FilterSearch;
 import io.qfc.plugin.read.ReadOptions;
 import io.qfc.plugin.read.SnapshotScan;
 import io.qfc.plugin.read.TableScanFactory;
 import io.qfc.plugin.split.aggregate.AggregationPlanner;
-import io.qfc.plugin.transaction.ChangeTarget;
 import io.qfc.plugin.transaction.QfcTransaction;
 import io.qfc.plugin.transaction.QfcTransactionManager;
-import io.qfc.plugin.transaction.ScanContext;
 import io.qfc.plugin.transaction.StatementContext;
 import io.trino.spi.NodeManager;
 import io.trino.spi.connector.ColumnHandle;
@@ -40,8 +32,6 @@ import io.trino.spi.connector.Constraint;
 import io.trino.spi.function.table.ConnectorTableFunctionHandle;
 import jakarta.annotation.PreDestroy;
 
-import java.util.Iterator;
-import java.util.List;
 import java.util.Optional;
 import java.util.OptionalLong;
 import java.util.Set;
@@ -57,16 +47,11 @@ import static java.util.Objects.requireNonNull;
 public final class QfcSplitManager
         implements ConnectorSplitManager
 {
-    /// As many as Trino has worker threads. They share the cores to the end of a scan, and more would only open the files more often.
-    private static final int SPLITS_PER_CORE = 2;
     /// An aggregation over so few files is planned in less time than it takes to hand the work to another thread.
     private static final int MAX_FILES_PLANNED_IN_PLACE = 100;
 
     /// An aggregation of fewer rows gains less from a node's cached results than from going to the least busy node.
     private static final long MIN_ROWS_FOR_RESULT_AFFINITY = 100_000;
-
-    /// The keys that a MERGE joins on decide which commits it conflicts with, and its scan could not get far without them anyway.
-    private static final long CHANGE_TARGET_WAIT_MILLIS = 60_000;
 
     private final TableScanFactory scans;
     private final QfcTransactionManager transactions;
@@ -97,7 +82,7 @@ public final class QfcSplitManager
             Constraint constraint)
     {
         if (table instanceof ForeignTableHandle files) {
-            return foreignScans.splits(session, files, wantedSplits(new SplitPlacement(nodes.getWorkerNodes())), ScanSessionProperties.maxSplitSize(session).toBytes(), executor);
+            return foreignScans.splits(session, files, new SplitPlacement(nodes.getWorkerNodes()).wantedSplits(), ScanSessionProperties.maxSplitSize(session).toBytes(), executor);
         }
         Plan plan = ((QfcTableHandle) table).plan();
         return Failures.call("read table " + plan.scan().table().name(), () -> {
@@ -109,7 +94,7 @@ public final class QfcSplitManager
                 return aggregationSplits(session, scan, aggregate, plan.guaranteed(), seeksResults ? placement.forResultsOf(aggregate) : placement);
             }
             StatementContext statement = transaction.statement(session.getQueryId());
-            return rowSplits(session, scan, plan, statement, placement, !dynamicFilterColumns.isEmpty());
+            return new RowSplits(session, statement, plan, scan, executor).source(placement, !dynamicFilterColumns.isEmpty(), log(session, plan));
         });
     }
 
@@ -118,18 +103,6 @@ public final class QfcSplitManager
     {
         TableChanges.Call call = (TableChanges.Call) function;
         return new ChangeSplitSource(transactions.get(transactionHandle).table(call.table().id()), call, executor);
-    }
-
-    /// The engine does not offer every aggregation. So a scan may guess that one follows, unless it is known to feed something else.
-    private static PageGrouping pageGrouping(ConnectorSession session, StatementContext statement, Plan plan, boolean hasDynamicFilters)
-    {
-        if (!ScanSessionProperties.isGroupedPagesEnabled(session) || !(plan instanceof Plan.Scan scan)) {
-            return PageGrouping.NONE;
-        }
-        ScanContext context = statement.scansOf(scan.table().id());
-        List<List<QfcColumnHandle.FromFields>> declined = context.declinedGroupings();
-        boolean mayGuess = declined.isEmpty() && statement.kind() == StatementContext.Kind.OTHER && !hasDynamicFilters && !context.feedsJoinOrFilter();
-        return new PageGrouping(declined.stream().filter(keys -> !keys.isEmpty()).toList(), mayGuess);
     }
 
     private ConnectorSplitSource aggregationSplits(ConnectorSession session, SnapshotScan scan, Plan.Aggregate aggregate, boolean guaranteed, SplitPlacement placement)
@@ -142,63 +115,13 @@ public final class QfcSplitManager
             queue.endListing();
         };
         Executor planner = scan.snapshot().totals().fileCount() <= MAX_FILES_PLANNED_IN_PLACE ? directExecutor() : executor;
-        OptionalLong waitMillis = guaranteed ? OptionalLong.empty() : dynamicFilterWaitMillis(session);
+        OptionalLong waitMillis = guaranteed ? OptionalLong.empty() : QfcSplitSource.dynamicFilterWaitMillis(session);
         return new QfcSplitSource(scan, generator, placement, planner, waitMillis, Optional.empty(), PageGrouping.NONE, new ScanAdvice(log(session, aggregate), false));
-    }
-
-    private ConnectorSplitSource rowSplits(ConnectorSession session, SnapshotScan scan, Plan plan, StatementContext statement, SplitPlacement placement, boolean hasDynamicFilters)
-    {
-        Optional<List<DataFile>> rewrittenFiles = switch (plan.scan().files()) {
-            case FileSelection.Matching _ -> Optional.empty();
-            case FileSelection.Compaction(ScanFilter filter, long smallFileBytes) -> Optional.of(new CompactionPolicy(scan.snapshot().definition(), smallFileBytes).choose(scan.matchingFiles(filter)));
-        };
-        Iterator<DataFile> files = rewrittenFiles.or(statement::incrementalFiles)
-                .map(chosen -> scan.withMatchingPaths(chosen.iterator()))
-                .orElseGet(scan::matchingFiles);
-
-        FileSplitter splitter = new FileSplitter(scan, scan.snapshot().rowCount() / wantedSplits(placement), ScanSessionProperties.maxSplitSize(session).toBytes());
-        SplitGenerator generator = switch (plan) {
-            case Plan.TopN topN -> new TopNSplitGenerator(scan, topN, files, splitter, executor);
-            case Plan.Limit limit -> new RangeSplitGenerator(scan.tableScan(), files, limit.count(), splitter, executor);
-            case Plan.Scan _ -> new RangeSplitGenerator(scan.tableScan(), files, Long.MAX_VALUE, splitter, executor);
-            case Plan.Aggregate _ -> throw new IllegalArgumentException("An aggregation has splits of groups");
-        };
-        // The engine passes no dynamic filter through a top-N, so none is awaited.
-        OptionalLong waitMillis = plan instanceof Plan.TopN ? OptionalLong.empty() : dynamicFilterWaitMillis(session);
-        Optional<ChangeTarget> target = statement.changeTarget().filter(changed -> changed.isScannedBy(plan));
-        if (target.isPresent()) {
-            generator = notingSearch(generator, scan, target.orElseThrow());
-            waitMillis = waitMillis.stream().map(millis -> Math.max(millis, CHANGE_TARGET_WAIT_MILLIS)).findFirst();
-        }
-        PageGrouping grouping = pageGrouping(session, statement, plan, hasDynamicFilters);
-        return new QfcSplitSource(scan, generator, placement, executor, waitMillis, rewrittenFiles, grouping, new ScanAdvice(log(session, plan), hasDynamicFilters));
-    }
-
-    /// The SPI does not tell how many cores a worker has, so this assumes as many as the coordinator's.
-    private static long wantedSplits(SplitPlacement placement)
-    {
-        return (long) SPLITS_PER_CORE * Runtime.getRuntime().availableProcessors() * placement.nodeCount();
-    }
-
-    private static SplitGenerator notingSearch(SplitGenerator generator, SnapshotScan scan, ChangeTarget target)
-    {
-        return (queue, maxSize, dynamicFilter) -> {
-            target.setSearch(scan, new FilterSearch(scan, dynamicFilter));
-            generator.generate(queue, maxSize, dynamicFilter);
-        };
     }
 
     private OfferLog log(ConnectorSession session, Plan plan)
     {
         return recentScans.log(session, plan.scan().table().name());
-    }
-
-    private static OptionalLong dynamicFilterWaitMillis(ConnectorSession session)
-    {
-        if (!ScanSessionProperties.isDynamicFilterPushdownEnabled(session)) {
-            return OptionalLong.empty();
-        }
-        return OptionalLong.of(ScanSessionProperties.dynamicFilteringWaitTimeout(session).toMillis());
     }
 
     @PreDestroy

@@ -4,10 +4,12 @@ import com.google.common.util.concurrent.Futures;
 import io.airlift.concurrent.MoreFutures;
 import io.qfc.format.expression.RowPredicate;
 import io.qfc.metastore.manifest.DataFile;
+import io.qfc.plugin.config.ScanSessionProperties;
 import io.qfc.plugin.error.Failures;
 import io.qfc.plugin.plan.PageGrouping;
 import io.qfc.plugin.read.SnapshotScan;
 import io.qfc.plugin.read.TableScan;
+import io.trino.spi.connector.ConnectorSession;
 import io.trino.spi.connector.ConnectorSplit;
 import io.trino.spi.connector.ConnectorSplitSource;
 import io.trino.spi.connector.DynamicFilterSnapshot;
@@ -19,7 +21,7 @@ import java.util.OptionalLong;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Executor;
 
-/// Hands the engine the splits of a [SplitGenerator], which it runs off the scheduler's thread. The engine asks for one batch at a time.
+/// Hands the engine the splits of a [SplitGenerator], which it runs on the given executor. The engine asks for one batch at a time.
 final class QfcSplitSource
         implements ConnectorSplitSource
 {
@@ -55,6 +57,15 @@ final class QfcSplitSource
         this.grouping = grouping;
         this.advice = advice;
         this.queue = new SplitQueue(scan.snapshot().totals().fileCount(), scan.tableScan().joinPassCount());
+    }
+
+    /// Empty if the session has turned dynamic filters off.
+    static OptionalLong dynamicFilterWaitMillis(ConnectorSession session)
+    {
+        if (!ScanSessionProperties.isDynamicFilterPushdownEnabled(session)) {
+            return OptionalLong.empty();
+        }
+        return OptionalLong.of(ScanSessionProperties.dynamicFilteringWaitTimeout(session).toMillis());
     }
 
     @Override

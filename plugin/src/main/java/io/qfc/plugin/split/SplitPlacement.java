@@ -24,6 +24,9 @@ import static io.airlift.slice.Slices.utf8Slice;
 /// leaves moves only its own share of the data.
 final class SplitPlacement
 {
+    /// Trino's default for `task.max-worker-threads`.
+    private static final int WORKER_THREADS_PER_CORE = 2;
+
     /// The engine gives a split to the less busy of its hosts, which evens out what hashing leaves uneven.
     private static final int HOSTS_PER_SPLIT = 2;
 
@@ -83,4 +86,11 @@ final class SplitPlacement
     }
 
     private record Candidate(long hash, HostAddress address) {}
+
+    /// Enough splits for every worker thread of the cluster. More would only open the files more often. The SPI does not tell how
+    /// many cores a worker has, so this assumes as many as the coordinator's.
+    long wantedSplits()
+    {
+        return (long) WORKER_THREADS_PER_CORE * Runtime.getRuntime().availableProcessors() * nodeCount();
+    }
 }

@@ -108,6 +108,25 @@ final class TestJoinPushdown
     }
 
     @Test
+    void testLongValuesAreNotCopiedForEachRow()
+    {
+        computeActual("CREATE TABLE documents AS SELECT i AS day, rpad('', 60000, 'x') AS body, CAST(rpad('', 60000, 'y') AS json) AS config FROM TABLE(sequence(0, 0)) s(i)");
+        assertPushed("SELECT checksum(config) FROM sales LEFT JOIN documents USING (day)");
+        for (String copying : List.of("body || shop", "coalesce(body, shop)")) {
+            String sql = "SELECT max(length(%s)) FROM sales JOIN documents USING (day)".formatted(copying);
+            QueryId query = getQueryRunner().executeWithPlan(getSession(), sql).queryId();
+            assertThat(computeActual("SELECT reason FROM system.recent_scans WHERE NOT taken AND query_id = '%s'".formatted(query)).getOnlyColumn()).anyMatch(reason -> reason.toString().contains("a long value"));
+        }
+    }
+
+    @Test
+    void testRollupBelowOuterJoinThatRepeatsRows()
+    {
+        computeActual("CREATE TABLE rolled WITH (rollups = ARRAY['count(*) BY narrow']) AS SELECT * FROM sales");
+        assertPushed("SELECT narrow, count(*) FROM rolled LEFT JOIN shops USING (shop) GROUP BY 1");
+    }
+
+    @Test
     void testRowsWithoutMatch()
     {
         assertPushed("SELECT kind, count(*), count(i.item), sum(i.item) FROM sales s LEFT JOIN items i ON s.item = i.item GROUP BY 1");

@@ -28,6 +28,12 @@ final class ReadFilesSuite
     }
 
     @Override
+    public List<Table> tables()
+    {
+        return List.of(Table.FLIGHTS);
+    }
+
+    @Override
     public boolean runsByDefault()
     {
         return false;
@@ -37,9 +43,6 @@ final class ReadFilesSuite
     public List<Comparison> run(Harness harness)
             throws IOException, InterruptedException, SQLException
     {
-        if (!selectedTables(harness).contains(Table.FLIGHTS)) {
-            return List.of();
-        }
         Catalog qfc = harness.plan().qfc();
         Map<String, String> sources = ImmutableMap.of("read_files", harness.loader().flightsWithoutHive(), "hive", harness.loader().sourceQuery(Table.FLIGHTS));
         List<Query> queries = sources.entrySet().stream().map(source -> new Query(source.getKey(), List.of(DROP), catalog -> catalog.createTableAs(SCRATCH_TABLE, source.getValue()))).toList();

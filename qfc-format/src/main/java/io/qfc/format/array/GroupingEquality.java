@@ -21,6 +21,20 @@ public final class GroupingEquality
         return ValueOrder.of(type).map(GroupingEquality::new);
     }
 
+    /// A type with the same arrays as a scalar type, whose values are equal only if their bits are.
+    public static DataType bitwiseType(DataType type)
+    {
+        return switch (type.physicalType()) {
+            case BYTE -> DataType.Primitive.INT8;
+            case SHORT -> DataType.Primitive.INT16;
+            case INT -> DataType.Primitive.INT32;
+            case LONG -> DataType.Primitive.INT64;
+            case WIDE -> DataType.Primitive.UUID;
+            case BINARY -> DataType.Primitive.BINARY;
+            case LIST, STRUCT -> throw new IllegalArgumentException("cannot group by " + type);
+        };
+    }
+
     public boolean equal(FlatArray left, int leftRow, FlatArray right, int rightRow)
     {
         if (left.isNull(leftRow) || right.isNull(rightRow)) {

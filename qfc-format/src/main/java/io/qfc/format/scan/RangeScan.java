@@ -93,7 +93,7 @@ public final class RangeScan
         }
     }
 
-    /// Sets a condition in place of the one last set here. It holds from the next window on.
+    /// Sets a condition in place of the one last set here. It holds from the next batch on.
     public void replaceCutoff(RowPredicate predicate)
     {
         conjuncts.removeAll(cutoff);

@@ -3,9 +3,9 @@ package io.qfc.format.summary;
 import io.qfc.format.array.ColumnArray;
 import io.qfc.format.array.FlatArray;
 import io.qfc.format.array.LongArray;
-import io.qfc.format.array.NarrowOrder;
 import io.qfc.format.array.RecordBatch;
 import io.qfc.format.array.WideArray;
+import io.qfc.format.array.ZonedTimes;
 import io.qfc.format.schema.DataType;
 import io.qfc.format.schema.ExactKind;
 import io.qfc.format.schema.FieldDataType;
@@ -114,7 +114,7 @@ final class SummaryArguments
         FlatArray flat = timestamps.flatten();
         if (flat instanceof WideArray zoned) {
             return row -> {
-                long epochMillis = NarrowOrder.ZONED_TIMESTAMP.key(zoned.high(row));
+                long epochMillis = ZonedTimes.utcMillis(zoned.high(row));
                 return epochMillis * MICROSECONDS_PER_MILLISECOND + zoned.low(row) / PICOSECONDS_PER_MICROSECOND;
             };
         }

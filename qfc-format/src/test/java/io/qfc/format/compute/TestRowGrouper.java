@@ -21,6 +21,7 @@ import java.util.stream.LongStream;
 
 import static com.google.common.collect.ImmutableSet.toImmutableSet;
 import static com.google.common.collect.MoreCollectors.onlyElement;
+import static io.airlift.slice.Slices.utf8Slice;
 import static io.qfc.format.schema.DataType.Primitive.FLOAT64;
 import static io.qfc.format.schema.DataType.Primitive.INT64;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -72,6 +73,15 @@ final class TestRowGrouper
     }
 
     /// Rows have an id, a key whose values are equal for grouping but not in their bits, and a key that rises. None may be lost or changed.
+    @Test
+    void testConstantTextCountsAsExpanded()
+    {
+        RowGrouper grouper = new RowGrouper(List.of(INT64, DataType.Utf8.UNBOUNDED), List.of(0));
+        ColumnArray text = ColumnArrays.constant(DataType.Utf8.UNBOUNDED, Scalar.of(utf8Slice("x".repeat(1000))), BATCH_ROWS);
+        grouper.add(RecordBatch.of(new LongArray(new long[BATCH_ROWS], null), text));
+        assertThat(grouper.retainedBytes()).isGreaterThan(1000L * BATCH_ROWS);
+    }
+
     private static List<RecordBatch> regroup(int risingValues)
     {
         List<Scalar> oddKeys = Arrays.asList(null, Scalar.of(0), Scalar.of(Double.doubleToRawLongBits(-0.0)), Scalar.of(Double.doubleToRawLongBits(Double.NaN)));

@@ -29,7 +29,7 @@ public record CastToDouble(DataType argumentType)
             return Optional.empty();
         }
         DataType from = call.storageType(0);
-        return ExactArithmetic.isExact(from) ? BoundFunction.of(new CastToDouble(from), call.arguments().getFirst()) : Optional.empty();
+        return ExactTypes.isExact(from) ? BoundFunction.of(new CastToDouble(from), call.arguments().getFirst()) : Optional.empty();
     }
 
     @Override
@@ -47,7 +47,7 @@ public record CastToDouble(DataType argumentType)
     @Override
     public FlatArray compute(FlatArray array)
     {
-        int scale = ExactArithmetic.scale(argumentType);
+        int scale = ExactTypes.scale(argumentType);
         double divisor = Math.pow(10, scale);
         long[] bits = new long[array.length()];
         if (array instanceof WideArray wide) {

@@ -20,7 +20,7 @@ record CastToInteger(DataType resultType)
 {
     static Optional<BoundFunction> bind(ScanExpression.Call call)
     {
-        boolean toInteger = ExactArithmetic.isExact(call.storageType()) && !(call.type() instanceof DecimalType);
+        boolean toInteger = ExactTypes.isExact(call.storageType()) && !(call.type() instanceof DecimalType);
         if (!call.matches(ScanExpression.Call.CAST, 1) || !toInteger || !call.arguments().getFirst().type().equals(DOUBLE)) {
             return Optional.empty();
         }

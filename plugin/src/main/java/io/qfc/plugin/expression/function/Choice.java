@@ -99,7 +99,7 @@ record Choice(DataType resultType, Rule rule)
         Statistic<Long> nanCount = all.mayHaveNaN() ? Statistic.unknown() : Statistic.exact(0L);
         Bounds bounds = Bounds.of(all).estimate(identity(), identity());
         if (rule != Rule.FIRST_NOT_NULL) {
-            return Operands.counts(arguments, nanCount, bounds);
+            return Operands.resultStatistics(arguments, nanCount, bounds);
         }
         if (all.isAllNull()) {
             return ColumnStatistics.allNull(first.rowCount());

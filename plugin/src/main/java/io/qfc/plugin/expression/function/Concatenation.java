@@ -76,7 +76,7 @@ record Concatenation()
     @Override
     public ColumnStatistics statistics(List<ColumnStatistics> arguments)
     {
-        ColumnStatistics counts = Operands.counts(arguments, Statistic.exact(0L), Bounds.UNKNOWN);
+        ColumnStatistics counts = Operands.resultStatistics(arguments, Statistic.exact(0L), Bounds.UNKNOWN);
         Statistic<Long> bytes = arguments.stream().map(ColumnStatistics::valueBytes).reduce(Statistic.bound(0L), (left, right) -> left.combine(right, Long::sum));
         return new ColumnStatistics(counts.rowCount(), counts.nullCount(), counts.nanCount(), counts.min(), counts.max(), Statistic.unknown(), bytes);
     }

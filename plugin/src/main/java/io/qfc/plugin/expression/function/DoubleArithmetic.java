@@ -86,14 +86,14 @@ record DoubleArithmetic(ArithmeticOperator operator)
         List<Double> left = finiteBounds(arguments.getFirst());
         List<Double> right = finiteBounds(arguments.getLast());
         if (left.size() < 2 || right.size() < 2 || operator == ArithmeticOperator.MODULO || (operator == ArithmeticOperator.DIVIDE && right.getFirst() <= 0 && right.getLast() >= 0)) {
-            return Operands.counts(arguments.getFirst(), arguments.getLast(), Statistic.unknown());
+            return Operands.resultStatistics(arguments.getFirst(), arguments.getLast(), Statistic.unknown());
         }
         List<Statistic<Scalar>> corners = left.stream()
                 .flatMap(first -> right.stream().map(second -> operator.apply(first, second)))
                 .sorted()
                 .map(corner -> Statistic.bound(Doubles.scalar(corner)))
                 .toList();
-        return Operands.counts(arguments.getFirst(), arguments.getLast(), Statistic.exact(0L)).withBounds(corners.getFirst(), corners.getLast());
+        return Operands.resultStatistics(arguments.getFirst(), arguments.getLast(), Statistic.exact(0L)).withBounds(corners.getFirst(), corners.getLast());
     }
 
     private static List<Double> finiteBounds(ColumnStatistics operand)

@@ -151,12 +151,12 @@ record DoubleFunction(DataType resultType, Routine routine, double scale)
         Bounds bounds = Bounds.of(values);
         if (bounds.allMatch(this::keepsOrder)) {
             Function<Scalar, Scalar> result = value -> Scalar.of(encode(compute(decode(value))));
-            return Operands.counts(List.of(values), values.nanCount(), bounds.estimate(result, result));
+            return Operands.resultStatistics(List.of(values), values.nanCount(), bounds.estimate(result, result));
         }
         if (routine == Routine.ABS && bounds.allMatch((_, _) -> true)) {
             double greatest = Math.max(-decode(values.min().boundValue().orElseThrow()), decode(values.max().boundValue().orElseThrow()));
-            return Operands.counts(List.of(values), values.nanCount(), bounds.estimate(_ -> Scalar.of(encode(0)), _ -> Scalar.of(encode(greatest))));
+            return Operands.resultStatistics(List.of(values), values.nanCount(), bounds.estimate(_ -> Scalar.of(encode(0)), _ -> Scalar.of(encode(greatest))));
         }
-        return Operands.counts(List.of(values), Statistic.unknown(), Bounds.UNKNOWN);
+        return Operands.resultStatistics(List.of(values), Statistic.unknown(), Bounds.UNKNOWN);
     }
 }

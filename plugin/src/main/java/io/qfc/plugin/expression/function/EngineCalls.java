@@ -62,7 +62,7 @@ final class EngineCalls
     private static boolean isPlain(Type type)
     {
         DataType stored = TypeMapping.toStorageType(type);
-        return ExactArithmetic.isExact(stored) || Timeline.of(stored).isPresent() || type instanceof VarcharType || List.of(BOOLEAN, REAL, DOUBLE).contains(type);
+        return ExactTypes.isExact(stored) || Timeline.of(stored).isPresent() || type instanceof VarcharType || List.of(BOOLEAN, REAL, DOUBLE).contains(type);
     }
 
     /// Tries a listed call on one value, in such a way that all its constants are used.

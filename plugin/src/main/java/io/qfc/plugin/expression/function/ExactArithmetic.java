@@ -19,6 +19,9 @@ import java.util.Optional;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
+import static io.qfc.plugin.expression.function.ExactTypes.fits;
+import static io.qfc.plugin.expression.function.ExactTypes.isExact;
+import static io.qfc.plugin.expression.function.ExactTypes.scale;
 import static io.trino.spi.type.BigintType.BIGINT;
 
 /// Arithmetic on integers and unscaled decimals, in 64 bits and without checks. It equals Trino's
@@ -54,7 +57,7 @@ public record ExactArithmetic(ArithmeticOperator operator, long leftFactor, long
         DataType result = call.storageType();
         List<DataType> types = IntStream.range(0, call.arguments().size()).mapToObj(call::storageType).toList();
         // A boolean is stored as the zero or the one that it is cast to.
-        boolean exactOperands = types.stream().allMatch(ExactArithmetic::isExact) || types.equals(List.of(DataType.Primitive.BOOLEAN));
+        boolean exactOperands = types.stream().allMatch(ExactTypes::isExact) || types.equals(List.of(DataType.Primitive.BOOLEAN));
         if (!isExact(result) || result.physicalType() == PhysicalType.WIDE || !exactOperands) {
             return Optional.empty();
         }
@@ -83,19 +86,6 @@ public record ExactArithmetic(ArithmeticOperator operator, long leftFactor, long
             return Optional.empty();
         }
         return Optional.of(new ExactArithmetic(operator, LongMath.pow(10, leftShift), LongMath.pow(10, rightShift), result));
-    }
-
-    static boolean isExact(DataType type)
-    {
-        return switch (type) {
-            case DataType.Primitive.INT8, DataType.Primitive.INT16, DataType.Primitive.INT32, DataType.Primitive.INT64 -> true;
-            default -> type instanceof DataType.Decimal;
-        };
-    }
-
-    static int scale(DataType type)
-    {
-        return type instanceof DataType.Decimal decimal ? decimal.scale() : 0;
     }
 
     @Override
@@ -139,7 +129,7 @@ public record ExactArithmetic(ArithmeticOperator operator, long leftFactor, long
     @Override
     public ColumnStatistics statistics(List<ColumnStatistics> arguments)
     {
-        ColumnStatistics counts = Operands.counts(arguments.getFirst(), arguments.getLast(), Statistic.exact(0L));
+        ColumnStatistics counts = Operands.resultStatistics(arguments.getFirst(), arguments.getLast(), Statistic.exact(0L));
         List<Long> left = bounds(arguments.getFirst(), leftFactor);
         List<Long> right = bounds(arguments.getLast(), rightFactor);
         if (counts.isAllNull() || left.size() < 2 || right.size() < 2) {
@@ -188,17 +178,5 @@ public record ExactArithmetic(ArithmeticOperator operator, long leftFactor, long
                 .filter(value -> value.bitLength() < Long.SIZE)
                 .map(BigInteger::longValue)
                 .toList();
-    }
-
-    /// Whether an exact type can hold the unscaled value.
-    static boolean fits(DataType type, BigInteger value)
-    {
-        return switch (type) {
-            case DataType.Decimal decimal -> value.abs().compareTo(BigInteger.TEN.pow(decimal.precision())) < 0;
-            case DataType.Primitive.INT8 -> value.bitLength() < Byte.SIZE;
-            case DataType.Primitive.INT16 -> value.bitLength() < Short.SIZE;
-            case DataType.Primitive.INT32 -> value.bitLength() < Integer.SIZE;
-            default -> value.bitLength() < Long.SIZE;
-        };
     }
 }

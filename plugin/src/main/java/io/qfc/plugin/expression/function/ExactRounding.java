@@ -36,8 +36,8 @@ record ExactRounding(DataType argumentType, RoundingMode mode, long divisor, lon
         if (mode == null || !isNarrowAndExact(call.storageType(0)) || !isNarrowAndExact(call.storageType())) {
             return Optional.empty();
         }
-        int fromScale = ExactArithmetic.scale(call.storageType(0));
-        int toScale = ExactArithmetic.scale(call.storageType());
+        int fromScale = ExactTypes.scale(call.storageType(0));
+        int toScale = ExactTypes.scale(call.storageType());
         Optional<Long> wantedDigits = call.arguments().size() == 1 ? Optional.of((long) toScale) : call.constantLong(1);
         if (toScale > fromScale || wantedDigits.isEmpty() || wantedDigits.orElseThrow() < fromScale - MAX_DROPPED_DIGITS) {
             return Optional.empty();
@@ -49,7 +49,7 @@ record ExactRounding(DataType argumentType, RoundingMode mode, long divisor, lon
 
     private static boolean isNarrowAndExact(DataType type)
     {
-        return ExactArithmetic.isExact(type) && type.physicalType() != PhysicalType.WIDE;
+        return ExactTypes.isExact(type) && type.physicalType() != PhysicalType.WIDE;
     }
 
     @Override
@@ -82,7 +82,7 @@ record ExactRounding(DataType argumentType, RoundingMode mode, long divisor, lon
     private boolean fits(Scalar value)
     {
         long quotient = LongMath.divide(((Scalar.Narrow) value).value(), divisor, mode);
-        return ExactArithmetic.fits(resultType, BigInteger.valueOf(quotient).multiply(BigInteger.valueOf(multiplier)));
+        return ExactTypes.fits(resultType, BigInteger.valueOf(quotient).multiply(BigInteger.valueOf(multiplier)));
     }
 
     @Override

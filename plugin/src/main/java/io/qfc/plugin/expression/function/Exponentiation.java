@@ -59,6 +59,6 @@ enum Exponentiation
     @Override
     public ColumnStatistics statistics(List<ColumnStatistics> arguments)
     {
-        return Operands.counts(arguments, Statistic.unknown(), Bounds.UNKNOWN);
+        return Operands.resultStatistics(arguments, Statistic.unknown(), Bounds.UNKNOWN);
     }
 }

@@ -54,13 +54,13 @@ final class Operands
     }
 
     /// The statistics of the results of two operands, but for their bounds.
-    static ColumnStatistics counts(ColumnStatistics left, ColumnStatistics right, Statistic<Long> nanCount)
+    static ColumnStatistics resultStatistics(ColumnStatistics left, ColumnStatistics right, Statistic<Long> nanCount)
     {
-        return counts(List.of(left, right), nanCount, Bounds.UNKNOWN);
+        return resultStatistics(List.of(left, right), nanCount, Bounds.UNKNOWN);
     }
 
     /// The statistics of the results, with the nulls of the operands.
-    static ColumnStatistics counts(List<ColumnStatistics> operands, Statistic<Long> nanCount, Bounds bounds)
+    static ColumnStatistics resultStatistics(List<ColumnStatistics> operands, Statistic<Long> nanCount, Bounds bounds)
     {
         long rowCount = operands.getFirst().rowCount();
         if (operands.stream().anyMatch(ColumnStatistics::isAllNull)) {

@@ -8,8 +8,8 @@ import java.util.OptionalLong;
 
 /// One of Trino's scalar functions, bound to its argument types and its constant parameters.
 ///
-/// Two functions must be equal if they were bound from the same call, so implementations are records. What a
-/// function declares about nulls and order, it declares by being a [UnaryFunction] or a [MonotonicFunction].
+/// Functions that are bound from equal calls must be equal, so that a scan computes them once. [EngineFunction] is the exception.
+/// [UnaryFunction] and [MonotonicFunction] supply the handling of nulls and bounds for functions of one argument.
 public interface ScanFunction
         extends ScalarFunction
 {

@@ -62,7 +62,7 @@ record TimeAddition(DataType resultType, Timeline timeline, CalendarUnit unit)
     @Override
     public ColumnStatistics statistics(List<ColumnStatistics> arguments)
     {
-        ColumnStatistics counts = Operands.counts(arguments.get(AMOUNT), arguments.get(TIME), Statistic.exact(0L));
+        ColumnStatistics counts = Operands.resultStatistics(arguments.get(AMOUNT), arguments.get(TIME), Statistic.exact(0L));
         Bounds amounts = Bounds.of(arguments.get(AMOUNT));
         Bounds times = Bounds.of(arguments.get(TIME));
         if (counts.isAllNull() || !amounts.allMatch((_, _) -> true) || !times.allMatch(timeline::areOrdinary)) {

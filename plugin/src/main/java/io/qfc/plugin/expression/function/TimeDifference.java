@@ -65,7 +65,7 @@ record TimeDifference(DataType argumentType, Timeline timeline, CalendarUnit uni
     {
         ColumnStatistics starts = arguments.getFirst();
         ColumnStatistics ends = arguments.getLast();
-        ColumnStatistics counts = Operands.counts(starts, ends, Statistic.exact(0L));
+        ColumnStatistics counts = Operands.resultStatistics(starts, ends, Statistic.exact(0L));
         if (counts.isAllNull() || !timeline.areOrdinary(starts) || !timeline.areOrdinary(ends)) {
             return counts;
         }

@@ -44,7 +44,7 @@ public record WideningCast(DataType from, DataType resultType)
     /// The expression beneath any casts that only widen an integer or a decimal.
     public static ScanExpression withoutExactWidening(ScanExpression expression)
     {
-        if (expression instanceof ScanExpression.Call call && ExactArithmetic.isExact(call.storageType()) && bind(call).isPresent()) {
+        if (expression instanceof ScanExpression.Call call && ExactTypes.isExact(call.storageType()) && bind(call).isPresent()) {
             return withoutExactWidening(call.arguments().getFirst());
         }
         return expression;

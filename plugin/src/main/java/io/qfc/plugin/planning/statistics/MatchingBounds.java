@@ -4,7 +4,6 @@ import io.qfc.format.expression.Expression;
 import io.qfc.format.expression.RowPredicate;
 import io.qfc.format.expression.Verdict;
 import io.qfc.format.schema.DataType;
-import io.qfc.format.schema.FieldPath;
 import io.qfc.format.schema.PhysicalType;
 import io.qfc.format.statistics.ColumnStatistics;
 import io.qfc.metastore.manifest.DataFile;
@@ -77,11 +76,11 @@ final class MatchingBounds
             return Optional.empty();
         }
         if (wholeManifests.size() == snapshot.manifests().size()) {
-            return NumberLine.range(expression.type(), expression.statistics(path -> snapshot.statistics(idAt(path)), snapshot.rowCount()));
+            return NumberLine.range(expression.type(), expression.statistics(snapshot::statisticsAt, snapshot.rowCount()));
         }
         long rowCount = wholeManifests.stream().mapToLong(manifest -> manifest.totals().rowCount()).sum()
                 + otherFiles.stream().mapToLong(DataFile::liveRowCount).sum();
-        return NumberLine.range(expression.type(), expression.statistics(path -> byFieldId.computeIfAbsent(idAt(path), this::merge), rowCount));
+        return NumberLine.range(expression.type(), expression.statistics(path -> byFieldId.computeIfAbsent(snapshot.definition().fileSchema().idAt(path), this::merge), rowCount));
     }
 
     /// Text and nested values have no place on the planner's number line, so merging their statistics would be wasted.
@@ -101,10 +100,5 @@ final class MatchingBounds
             merged = merged.merge(type, file.statistics(snapshot.definition(), fieldId));
         }
         return merged;
-    }
-
-    private int idAt(FieldPath path)
-    {
-        return snapshot.definition().fileSchema().idAt(path);
     }
 }

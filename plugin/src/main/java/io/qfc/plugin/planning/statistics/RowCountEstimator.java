@@ -99,7 +99,7 @@ final class RowCountEstimator
         long runRows = Math.ceilDiv(file.rowCount(), (long) RUNS_PER_FILE * RangeScan.BATCH_ROWS) * RangeScan.BATCH_ROWS;
         try (OpenFile open = scan.open(file)) {
             FieldReaders readers = open.readers();
-            Map<FieldPath, Expression> fields = Maps.toMap(filter.fields(), path -> open.rewrite(new Expression.Reference(path, snapshot.definition().fileSchema().field(idAt(path)).type())));
+            Map<FieldPath, Expression> fields = Maps.toMap(filter.fields(), path -> open.rewrite(snapshot.definition().fileSchema().fieldAt(path).reference()));
             double rows = 0;
             for (long start = 0; start < file.rowCount(); start += runRows) {
                 RowRange run = new RowRange(start, Math.min(start + runRows, file.rowCount()));

@@ -50,7 +50,7 @@ public final class SnapshotDistributions
         }
         ValueDistribution values = known.get(expression);
         if (values == null) {
-            ColumnStatistics statistics = expression.statistics(path -> snapshot.statistics(idAt(path)), snapshot.rowCount());
+            ColumnStatistics statistics = expression.statistics(snapshot::statisticsAt, snapshot.rowCount());
             double distinct = isUnique(expression) ? statistics.rowCount() - statistics.nullCount().boundValue().orElse(0L) : distinct(expression);
             values = new ValueDistribution(expression.type(), statistics, Math.min(distinct, limitOfDistinct(expression, statistics)));
             known.put(expression, values);

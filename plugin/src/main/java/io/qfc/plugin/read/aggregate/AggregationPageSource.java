@@ -225,7 +225,7 @@ public final class AggregationPageSource
     public void close()
     {
         if (pass != null) {
-            pass.queue().stop(new MorselQueue.Stop.LimitReached());
+            pass.queue().stop(new MorselQueue.Stop.NoMoreWanted());
             pass = null;
         }
         results.ifPresent(SplitResults::stopStoring);

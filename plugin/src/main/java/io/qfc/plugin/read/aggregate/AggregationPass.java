@@ -136,7 +136,7 @@ final class AggregationPass
             tableBytes += each.tableBytes();
         }
         if (worker.table().groupCount() >= input.groupLimit()) {
-            queue.stop(new MorselQueue.Stop.LimitReached());
+            queue.stop(new MorselQueue.Stop.NoMoreWanted());
         }
         else if (tableBytes > input.split().memoryBytes() && MultiPassAggregation.isDivisible(worker.table())) {
             queue.stop(new MorselQueue.Stop.Overflow(queue.progress()));

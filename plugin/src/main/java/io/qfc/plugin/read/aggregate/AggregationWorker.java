@@ -72,7 +72,7 @@ final class AggregationWorker
                 addState(state);
             }
             case Morsel.Rows rows -> {
-                beginShare(rows.result().filter(result -> result.isWanted(0)).orElse(null));
+                beginShare(rows.result().filter(PendingResult::isWanted).orElse(null));
                 scanner.scan(rows, this);
                 if (share != null) {
                     share.morselCount++;
@@ -99,7 +99,7 @@ final class AggregationWorker
         }
         RecordBatch state = share.table.exportState();
         table.mergeState(aggregation, state);
-        if (share.result.isWanted(0)) {
+        if (share.result.isWanted()) {
             share.result.add(aggregation, state, share.morselCount);
         }
         share = null;
@@ -122,8 +122,11 @@ final class AggregationWorker
 
     private boolean endStep()
     {
-        if (share != null && !share.result.isWanted(share.table.retainedBytes())) {
-            endShare();
+        if (share != null) {
+            share.result.reportTableSize(share.table.retainedBytes());
+            if (!share.result.isWanted()) {
+                endShare();
+            }
         }
         scanBytes = scanner.retainedBytes() + (share == null ? 0 : share.table.retainedBytes());
         tableBytes = table.retainedBytes();

@@ -135,7 +135,7 @@ final class MorselPlanner
     {
         FileSchema schema = scan.definition().fileSchema();
         return term.fields().stream()
-                .map(path -> schema.field(schema.idAt(path)))
+                .map(schema::fieldAt)
                 .anyMatch(field -> field.type() instanceof DataType.Timestamp
                         || field.type() == DataType.Primitive.DATE
                         || scan.definition().timeIndex().equals(OptionalInt.of(field.ids().id())));

@@ -24,8 +24,8 @@ final class MorselQueue
         record Overflow(double progress)
                 implements Stop {}
 
-        /// The engine wants no more groups than there are by now.
-        record LimitReached()
+        /// The engine needs no further groups, because a limit is met or the page source was closed.
+        record NoMoreWanted()
                 implements Stop {}
 
         record Failure(Throwable cause)

@@ -23,11 +23,16 @@ final class PendingResult
         this.morselsLeft = morselCount;
     }
 
-    /// Whether the result is still to be stored, when one thread's table for it has this size.
-    boolean isWanted(long tableBytes)
+    /// Whether the result is still to be stored.
+    boolean isWanted()
     {
-        results.checkSize(tableBytes);
         return results.isStoring();
+    }
+
+    /// Says how large one thread's table for the result has grown. If that is too large, the split stores no more results.
+    void reportTableSize(long bytes)
+    {
+        results.checkSize(bytes);
     }
 
     /// @param state of so many whole morsels

@@ -18,9 +18,9 @@ import java.util.concurrent.atomic.AtomicLong;
 /// One split's use of the [ResultCache]. Thread-safe.
 final class SplitResults
 {
-    /// One result may take this fraction of the cache while it is computed.
+    /// A result is stored only if the cache could hold this many of its size.
     private static final int MIN_RESULTS_IN_CACHE = 8;
-    /// The results of one split may take this fraction.
+    /// A split stops storing once the cache could not hold the results of this many splits like it.
     private static final int MIN_SPLITS_IN_CACHE = 2;
     /// Equal work may be held up by its own query's limits, which must not hold up this query for long.
     private static final long MAX_WAIT_SECONDS = 30;

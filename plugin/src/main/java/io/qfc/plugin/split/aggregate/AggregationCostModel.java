@@ -15,7 +15,7 @@ import java.util.List;
 record AggregationCostModel(long nodeMemoryBytes, long maxSingleNodeRows, long minSplitRows, long minThreadRows, int nodeCount, int coresPerNode)
 {
     /// Trino runs about this many splits on each core at a time.
-    private static final int SPLITS_PER_CORE = 4;
+    private static final int DRIVERS_PER_CORE = 4;
     private static final long MIN_SPLIT_MEMORY_BYTES = 8 << 20;
     /// A further thread is used only if every thread's table of groups could be this many times its expected size.
     private static final int MEMORY_HEADROOM = 2;
@@ -32,10 +32,10 @@ record AggregationCostModel(long nodeMemoryBytes, long maxSingleNodeRows, long m
         double estimate(long rows, double share);
     }
 
-    /// @param firstSet the position of the first of the sets that the split takes
-    /// @param endSet the position after the last
+    /// @param firstFileGroup the position of the first of the sets that the split takes
+    /// @param endFileGroup the position after the last
     /// @param maxThreads what the rows and the memory suffice for, however many cores a worker has
-    record PlannedSplit(int firstSet, int endSet, InputSize size, double expectedBytes, long memoryBytes, int maxThreads)
+    record PlannedSplit(int firstFileGroup, int endFileGroup, InputSize size, double expectedBytes, long memoryBytes, int maxThreads)
     {
         boolean fitsMemory()
         {
@@ -88,7 +88,7 @@ record AggregationCostModel(long nodeMemoryBytes, long maxSingleNodeRows, long m
     private int maxThreads(InputSize size, double expectedBytes, long memoryBytes)
     {
         long tablesThatFit = (long) (memoryBytes / (MEMORY_HEADROOM * expectedBytes + 1));
-        return Math.clamp(Math.min(tablesThatFit, (size.work() + size.openingWork()) / minThreadRows), 1, Integer.MAX_VALUE);
+        return Math.clamp(Math.min(tablesThatFit, (size.work() + size.rollupOpeningWork()) / minThreadRows), 1, Integer.MAX_VALUE);
     }
 
     /// Whether every split's groups fit in its memory, and none has so much of the work that the cluster would wait for it.
@@ -124,7 +124,7 @@ record AggregationCostModel(long nodeMemoryBytes, long maxSingleNodeRows, long m
 
     private int concurrentSplitsPerNode()
     {
-        return SPLITS_PER_CORE * coresPerNode;
+        return DRIVERS_PER_CORE * coresPerNode;
     }
 
     private long minSplitMemoryBytes()

@@ -14,6 +14,7 @@ import io.qfc.plugin.expression.FilterTerms;
 import io.qfc.plugin.plan.AggregationInput;
 import io.qfc.plugin.plan.ProvenTerms;
 import io.qfc.plugin.read.SnapshotScan;
+import io.qfc.plugin.read.TableScan;
 import io.qfc.plugin.rollup.BoundRollup;
 import io.qfc.plugin.rollup.EdgeEstimator;
 import io.qfc.plugin.rollup.RollupQuery;
@@ -64,10 +65,16 @@ final class AggregationInputPlanner
         FileSchema schema = table.fileSchema();
         this.fieldsRead = Stream.concat(filter.fields().stream(), compiled.inputs().stream().flatMap(input -> input.fields().stream()))
                 .distinct()
-                .map(path -> schema.field(schema.idAt(path)))
+                .map(schema::fieldAt)
                 .toList();
         this.terms = new FilterTerms(scan.tableScan().plan().filter(), scan.tableScan().compiler());
-        this.rollups = declared.stream().flatMap(rollup -> RollupQuery.of(rollup, compiled, filter).stream()).map(EdgeEstimator::new).toList();
+        // The first pass of an outer join does not look at its keys, but the later ones do.
+        TableScan lastPass = scan.tableScan().inJoinPass(scan.tableScan().joinPassCount() - 1);
+        this.rollups = declared.stream()
+                .filter(rollup -> keepsRowCounts || RollupQuery.of(rollup, compiled.recompile(lastPass.compiler()), lastPass.filter()).isPresent())
+                .flatMap(rollup -> RollupQuery.of(rollup, compiled, filter).stream())
+                .map(EdgeEstimator::new)
+                .toList();
         this.groups = new DisjointFileGroups(table, compiled);
     }
 

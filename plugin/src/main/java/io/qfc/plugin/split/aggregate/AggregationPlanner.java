@@ -78,7 +78,7 @@ public final class AggregationPlanner
 
         List<SplitWork.Groups> splits = new ArrayList<>();
         for (AggregationCostModel.PlannedSplit split : planSplits(costModel(session), scan, compiled, groups)) {
-            List<AggregationInput> inputs = groups.subList(split.firstSet(), split.endSet()).stream().flatMap(FileGroup::inputs).toList();
+            List<AggregationInput> inputs = groups.subList(split.firstFileGroup(), split.endFileGroup()).stream().flatMap(FileGroup::inputs).toList();
             splits.add(new SplitWork.Groups(inputs, split.memoryBytes(), split.maxThreads()));
         }
         RollupAdvice.logUsed(log, scan, usedRollups(splits));
@@ -103,7 +103,7 @@ public final class AggregationPlanner
     private static void suggestRollup(ConnectorSession session, OfferLog log, SnapshotScan scan, Plan.Aggregate aggregate, CompiledAggregation compiled, List<FileGroup> groups)
     {
         InputSize size = groups.stream().map(FileGroup::size).reduce(InputSize.ZERO, InputSize::plus);
-        boolean usesNone = size.openingWork() == 0;
+        boolean usesNone = size.rollupOpeningWork() == 0;
         if (AggregationSessionProperties.isRollupsEnabled(session) && usesNone && size.work() > 0 && size.rows() >= AggregationSessionProperties.minSplitRows(session)) {
             RollupAdvice.logMissing(log, scan, aggregate, compiled);
         }

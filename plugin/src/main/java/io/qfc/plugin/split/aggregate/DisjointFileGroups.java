@@ -5,7 +5,6 @@ import io.qfc.format.array.Scalar;
 import io.qfc.format.array.ValueHash;
 import io.qfc.format.compute.aggregate.Aggregation;
 import io.qfc.format.expression.Expression;
-import io.qfc.metastore.definition.FileSchema;
 import io.qfc.metastore.definition.PartitionField;
 import io.qfc.metastore.definition.TableDefinition;
 import io.qfc.plugin.expression.CompiledAggregation;
@@ -50,8 +49,7 @@ final class DisjointFileGroups
 
     private Expression source(PartitionField field)
     {
-        FileSchema.Located source = table.fileSchema().field(field.sourceId());
-        return new Expression.Reference(source.path(), source.type());
+        return table.fileSchema().field(field.sourceId()).reference();
     }
 
     boolean usesPartitions()

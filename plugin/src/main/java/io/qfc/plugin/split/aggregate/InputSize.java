@@ -4,9 +4,9 @@ package io.qfc.plugin.split.aggregate;
 ///
 /// @param rows the rows to be aggregated, with each set of statistics counting as one
 /// @param work what reading them costs, in rows of one narrow column
-/// @param openingWork what it costs to open the files that rollups answer for. It is worth threads, but is no reason to
+/// @param rollupOpeningWork what it costs to open the files that rollups answer for. It is worth threads, but is no reason to
 ///         leave the aggregation to the engine, which would have to open the same files and then scan them.
-record InputSize(long rows, long work, long openingWork)
+record InputSize(long rows, long work, long rollupOpeningWork)
 {
     static final InputSize ZERO = new InputSize(0, 0);
 
@@ -17,6 +17,6 @@ record InputSize(long rows, long work, long openingWork)
 
     InputSize plus(InputSize other)
     {
-        return new InputSize(rows + other.rows, work + other.work, openingWork + other.openingWork);
+        return new InputSize(rows + other.rows, work + other.work, rollupOpeningWork + other.rollupOpeningWork);
     }
 }

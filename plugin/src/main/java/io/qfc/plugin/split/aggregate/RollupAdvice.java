@@ -3,7 +3,6 @@ package io.qfc.plugin.split.aggregate;
 import io.qfc.format.array.ColumnArrays;
 import io.qfc.format.array.IntegerArray;
 import io.qfc.format.array.Scalar;
-import io.qfc.format.expression.Expression;
 import io.qfc.format.expression.RowPredicate;
 import io.qfc.format.schema.DataType;
 import io.qfc.format.statistics.ColumnStatistics;
@@ -72,7 +71,7 @@ final class RollupAdvice
         for (PartitionField key : rollup.keys()) {
             FileSchema.Located source = scan.snapshot().definition().fileSchema().field(key.sourceId());
             groups *= key.transform() == PartitionField.Transform.IDENTITY
-                    ? distributions.maxDistinct(new Expression.Reference(source.path(), source.type()))
+                    ? distributions.maxDistinct(source.reference())
                     : bucketCount(key, source.type(), scan.snapshot().statistics(key.sourceId()));
         }
         return groups;

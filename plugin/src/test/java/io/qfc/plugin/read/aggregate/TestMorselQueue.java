@@ -37,7 +37,7 @@ final class TestMorselQueue
     void testStopHandsOutNoMoreWork()
     {
         assertThat(queue.take()).isPresent();
-        queue.stop(new MorselQueue.Stop.LimitReached());
+        queue.stop(new MorselQueue.Stop.NoMoreWanted());
         assertThat(queue.take()).isEmpty();
         assertThat(queue.idle().isDone()).isFalse();
         queue.release();
@@ -51,7 +51,7 @@ final class TestMorselQueue
         queue.stop(new MorselQueue.Stop.Overflow(0.5));
         queue.stop(failure);
         queue.stop(new MorselQueue.Stop.Failure(new IOException("second")));
-        queue.stop(new MorselQueue.Stop.LimitReached());
+        queue.stop(new MorselQueue.Stop.NoMoreWanted());
         assertThat(queue.stopped()).contains(failure);
     }
 }

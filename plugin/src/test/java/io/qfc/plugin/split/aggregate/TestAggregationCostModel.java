@@ -27,8 +27,8 @@ final class TestAggregationCostModel
     void testSmallSetsArePackedAndLargeOnesStayWhole()
     {
         List<PlannedSplit> splits = model(1, 2).planSplits(sets(200_000, 200_000, 200_000, 3_000_000, 1), FEW_GROUPS);
-        assertThat(splits).extracting(PlannedSplit::endSet).containsExactly(2, 3, 4, 5);
-        assertThat(splits).extracting(PlannedSplit::firstSet).containsExactly(0, 2, 3, 4);
+        assertThat(splits).extracting(PlannedSplit::endFileGroup).containsExactly(2, 3, 4, 5);
+        assertThat(splits).extracting(PlannedSplit::firstFileGroup).containsExactly(0, 2, 3, 4);
         assertThat(splits).extracting(PlannedSplit::memoryBytes).containsOnly(32 * MEGABYTE);
     }
 

@@ -274,6 +274,12 @@ public final class GroupTable
         return distinctAccumulators.stream().mapToLong(DistinctAccumulator::valueCount).sum();
     }
 
+    /// The number of distinct values of the aggregate that has the most.
+    long maxDistinctValueCount()
+    {
+        return distinctAccumulators.stream().mapToLong(DistinctAccumulator::valueCount).max().orElse(0);
+    }
+
     /// Frees the memory of the distinct values and keeps their results. Only values of other partitions may be merged afterwards.
     void forgetDistinctValues()
     {

@@ -60,7 +60,8 @@ public final class MultiPassAggregation
     public void divide(List<GroupTable> tables, double progress)
     {
         long groups = tables.stream().mapToLong(GroupTable::groupCount).sum();
-        long distinctValues = tables.stream().mapToLong(GroupTable::distinctValueCount).sum();
+        // Dividing by value helps only if one aggregate has several values in a group. Several aggregates may all have the same one.
+        long distinctValues = tables.stream().mapToLong(GroupTable::maxDistinctValueCount).sum();
         boolean byValue = aggregation.keys().isEmpty() || distinctValues > 2 * groups;
         Deque<HashPartition> partitions = byValue ? valuePartitions : groupPartitions;
         checkState(partitions.element().isDivisible(), "the aggregation needs more passes than can be made");

@@ -7,6 +7,7 @@ import io.qfc.format.array.ColumnArray;
 import io.qfc.format.array.ConstantArray;
 import io.qfc.format.array.DictionaryArray;
 import io.qfc.format.array.FlatArray;
+import io.qfc.format.array.GroupingEquality;
 import io.qfc.format.array.RecordBatch;
 import io.qfc.format.schema.DataType;
 import io.qfc.format.schema.PhysicalType;
@@ -14,6 +15,7 @@ import io.qfc.format.schema.PhysicalType;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Set;
 import java.util.stream.IntStream;
 
 import static com.google.common.base.Preconditions.checkArgument;
@@ -22,8 +24,7 @@ import static io.airlift.slice.SizeOf.sizeOf;
 /// Rearranges batches so that another program can group them cheaply. It gathers a window of rows and gives them back with
 /// their keys as constants or as small dictionaries. No row is lost or changed: keys are told apart by their bits.
 ///
-/// Groups come in the order in which they first appeared, and each keeps the order of its rows. So a key by which the rows
-/// were sorted stays sorted. It is not thread-safe.
+/// Each group keeps the order of its rows, and the order of the groups is not specified. It is not thread-safe.
 public final class RowGrouper
 {
     /// A consumer pays for each batch, so a window is cut into groups only if they are this long on average.
@@ -31,6 +32,8 @@ public final class RowGrouper
 
     /// A consumer looks up each entry of a dictionary, which is cheap if there are so many rows for each.
     private static final int MIN_ROWS_PER_ENTRY = 64;
+
+    private static final Set<PhysicalType> UNBOUNDED_TYPES = Set.of(PhysicalType.BINARY, PhysicalType.LIST, PhysicalType.STRUCT);
 
     private final List<DataType> rawKeyTypes;
     private final List<Integer> keys;
@@ -48,7 +51,7 @@ public final class RowGrouper
     public RowGrouper(List<DataType> types, List<Integer> keys)
     {
         checkArgument(!keys.isEmpty(), "rows are grouped by at least one key");
-        this.rawKeyTypes = keys.stream().map(key -> rawType(types.get(key))).toList();
+        this.rawKeyTypes = keys.stream().map(key -> GroupingEquality.bitwiseType(types.get(key))).toList();
         this.keys = ImmutableList.copyOf(keys);
         this.others = IntStream.range(0, types.size()).filter(column -> !keys.contains(column)).boxed().toList();
         this.otherTypes = others.stream().map(column -> types.get(column).physicalType()).toList();
@@ -58,23 +61,9 @@ public final class RowGrouper
     /// The number of values of a scalar type that differ in their bits.
     public static int distinctCount(DataType type, ColumnArray values)
     {
-        ValueIdMap ids = new ValueIdMap(rawType(type));
+        ValueIdMap ids = new ValueIdMap(GroupingEquality.bitwiseType(type));
         ids.add(values);
         return ids.size();
-    }
-
-    /// A type with the same arrays, whose values are equal only if their bits are.
-    private static DataType rawType(DataType type)
-    {
-        return switch (type.physicalType()) {
-            case BYTE -> DataType.Primitive.INT8;
-            case SHORT -> DataType.Primitive.INT16;
-            case INT -> DataType.Primitive.INT32;
-            case LONG -> DataType.Primitive.INT64;
-            case WIDE -> DataType.Primitive.UUID;
-            case BINARY -> DataType.Primitive.BINARY;
-            case LIST, STRUCT -> throw new IllegalArgumentException("cannot group by " + type);
-        };
     }
 
     /// Whether grouping a batch would gain nothing. That is so if its keys are constants. It is also so if they are one small
@@ -95,7 +84,12 @@ public final class RowGrouper
         windowGroups.add(batchGroups);
         windowValues.add(values);
         windowRows += batch.rowCount();
-        windowBytes += sizeOf(batchGroups) + values.retainedBytes();
+        // Constants and codes may be expanded when the window is drained, which matters for values that can be long.
+        long expandedBytes = values.columns().stream()
+                .filter(column -> UNBOUNDED_TYPES.contains(column.physicalType()))
+                .mapToLong(column -> column.valueBytes(0, batch.rowCount()))
+                .sum();
+        windowBytes += sizeOf(batchGroups) + Math.max(values.retainedBytes(), expandedBytes);
     }
 
     private static RecordBatch select(RecordBatch batch, List<Integer> columns)

@@ -1,6 +1,8 @@
 package io.qfc.format.compute.join;
 
 import io.qfc.format.array.ColumnArray;
+import io.qfc.format.array.DictionaryArray;
+import io.qfc.format.array.FlatArray;
 import io.qfc.format.array.IntArray;
 import io.qfc.format.expression.ScalarFunction;
 import io.qfc.format.schema.DataType;
@@ -15,13 +17,21 @@ import java.util.List;
 /// @param values with a null after the last row, for keys that have no match
 /// @param distribution of the rows, without that null
 /// @param maxDistinct exact if the column has few values, and otherwise the number of rows
-public record LookupColumn(DataType resultType, ColumnArray values, ColumnStatistics distribution, int maxDistinct)
+/// @param maxValueBytes the size of the longest value
+public record LookupColumn(DataType resultType, ColumnArray values, ColumnStatistics distribution, int maxDistinct, long maxValueBytes)
         implements ScalarFunction
 {
+    /// Many rows may match one long value, so results that would take more than this refer to the values and do not copy them.
+    private static final long MAX_COPIED_BYTES = 8 << 20;
+
     @Override
     public ColumnArray apply(List<ColumnArray> arguments)
     {
-        return values.take(((IntArray) arguments.getFirst().flatten()).values());
+        int[] rows = ((IntArray) arguments.getFirst().flatten()).values();
+        if (values instanceof FlatArray flat && maxValueBytes * rows.length > MAX_COPIED_BYTES) {
+            return new DictionaryArray(rows, flat);
+        }
+        return values.take(rows);
     }
 
     /// Any row may lack a match, so nothing is known of nulls.

@@ -4,7 +4,6 @@ import com.google.common.primitives.Ints;
 import io.qfc.format.array.ColumnArray;
 import io.qfc.format.array.ColumnArrays;
 import io.qfc.format.array.DictionaryArray;
-import io.qfc.format.array.FlatArray;
 import io.qfc.format.array.ValueOrder;
 import io.qfc.format.encoding.DictionaryBuilder;
 import io.qfc.format.schema.DataType;
@@ -13,6 +12,7 @@ import org.jspecify.annotations.Nullable;
 
 import java.util.ArrayList;
 import java.util.List;
+import java.util.stream.IntStream;
 
 /// Collects the values of a [LookupColumn], as codes for as long as they are few. For use by one thread.
 final class LookupColumnBuilder
@@ -23,7 +23,7 @@ final class LookupColumnBuilder
     /// Null for a nested type, and once there are too many values.
     private @Nullable DictionaryBuilder dictionary;
     private final List<int[]> codes = new ArrayList<>();
-    private final List<FlatArray> values = new ArrayList<>();
+    private final List<ColumnArray> values = new ArrayList<>();
     private long valueBytes;
     private int rowCount;
 
@@ -37,21 +37,22 @@ final class LookupColumnBuilder
     {
         rowCount += batch.length();
         if (dictionary == null) {
-            addValues(batch.flatten());
+            addValues(batch);
             return;
         }
         codes.add(dictionary.add(batch));
         if (dictionary.size() > MAX_DICTIONARY_ENTRIES) {
-            addValues(coded(dictionary).flatten());
+            addValues(coded(dictionary));
             dictionary = null;
             codes.clear();
         }
     }
 
-    private void addValues(FlatArray batch)
+    /// Values are expanded only when the column is built, so that the caller can first see from [#bytes] whether they fit.
+    private void addValues(ColumnArray batch)
     {
         values.add(batch);
-        valueBytes += batch.retainedBytes();
+        valueBytes += batch.valueBytes(0, batch.length());
     }
 
     private DictionaryArray coded(DictionaryBuilder entries)
@@ -70,6 +71,8 @@ final class LookupColumnBuilder
         int rows = rowCount;
         add(ColumnArrays.nulls(type, 1));
         ColumnArray column = dictionary == null ? ColumnArrays.concat(values).flatten() : coded(dictionary);
-        return new LookupColumn(type, column, ColumnStatistics.of(type, column.slice(0, rows)), dictionary == null ? rows : dictionary.size() - 1);
+        ColumnArray entries = column instanceof DictionaryArray coded ? coded.dictionary() : column;
+        long maxValueBytes = IntStream.range(0, entries.length()).mapToLong(entry -> entries.valueBytes(entry, 1)).max().orElseThrow();
+        return new LookupColumn(type, column, ColumnStatistics.of(type, column.slice(0, rows)), dictionary == null ? rows : dictionary.size() - 1, maxValueBytes);
     }
 }

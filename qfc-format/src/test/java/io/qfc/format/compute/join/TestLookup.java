@@ -6,6 +6,7 @@ import io.qfc.format.array.ColumnArray;
 import io.qfc.format.array.ColumnArrays;
 import io.qfc.format.array.DictionaryArray;
 import io.qfc.format.array.FlatArray;
+import io.qfc.format.array.IntArray;
 import io.qfc.format.array.LongArray;
 import io.qfc.format.array.RecordBatch;
 import io.qfc.format.array.RowMask;
@@ -16,6 +17,7 @@ import io.qfc.format.expression.SqlComparison;
 import io.qfc.format.expression.Verdict;
 import io.qfc.format.schema.DataType;
 import io.qfc.format.schema.FieldPath;
+import io.qfc.format.schema.PhysicalType;
 import io.qfc.format.statistics.ColumnStatistics;
 import org.junit.jupiter.api.Test;
 
@@ -166,6 +168,26 @@ final class TestLookup
 
         Lookup many = ofIntegers(LongStream.range(0, 100_000)).build(1).orElseThrow();
         assertThat(((LongArray) idsOf(many, 99_999)).get(0)).isEqualTo(99_999);
+    }
+
+    @Test
+    void testLongValuesAreCountedButNotCopied()
+    {
+        int rows = 40_000;
+        FlatArray texts = ColumnArrays.of(PhysicalType.BINARY, IntStream.range(0, rows).mapToObj(row -> Scalar.of(utf8Slice(row == 0 ? "x".repeat(100_000) : "v" + row))).toList());
+        LookupBuilder builder = new LookupBuilder(List.of(INT64), List.of(DataType.Utf8.UNBOUNDED));
+        builder.add(RecordBatch.of(new LongArray(LongStream.range(0, rows).toArray(), null), texts));
+
+        LookupColumn column = (LookupColumn) ((Expression.Call) builder.buildDistinct().column(0, references(List.of(INT64)), 0)).function();
+        ColumnArray joined = column.apply(List.of(new IntArray(new int[rows], null)));
+        assertThat(joined.scalar(rows - 1)).isEqualTo(texts.scalar(0));
+        assertThat(joined.retainedBytes()).isLessThan(2_000_000);
+
+        // The long value's repeats come before the dictionary overflows, and would take four gigabytes.
+        LookupBuilder repeats = new LookupBuilder(List.of(INT64), List.of(DataType.Utf8.UNBOUNDED));
+        repeats.add(RecordBatch.of(new LongArray(new long[rows], null), new DictionaryArray(new int[rows], texts)));
+        repeats.add(RecordBatch.of(new LongArray(new long[rows], null), texts));
+        assertThat(repeats.bytes()).isGreaterThan(100_000L * rows);
     }
 
     private static ColumnArray idsOf(Lookup lookup, long key)
