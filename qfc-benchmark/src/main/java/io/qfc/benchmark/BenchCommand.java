@@ -1,6 +1,7 @@
 package io.qfc.benchmark;
 
 import com.google.common.base.Stopwatch;
+import com.google.common.collect.Lists;
 import io.qfc.benchmark.harness.Catalog;
 import io.qfc.benchmark.harness.Comparison;
 import io.qfc.benchmark.harness.Figures;
@@ -27,7 +28,10 @@ import java.time.Instant;
 import java.time.temporal.ChronoUnit;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Set;
 import java.util.concurrent.Callable;
+
+import static com.google.common.collect.ImmutableSet.toImmutableSet;
 
 @Command(
         name = "qfc bench",
@@ -120,6 +124,8 @@ public final class BenchCommand
     private static Report reportOf(ResultStore results, String revision)
             throws IOException
     {
-        return new Report(results.load(revision), Suite.all().stream().map(Suite::name).toList());
+        List<Suite> suites = Suite.all();
+        Set<String> reusing = suites.stream().filter(Suite::reusesResults).map(Suite::name).collect(toImmutableSet());
+        return new Report(results.load(revision), Lists.transform(suites, Suite::name), reusing);
     }
 }

@@ -32,6 +32,8 @@ public final class Harness
     private final LocalServer server;
     private final QueryClient client;
     private final Loader loader;
+    /// How many profiles each suite has saved.
+    private final Map<String, Integer> recordings = new HashMap<>();
 
     private Harness(Plan plan, LocalServer server, FlightsSource flights)
             throws SQLException
@@ -159,7 +161,7 @@ public final class Harness
             throws IOException, InterruptedException
     {
         if (plan.profile()) {
-            new Profiler(server.coordinatorPid(), plan.directory(), suite).stop();
+            new Profiler(server.coordinatorPid(), plan.directory(), suite).stop(recordings.merge(suite, 1, Integer::sum));
         }
     }
 

@@ -19,10 +19,12 @@ record Profiler(long pid, Path directory, String name)
     }
 
     /// Saves the recording and shows its hottest methods.
-    void stop()
+    ///
+    /// @param recording counts those of one suite, from 1
+    void stop(int recording)
             throws IOException, InterruptedException
     {
-        Path file = directory.resolve(name + ".jfr");
+        Path file = directory.resolve(recording == 1 ? name + ".jfr" : "%s-%s.jfr".formatted(name, recording));
         Subprocess.run(directory, Jdk.tool("jcmd"), Long.toString(pid), "JFR.stop", "name=bench", "filename=\"%s\"".formatted(file));
         System.err.println(Subprocess.run(directory, Jdk.tool("jfr"), "view", "--width", "160", "hot-methods", file.toString()));
         System.err.println("The recording is " + file);

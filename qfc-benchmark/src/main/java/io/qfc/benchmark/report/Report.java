@@ -11,6 +11,8 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Set;
+import java.util.function.Predicate;
 
 import static com.google.common.base.Preconditions.checkArgument;
 import static java.util.Comparator.comparing;
@@ -21,12 +23,15 @@ import static java.util.stream.Collectors.groupingBy;
 public final class Report
 {
     private final Revision revision;
+    private final Set<String> reusingSuites;
     /// Those with most suites come first, and among those the newest. The chart shows the first.
     private final List<Section> sections;
 
     /// @param suiteOrder the names of suites, in the order to show them
-    public Report(List<SuiteResult> results, List<String> suiteOrder)
+    /// @param reusingSuites the names of those whose figures rest on stored or cached results
+    public Report(List<SuiteResult> results, List<String> suiteOrder, Set<String> reusingSuites)
     {
+        this.reusingSuites = Set.copyOf(reusingSuites);
         checkArgument(results.stream().map(result -> result.revision().id()).distinct().count() == 1, "a report is of exactly one revision");
         revision = results.getFirst().revision();
         Map<Settings, List<SuiteResult>> bySettings = results.stream()
@@ -48,7 +53,8 @@ public final class Report
             Files.deleteIfExists(chart);
         }
         else {
-            Files.writeString(chart, Chart.draw(charted.settings().catalogs(), charted.headlines()));
+            Map<String, Double> firstTime = charted.only(suite -> !reusingSuites.contains(suite)).headlines();
+            Files.writeString(chart, Chart.draw(charted.settings().catalogs(), firstTime, charted.only(reusingSuites::contains).headlines()));
         }
         return Files.writeString(directory.resolve("report.md"), toMarkdown());
     }
@@ -74,6 +80,11 @@ public final class Report
         String lastFinishedAt()
         {
             return Collections.max(suites.stream().map(SuiteResult::finishedAt).toList());
+        }
+
+        Section only(Predicate<String> suiteNames)
+        {
+            return new Section(settings, suites.stream().filter(suite -> suiteNames.test(suite.suite())).toList());
         }
 
         List<Figures> tables()

@@ -43,6 +43,12 @@ record ClientsSuite(List<Query> queries, boolean resultCache)
     }
 
     @Override
+    public boolean reusesResults()
+    {
+        return resultCache;
+    }
+
+    @Override
     public List<Comparison> run(Harness harness)
             throws IOException, InterruptedException, SQLException
     {

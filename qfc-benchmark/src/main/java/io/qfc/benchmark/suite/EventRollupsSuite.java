@@ -31,6 +31,12 @@ record EventRollupsSuite(List<Query> queries)
     }
 
     @Override
+    public boolean reusesResults()
+    {
+        return true;
+    }
+
+    @Override
     public List<Comparison> run(Harness harness)
             throws IOException, InterruptedException, SQLException
     {

@@ -36,11 +36,11 @@ record LongFeedSuite(List<Query> queries)
         return FED_TABLE;
     }
 
-    /// Trino would otherwise remember each query for a quarter of an hour, and that would be most of the heap.
+    /// Trino would otherwise remember each query and each task for a quarter of an hour, and that would be most of the heap.
     @Override
     public List<String> serverOptions()
     {
-        return List.of("-Dquery.min-expire-age=10s");
+        return List.of("-Dquery.min-expire-age=10s", "-Dtask.info.max-age=10s");
     }
 
     @Override

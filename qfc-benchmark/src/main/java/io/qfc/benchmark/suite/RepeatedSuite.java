@@ -28,6 +28,12 @@ record RepeatedSuite(List<Query> queries)
     }
 
     @Override
+    public boolean reusesResults()
+    {
+        return true;
+    }
+
+    @Override
     public List<Comparison> run(Harness harness)
             throws IOException, InterruptedException, SQLException
     {

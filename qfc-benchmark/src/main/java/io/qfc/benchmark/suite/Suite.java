@@ -84,6 +84,12 @@ public interface Suite
         return true;
     }
 
+    /// True for a suite whose queries are answered from rollups or from the result cache, and so are not first-time figures.
+    default boolean reusesResults()
+    {
+        return false;
+    }
+
     /// What the server's JVM needs for this suite.
     default List<String> serverOptions()
     {

@@ -9,6 +9,7 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.Set;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
@@ -87,7 +88,7 @@ final class TestReport
 
         assertThatThrownBy(() -> report("ab")).hasMessage("ab could be any of abc123, abd456");
         assertThatThrownBy(() -> report("fff")).hasMessageEndingWith("there are some for abc123, abc123-modified-d2, abd456");
-        assertThatThrownBy(() -> new Report(List.of(result("tpch", COMMIT, FULL, 2), result("star", EDITED, FULL, 2)), ORDER))
+        assertThatThrownBy(() -> new Report(List.of(result("tpch", COMMIT, FULL, 2), result("star", EDITED, FULL, 2)), ORDER, Set.of()))
                 .hasMessageContaining("exactly one revision");
     }
 
@@ -99,7 +100,7 @@ final class TestReport
         store.save(result("star", COMMIT, FULL, 3));
         store.save(result("tpch", COMMIT, SMALL, 7));
         assertThat(report("abc")).containsSubsequence("## Settings 1 of 2", "Scale 1.", "2.00", "3.00", "## Settings 2 of 2", "Scale 0.1.", "7.00");
-        assertThat(Files.readString(directory.resolve("chart.svg"))).contains("2.00×", "3.00×").doesNotContain("7.00×");
+        assertThat(Files.readString(directory.resolve("chart.svg"))).containsSubsequence("2.00×", "with the result cache", "3.00×").doesNotContain("7.00×");
     }
 
     @Test
@@ -144,7 +145,7 @@ final class TestReport
     private String report(String revision)
             throws IOException
     {
-        return Files.readString(new Report(store.load(revision), ORDER).writeTo(directory));
+        return Files.readString(new Report(store.load(revision), ORDER, Set.of("star")).writeTo(directory));
     }
 
     private static SuiteResult result(String suite, Revision revision, Settings settings, double ratio)
