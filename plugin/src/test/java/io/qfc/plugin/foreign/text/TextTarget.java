@@ -29,12 +29,12 @@ public record TextTarget(String name)
     {
         Stream<String> seeds = name.equals("csv")
                 ? Stream.of(
-                        "id,name,price,day,ok\n1,\"a, \"\"b\"\"\n c\",2.50,2026-01-31,true\n2,,-1e3,2026-02-01,false\n",
-                        "\uFEFFA title\r\n\r\nTag;Betrag;Zeit\r\n31.01.2026;1.234,50;31.01.2026 13:05:00\r\n01.02.2026;-0,5;01.02.2026 1:05:00\r\n",
-                        "at\tcode\tbig\tseen\n2026-01-31T13:05:00.123456789+01:00\t007\t123456789012345678901234\tJan 31, 2026\n\\N\t1\t0.1\tFeb 1, 2026\n")
+                "id,name,price,day,ok\n1,\"a, \"\"b\"\"\n c\",2.50,2026-01-31,true\n2,,-1e3,2026-02-01,false\n",
+                "\uFEFFA title\r\n\r\nTag;Betrag;Zeit\r\n31.01.2026;1.234,50;31.01.2026 13:05:00\r\n01.02.2026;-0,5;01.02.2026 1:05:00\r\n",
+                "at\tcode\tbig\tseen\n2026-01-31T13:05:00.123456789+01:00\t007\t123456789012345678901234\tJan 31, 2026\n\\N\t1\t0.1\tFeb 1, 2026\n")
                 : Stream.of(
-                        "{\"id\": 1, \"tags\": [\"a\", null], \"at\": \"2026-01-31 13:05:00\", \"box\": {\"w\": 1.5, \"in\": [[1], []]}}\n{\"id\": 2, \"box\": null}\n",
-                        "[{\"Mixed\": 1, \"n\": 123456789012345678901234.5}, {\"Mixed\": {\"a\": \"\\u00e9\"}, \"day\": \"31/1/2026\", \"ok\": true}]");
+                "{\"id\": 1, \"tags\": [\"a\", null], \"at\": \"2026-01-31 13:05:00\", \"box\": {\"w\": 1.5, \"in\": [[1], []]}}\n{\"id\": 2, \"box\": null}\n",
+                "[{\"Mixed\": 1, \"n\": 123456789012345678901234.5}, {\"Mixed\": {\"a\": \"\\u00e9\"}, \"day\": \"31/1/2026\", \"ok\": true}]");
         return seeds.map(Slices::utf8Slice).toList();
     }
 
