@@ -61,6 +61,9 @@ final class JsonRows
         catch (BadValueException e) {
             throw TextErrors.atLine(file, line, String.valueOf(e.getMessage()));
         }
+        catch (NumberFormatException _) {
+            throw TextErrors.atLine(file, currentLine(), "the exponent of %s is too large".formatted(BadValueException.show(parser.getText())));
+        }
         catch (TextInput.RecordTooLongException e) {
             throw TextErrors.pastLimit(file, currentLine(), String.valueOf(e.getMessage()));
         }
