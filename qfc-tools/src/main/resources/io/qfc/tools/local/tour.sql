@@ -21,7 +21,8 @@ FROM lineitem l JOIN part p ON l.partkey = p.partkey JOIN supplier s ON l.suppke
 WHERE p.type LIKE '%BRASS' GROUP BY 1 ORDER BY 2 DESC LIMIT 3;
 
 -- This table says what the scans took of your last queries, and why they declined anything.
-SELECT table_name, offer, taken FROM system.recent_scans WHERE offer LIKE 'join%' OR offer LIKE 'rollup%' LIMIT 4;
+SELECT DISTINCT table_name, offer, taken FROM system.recent_scans
+WHERE table_name LIKE 'demo.%' AND (offer LIKE 'join%' OR offer LIKE 'rollup%') ORDER BY 1, 2 LIMIT 10;
 
 -- One statement loads a CSV, JSON or Parquet file, and finds its types. So does bin/qfc load.
 DROP TABLE IF EXISTS sales;
