@@ -43,6 +43,13 @@ record DuckDbSuite(Map<String, List<Query>> suites)
         return suites.values().stream().flatMap(List::stream).toList();
     }
 
+    /// Two suites may each have a query of one name, which then selects both.
+    @Override
+    public List<String> queryNames()
+    {
+        return queries().stream().map(Query::name).distinct().toList();
+    }
+
     @Override
     public List<Comparison> run(Harness harness)
             throws IOException, InterruptedException, SQLException
