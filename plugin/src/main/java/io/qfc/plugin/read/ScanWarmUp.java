@@ -3,6 +3,8 @@ package io.qfc.plugin.read;
 import com.google.common.base.Stopwatch;
 import com.google.common.collect.Streams;
 import com.google.inject.Inject;
+import com.sun.management.HotSpotDiagnosticMXBean;
+import com.sun.management.VMOption;
 import io.airlift.log.Logger;
 import io.airlift.slice.DynamicSliceOutput;
 import io.qfc.format.array.ColumnArrays;
@@ -34,6 +36,7 @@ import jakarta.annotation.PostConstruct;
 import jakarta.annotation.PreDestroy;
 
 import java.io.IOException;
+import java.lang.management.ManagementFactory;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
@@ -54,8 +57,9 @@ public final class ScanWarmUp
 
     private static final int ROWS = 1 << 16;
     private static final int ROUNDS = 150;
-    /// A JVM that is short of cores, or that has no optimising compiler, gives up after this time.
+    /// A JVM that is short of cores gives up after this time.
     private static final Duration MAX_TIME = Duration.ofSeconds(5);
+    private static final int OPTIMISING_TIER = 4;
 
     private static final DataType INTEGER = DataType.Primitive.INT64;
     private static final DataType FLOAT = DataType.Primitive.FLOAT64;
@@ -82,7 +86,7 @@ public final class ScanWarmUp
     @PostConstruct
     public void start()
     {
-        if (enabled) {
+        if (enabled && hasOptimisingCompiler()) {
             thread.start();
         }
     }
@@ -91,6 +95,13 @@ public final class ScanWarmUp
     public void stop()
     {
         thread.interrupt();
+    }
+
+    /// No other compiler turns the kernels into vector instructions, however long they run.
+    private static boolean hasOptimisingCompiler()
+    {
+        VMOption lastTier = ManagementFactory.getPlatformMXBean(HotSpotDiagnosticMXBean.class).getVMOption("TieredStopAtLevel");
+        return Integer.parseInt(lastTier.getValue()) >= OPTIMISING_TIER;
     }
 
     private static void runQuietly()
