@@ -43,6 +43,7 @@
             --enable-native-access=ALL-UNNAMED
             --sun-misc-unsafe-memory-access=allow
             -XX:+UseParallelGC
+            -XX:+UseCompactObjectHeaders
             ${qfc.test.jit-arguments}
             ${qfc.test.os-arguments}
             -Dairlift.quiet=true</air.test.jvm.additional-arguments>

@@ -138,6 +138,8 @@ public final class QfcQueryRunner
             addExtraProperty("otel.tracing.sampling-ratio", "0");
             addExtraProperty("http-server.compression.enabled", "false");
             addExtraProperty("internal-communication.http2.enabled", "false");
+            // Trino looks through all tasks that it remembers five times a second
+            addExtraProperty("task.info.max-age", "30s");
             DistributedQueryRunner runner = super.build();
             try {
                 runner.installPlugin(new TpchPlugin());
