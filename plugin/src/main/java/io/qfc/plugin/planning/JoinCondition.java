@@ -39,7 +39,7 @@ record JoinCondition(List<QfcColumnHandle.FromFields> largeKeys, List<QfcColumnH
             }
         }
         if (equalities.isEmpty()) {
-            throw new DeclinedException("Its condition has no equality of values from the two sides.", "Join with = on columns of any type but variant.");
+            throw new DeclinedException("Its condition has no equality of values from the two sides.", "Compare a column of each side with =.");
         }
 
         // One order lets queries that differ in theirs share a lookup.

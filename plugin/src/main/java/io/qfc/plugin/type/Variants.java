@@ -15,7 +15,7 @@ import org.jspecify.annotations.Nullable;
 /// Holds each variant as one opaque value.
 ///
 /// Little-endian: `u32 metadataLength | metadata | value`, the last two in Parquet's variant encoding.
-final class Variants
+public final class Variants
 {
     private Variants() {}
 
@@ -51,7 +51,7 @@ final class Variants
         return builder.buildValueBlock();
     }
 
-    private static Variant parse(Slice bytes)
+    public static Variant parse(Slice bytes)
     {
         try {
             int metadataLength = bytes.getInt(0);

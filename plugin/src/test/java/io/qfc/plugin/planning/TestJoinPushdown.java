@@ -18,9 +18,11 @@ import org.junit.jupiter.api.Test;
 
 import java.util.List;
 import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.stream.Stream;
 
 import static io.trino.testing.TestingAccessControlManager.TestingPrivilegeType.SELECT_COLUMN;
 import static io.trino.testing.TestingAccessControlManager.privilege;
+import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.data.Percentage.withPercentage;
 
@@ -98,13 +100,24 @@ final class TestJoinPushdown
                 "ARRAY[TIMESTAMP '2026-01-01 01:00:00.000000001 +01:00'], ARRAY[TIMESTAMP '2026-01-01 00:00:00.000000001 UTC'], ARRAY[TIMESTAMP '2026-01-01 00:00:00 UTC']",
                 "MAP(ARRAY[1, 2], ARRAY['a', 'b']), MAP(ARRAY[2, 1], ARRAY['b', 'a']), MAP(ARRAY[1, 2], ARRAY['b', 'a']), MAP(ARRAY[1], ARRAY[NULL]), MAP()",
                 "JSON '{\"a\": 1, \"b\": 2}', JSON '{\"b\": 2, \"a\": 1}', JSON '[1]', JSON 'null', NULL",
-                "NUMBER '1.50', NUMBER '1.5', NUMBER '15', NUMBER 'NaN', NUMBER 'Infinity'");
+                "NUMBER '1.50', NUMBER '1.5', NUMBER '15', NUMBER 'NaN', NUMBER 'Infinity'",
+                variants("TINYINT '100'", "SMALLINT '100'", "100", "BIGINT '100'", "100.00", "REAL '100'", "1e2", "'100'", "0.1", "1e-1", "REAL '0.1'", "0.5", "5e-1", "0", "-0e0", "0.00")
+                        + ", " + variants("9007199254740993", "9007199254740992", "9007199254740992e0", "nan()", "infinity()", "-infinity()", "REAL 'Infinity'", "true", "false", "NULL"),
+                variants("DATE '1970-01-01'", "TIME '00:00:00'", "TIMESTAMP '1969-12-31 23:59:59.999'", "TIMESTAMP '1969-12-31 23:59:59.999000000'", "TIMESTAMP '1969-12-31 23:59:59.999000001'")
+                        + ", " + variants("TIMESTAMP '1969-12-31 23:59:59.999 UTC'", "TIMESTAMP '1970-01-01 00:59:59.999000000 +01:00'", "'a'", "X'61'", "rpad('', 70, 'a')", "UUID '00000000-0000-0000-0000-000000000000'"),
+                variants("JSON '{\"a\": 1, \"b\": [2]}'", "JSON '{\"b\": [2.0], \"a\": 1}'", "JSON '{\"a\": 1, \"c\": [2]}'", "JSON '[[1], 2]'", "JSON '[[1, 2]]'", "JSON '[]'", "JSON '{}'", "JSON 'null'", "ARRAY[nan()]"),
+                "ARRAY[CAST(1 AS variant)], ARRAY[CAST(1e0 AS variant)], ARRAY[CAST(2 AS variant)], ARRAY[NULL]");
         for (String values : lists) {
             computeActual("CREATE OR REPLACE TABLE keyed AS SELECT key, row_number() OVER () AS id FROM (VALUES %s) t(key)".formatted(values));
             ScanReport pairs = assertPushed("SELECT a.id, b.id FROM keyed a LEFT JOIN keyed b ON a.key = b.key");
             assertThat(pairs.result()).anyMatch(row -> row.getField(1) != null);
         }
         assertPushed("SELECT a.kind, count(*), checksum(b.tags) FROM items a JOIN items b ON a.tags = b.tags AND a.box = b.box GROUP BY 1");
+    }
+
+    private static String variants(String... values)
+    {
+        return Stream.of(values).map("CAST(%s AS variant)"::formatted).collect(joining(", "));
     }
 
     @Test
@@ -238,8 +251,7 @@ final class TestJoinPushdown
         assertDeclined("SELECT count(*) FROM sales FULL JOIN items USING (item)", "full join");
         assertDeclined("SELECT count(kind) FROM sales s LEFT JOIN items i ON s.item = i.item AND amount < price", "condition besides its keys");
         assertDeclined("SELECT sum(n) FROM sales JOIN (SELECT price, count(*) AS n FROM items GROUP BY 1) ON amount = price", "aggregated");
-        computeActual("CREATE TABLE variants AS SELECT CAST(item AS variant) AS item FROM items");
-        assertDeclined("SELECT count(*) FROM variants a JOIN variants b ON a.item = b.item", "no equality");
+        assertDeclined("SELECT count(*) FROM days a LEFT JOIN days b ON a.day < b.day", "no equality");
     }
 
     @Test

@@ -22,6 +22,7 @@ import io.qfc.format.schema.Member;
 import io.qfc.format.schema.PhysicalType;
 import io.qfc.format.statistics.ColumnStatistics;
 import io.qfc.plugin.plan.ScanExpression;
+import io.qfc.plugin.type.Variants;
 import io.trino.spi.block.VariableWidthBlock;
 import io.trino.spi.type.NumberType;
 import io.trino.spi.type.StandardTypes;
@@ -36,7 +37,7 @@ import java.util.stream.IntStream;
 import static io.trino.spi.type.TypeUtils.writeNativeValue;
 import static io.trino.spi.type.VarbinaryType.VARBINARY;
 
-/// Turns a value that has no order, such as an array, a row, a map or JSON, into bytes that a join can hash and compare.
+/// Turns a value that has no order, such as an array, a row, a map, JSON or a variant, into bytes that a join can hash and compare.
 /// Two values have the same bytes exactly when `=` is true of them. A value that equals nothing, because there is a null
 /// or a NaN in it, gets a null.
 public record EqualityKey(DataType argumentType)
@@ -46,16 +47,17 @@ public record EqualityKey(DataType argumentType)
 
     private static final DataType JSON = new DataType.Opaque(StandardTypes.JSON);
     private static final DataType NUMBER = new DataType.Opaque(StandardTypes.NUMBER);
+    private static final DataType VARIANT = new DataType.Opaque(StandardTypes.VARIANT);
     private static final Slice NUMBER_NAN = ((VariableWidthBlock) writeNativeValue(NumberType.NUMBER, TrinoNumber.from(new TrinoNumber.NotANumber()))).getSlice(0);
 
-    /// False for a type that has no equality, and for `variant`, whose equal values may have different forms.
+    /// False for a type that has no equality.
     public static boolean supports(DataType type)
     {
         return switch (type) {
             case DataType.ListOf list -> supports(list.element().type());
             case DataType.MapOf map -> supports(map.key()) && supports(map.value());
             case DataType.Struct row -> row.members().stream().allMatch(member -> supports(member.type()));
-            case DataType.Opaque _ -> type.equals(JSON) || type.equals(NUMBER);
+            case DataType.Opaque _ -> type.equals(JSON) || type.equals(NUMBER) || type.equals(VARIANT);
             default -> true;
         };
     }
@@ -104,6 +106,7 @@ public record EqualityKey(DataType argumentType)
         Encoder nonNull = switch (values) {
             case IntegerArray integers -> narrowEncoder((NarrowOrder) ValueOrder.of(type).orElseThrow(), integers);
             case WideArray wide -> wideEncoder((WideOrder) ValueOrder.of(type).orElseThrow(), wide);
+            case BinaryArray variants when type.equals(VARIANT) -> variantEncoder(variants);
             case BinaryArray binary -> bytesEncoder(binary, type.equals(NUMBER));
             case StructArray rows -> rowEncoder(Lists.transform(((DataType.Struct) type).members(), Member::type), rows);
             case ListArray entries when type instanceof DataType.MapOf map -> mapEncoder(map, entries);
@@ -138,6 +141,12 @@ public record EqualityKey(DataType argumentType)
             output.writeBytes(value);
             return !isNumber || !value.equals(NUMBER_NAN);
         };
+    }
+
+    /// No variant is empty, but a function may be given the empty slot of a null row as if it were a value.
+    private static Encoder variantEncoder(BinaryArray values)
+    {
+        return (row, output) -> values.valueLength(row) > 0 && VariantKey.write(Variants.parse(values.get(row)), output);
     }
 
     private static Encoder rowEncoder(List<DataType> memberTypes, StructArray rows)
