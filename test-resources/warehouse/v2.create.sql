@@ -41,3 +41,7 @@ REFRESH MATERIALIZED VIEW odd;
 
 CREATE TABLE gone AS SELECT 7 AS x;
 DROP TABLE gone;
+
+-- Files that record their longest text, in a manifest and in a log entry
+CREATE TABLE notes AS SELECT id, rpad(CAST(id % 2 AS varchar), 200, 'a') AS body FROM TABLE(sequence(1, 6000)) t(id);
+INSERT INTO notes SELECT id + 6000, substr(body, 1, 150) FROM notes;

@@ -68,6 +68,18 @@ final class TestGoldenWarehouse
         }
     }
 
+    /// Each file has too much text for its total to prove that the results are short enough.
+    @Test
+    void testStoredTextLengthsAreUsed(@TempDir Path directory)
+            throws Exception
+    {
+        try (SharedTrino trino = SharedTrino.borrow(1, new CatalogSetup().addCatalogProperty("qfc.warehouse", copyTo("v2", directory).toString()))) {
+            String sql = "SELECT min(length(text)), max(length(text)) FROM (SELECT body || substr(body, 1, 2) AS text FROM shop.notes)";
+            assertThat((String) trino.runner().execute("EXPLAIN " + sql).getOnlyValue()).doesNotContain("Aggregate[");
+            assertThat(trino.runner().execute(sql).getMaterializedRows().getFirst().getFields()).containsExactly(152L, 202L);
+        }
+    }
+
     /// Five more files of the same size bring the old ones into a step of compaction.
     @Test
     void testUpkeep(@TempDir Path directory)

@@ -2,8 +2,6 @@ package io.qfc.plugin.planning;
 
 import com.google.common.collect.Lists;
 import com.google.common.collect.Sets;
-import io.airlift.slice.Slice;
-import io.qfc.format.compute.join.LookupColumn;
 import io.qfc.format.expression.Expression;
 import io.qfc.format.schema.PhysicalType;
 import io.qfc.format.statistics.ColumnStatistics;
@@ -12,6 +10,7 @@ import io.qfc.plugin.diagnostics.DeclinedException;
 import io.qfc.plugin.error.Cancellation;
 import io.qfc.plugin.expression.ExpressionCompiler;
 import io.qfc.plugin.expression.function.BoundFunction;
+import io.qfc.plugin.expression.function.Concatenation;
 import io.qfc.plugin.expression.function.EngineFunction;
 import io.qfc.plugin.expression.function.ExactArithmetic;
 import io.qfc.plugin.plan.QfcColumnHandle;
@@ -21,7 +20,6 @@ import io.qfc.plugin.read.SnapshotScan;
 import io.trino.spi.connector.ColumnHandle;
 import io.trino.spi.connector.ConnectorSession;
 import io.trino.spi.expression.ConnectorExpression;
-import io.trino.spi.predicate.NullableValue;
 
 import java.util.ArrayList;
 import java.util.List;
@@ -54,6 +52,7 @@ final class ExpressionTranslator
     private final CallRewriter rewriter;
     private final ExpressionCompiler compiler;
     private final SnapshotDistributions distributions;
+    private final TextSizes textSizes;
     /// The calls that need no further look: the results of earlier steps, and the expressions of computed columns.
     private final Set<ScanExpression> admitted = Sets.newIdentityHashSet();
 
@@ -64,6 +63,7 @@ final class ExpressionTranslator
         this.rewriter = new CallRewriter(session);
         this.compiler = scan.tableScan().compiler();
         this.distributions = new SnapshotDistributions(scan);
+        this.textSizes = new TextSizes(snapshot, compiler);
         for (ColumnHandle column : assignments.values()) {
             if (column instanceof QfcColumnHandle.Computed computed) {
                 admitted.add(computed.expression());
@@ -149,21 +149,15 @@ final class ExpressionTranslator
             throw new DeclinedException("The values given to %s hardly repeat, so Trino computes it faster.".formatted(signature(call)), STORE_THE_RESULT);
         }
         boolean copiesText = call.storageType().physicalType() == PhysicalType.BINARY && bound.arguments().size() > 1;
-        if (copiesText && uncountedBytes(call) > MAX_UNCOUNTED_BYTES) {
+        if (copiesText && textSizes.uncountedBytes(call) > MAX_UNCOUNTED_BYTES) {
             throw new DeclinedException("%s would copy a long constant, or a long value of a joined table, for each row.".formatted(signature(call)), "Nothing is needed.");
         }
+        if (bound.function() instanceof Concatenation && textSizes.maxBytes(call) > Concatenation.MAX_RESULT_BYTES) {
+            throw new DeclinedException(
+                    "The table's statistics do not prove that %s stays within Trino's limit of a megabyte.".formatted(signature(call)),
+                    "Files that were imported, or written before release 2.0.0, do not record their longest text. Copy the rows into a new table.");
+        }
         return call;
-    }
-
-    /// The most that the constants and the joined columns of an expression can add to the size of its result.
-    private long uncountedBytes(ScanExpression expression)
-    {
-        return switch (expression) {
-            case ScanExpression.Field _ -> 0;
-            case ScanExpression.Constant(NullableValue constant) -> constant.getValue() instanceof Slice text ? text.length() : 0;
-            case ScanExpression.Joined _ -> compiler.compile(expression) instanceof Expression.Call lookup && lookup.function() instanceof LookupColumn column ? column.maxValueBytes() : 0;
-            case ScanExpression.Call call -> call.arguments().stream().mapToLong(this::uncountedBytes).sum();
-        };
     }
 
     private boolean repeatsEnough(Expression argument)

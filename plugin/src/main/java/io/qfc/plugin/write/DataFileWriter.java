@@ -1,7 +1,13 @@
 package io.qfc.plugin.write;
 
 import io.airlift.log.Logger;
+import io.qfc.format.array.BinaryArray;
+import io.qfc.format.array.ColumnArray;
+import io.qfc.format.array.ConstantArray;
+import io.qfc.format.array.DictionaryArray;
+import io.qfc.format.array.FlatArray;
 import io.qfc.format.array.RecordBatch;
+import io.qfc.format.array.StructArray;
 import io.qfc.format.file.FileSummary;
 import io.qfc.format.file.QfcWriter;
 import io.qfc.format.statistics.ColumnStatistics;
@@ -22,6 +28,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.OptionalLong;
+import java.util.stream.IntStream;
 
 /// Writes one data file under a name that no other attempt uses, and describes it for the metastore.
 final class DataFileWriter
@@ -33,6 +40,7 @@ final class DataFileWriter
     private final OutputStream output;
     private final QfcWriter writer;
     private final RollupWriter rollups;
+    private int longestTextBytes;
 
     private DataFileWriter(WriteTarget target, String name, OutputStream output)
             throws IOException
@@ -64,6 +72,24 @@ final class DataFileWriter
     {
         writer.write(batch);
         rollups.add(batch);
+        longestTextBytes = Math.max(longestTextBytes, longestText(batch.columns()));
+    }
+
+    private static int longestText(List<ColumnArray> columns)
+    {
+        return columns.stream().mapToInt(DataFileWriter::longestText).max().orElse(0);
+    }
+
+    /// Entries of a dictionary that no row uses count too, since the result is only a bound.
+    private static int longestText(ColumnArray column)
+    {
+        return switch (column) {
+            case DictionaryArray coded -> longestText(coded.dictionary());
+            case ConstantArray constant -> longestText(constant.value());
+            case StructArray rows -> longestText(rows.members());
+            case BinaryArray texts -> IntStream.range(0, texts.length()).map(texts::valueLength).max().orElse(0);
+            case FlatArray _ -> 0;
+        };
     }
 
     FileBatch finish(Partition partition)
@@ -80,8 +106,11 @@ final class DataFileWriter
             statistics.put(schema.idAt(path), field.statistics());
             field.distinctSketch().ifPresent(sketch -> sketches.put(schema.idAt(path), sketch));
         });
-        DataFile file = DataFile.of(name, summary.version().number(), summary.sizeBytes(), summary.footerBytes(), summary.rowCount(), schema, partition, statistics);
-        return FileBatch.of(file.withRollups(fileRollups).withSettingsDigest(OptionalLong.of(WriteSettings.of(target.definition()).digest())), sketches);
+        DataFile file = DataFile.of(name, summary.version().number(), summary.sizeBytes(), summary.footerBytes(), summary.rowCount(), schema, partition, statistics)
+                .withRollups(fileRollups)
+                .withSettingsDigest(OptionalLong.of(WriteSettings.of(target.definition()).digest()))
+                .withLongestTextBytes(OptionalLong.of(longestTextBytes));
+        return FileBatch.of(file, sketches);
     }
 
     void abort()

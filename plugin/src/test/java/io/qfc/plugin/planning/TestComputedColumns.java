@@ -177,6 +177,23 @@ final class TestComputedColumns
         assertQueryFails("SELECT max(length(body || body)) FROM pages", "Concatenated string is too large");
     }
 
+    /// The text is short on average, and over a megabyte in all.
+    @Test
+    void testOneLongTextIsLeftToTheEngineToRefuse()
+    {
+        computeActual("CREATE TABLE notes AS SELECT i AS id, rpad('', 100, 'a') AS body, CAST(ROW('b') AS row(body varchar)) AS nested FROM TABLE(sequence(1, 20000)) s(i)");
+        List<String> calls = List.of("body || body", "upper(body) || coalesce(body, '')", "nested.body || nested.body");
+        assertComputed("notes", calls.toArray(String[]::new));
+
+        computeActual("INSERT INTO notes VALUES (0, rpad('', 600000, 'a'), ROW(rpad('', 600000, 'b')))");
+        for (String call : calls) {
+            assertQueryFails("SELECT max(length(%s)) FROM notes".formatted(call), "Concatenated string is too large");
+            assertThat(query("SELECT count(IF(id > 0, %s)) FROM notes".formatted(call))).matches("VALUES BIGINT '20000'");
+        }
+        assertComputed("notes", "body || '.'");
+        assertQueryFails("SELECT max(length(replace(body, 'a', 'aa') || '.')) FROM notes", "Concatenated string is too large");
+    }
+
     @Test
     void testValuesThatHardlyRepeatAreNotInterpreted()
     {

@@ -27,6 +27,7 @@ import static com.google.common.base.Preconditions.checkArgument;
 /// @param sketched whether the file's values are counted in the table's distinct-count sketches
 /// @param settingsDigest identifies the settings that the file was written with, such as its sort order; empty if none was recorded
 /// @param rollups those that the table declared when the file was written; they count deleted rows too
+/// @param longestTextBytes no string in any column or struct's member is longer; empty if the writer did not record it
 public record DataFile(
         String name,
         int formatVersion,
@@ -39,7 +40,8 @@ public record DataFile(
         boolean sketched,
         Optional<DeletionVector> deletionVector,
         OptionalLong settingsDigest,
-        List<FileRollup> rollups)
+        List<FileRollup> rollups,
+        OptionalLong longestTextBytes)
 {
     /// A deletion vector holds positions as non-negative ints.
     public static final long MAX_ROWS = Integer.MAX_VALUE;
@@ -60,7 +62,7 @@ public record DataFile(
     public static DataFile of(String name, int formatVersion, long sizeBytes, int footerBytes, long rowCount, FileSchema schema, Partition partition, Map<Integer, ColumnStatistics> statistics)
     {
         checkArgument(statistics.values().stream().allMatch(field -> field.rowCount() == rowCount), "statistics must cover all %s rows", rowCount);
-        return new DataFile(name, formatVersion, sizeBytes, footerBytes, rowCount, schema, partition, FieldStatistics.of(statistics), false, Optional.empty(), OptionalLong.empty(), List.of());
+        return new DataFile(name, formatVersion, sizeBytes, footerBytes, rowCount, schema, partition, FieldStatistics.of(statistics), false, Optional.empty(), OptionalLong.empty(), List.of(), OptionalLong.empty());
     }
 
     public long deletedRowCount()
@@ -117,22 +119,31 @@ public record DataFile(
     /// @param statistics by field id, in the types of the file's schema
     public DataFile withStatistics(Map<Integer, ColumnStatistics> statistics)
     {
-        return of(name, formatVersion, sizeBytes, footerBytes, rowCount, schema, partition, statistics).with(sketched, deletionVector).withSettingsDigest(settingsDigest).withRollups(rollups);
+        return of(name, formatVersion, sizeBytes, footerBytes, rowCount, schema, partition, statistics)
+                .with(sketched, deletionVector)
+                .withSettingsDigest(settingsDigest)
+                .withRollups(rollups)
+                .withLongestTextBytes(longestTextBytes);
     }
 
     public DataFile with(boolean sketched, Optional<DeletionVector> deletionVector)
     {
-        return new DataFile(name, formatVersion, sizeBytes, footerBytes, rowCount, schema, partition, fieldStatistics, sketched, deletionVector, settingsDigest, rollups);
+        return new DataFile(name, formatVersion, sizeBytes, footerBytes, rowCount, schema, partition, fieldStatistics, sketched, deletionVector, settingsDigest, rollups, longestTextBytes);
     }
 
     public DataFile withSettingsDigest(OptionalLong digest)
     {
-        return new DataFile(name, formatVersion, sizeBytes, footerBytes, rowCount, schema, partition, fieldStatistics, sketched, deletionVector, digest, rollups);
+        return new DataFile(name, formatVersion, sizeBytes, footerBytes, rowCount, schema, partition, fieldStatistics, sketched, deletionVector, digest, rollups, longestTextBytes);
     }
 
     public DataFile withRollups(List<FileRollup> newRollups)
     {
-        return new DataFile(name, formatVersion, sizeBytes, footerBytes, rowCount, schema, partition, fieldStatistics, sketched, deletionVector, settingsDigest, newRollups);
+        return new DataFile(name, formatVersion, sizeBytes, footerBytes, rowCount, schema, partition, fieldStatistics, sketched, deletionVector, settingsDigest, newRollups, longestTextBytes);
+    }
+
+    public DataFile withLongestTextBytes(OptionalLong bytes)
+    {
+        return new DataFile(name, formatVersion, sizeBytes, footerBytes, rowCount, schema, partition, fieldStatistics, sketched, deletionVector, settingsDigest, rollups, bytes);
     }
 
     public Optional<FileRollup> rollup(long id)

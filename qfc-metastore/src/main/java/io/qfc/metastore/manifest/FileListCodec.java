@@ -34,6 +34,7 @@ import static java.util.Objects.requireNonNull;
 ///         | if bit 1 of flags: name | uvar cardinality | u32 checksum
 ///         | if bit 2 of flags: u64 settingsDigest
 ///         | if bit 3 of flags: uvar count | count x (u64 rollupId | uvar rowCount | uvar sizeBytes)
+///         | if bit 4 of flags: uvar longestTextBytes
 /// value = u8 0;  u8 1 | scalar
 /// ```
 /// Ids are positions in the list. A reader ignores what follows the fields it knows in a file's blob.
@@ -43,6 +44,7 @@ public final class FileListCodec
     private static final int HAS_DELETES = 2;
     private static final int HAS_SETTINGS_DIGEST = 4;
     private static final int HAS_ROLLUPS = 8;
+    private static final int HAS_LONGEST_TEXT = 16;
 
     private FileListCodec() {}
 
@@ -88,7 +90,8 @@ public final class FileListCodec
         out.writeByte((file.sketched() ? SKETCHED : 0)
                 | (file.deletionVector().isPresent() ? HAS_DELETES : 0)
                 | (file.settingsDigest().isPresent() ? HAS_SETTINGS_DIGEST : 0)
-                | (file.rollups().isEmpty() ? 0 : HAS_ROLLUPS));
+                | (file.rollups().isEmpty() ? 0 : HAS_ROLLUPS)
+                | (file.longestTextBytes().isPresent() ? HAS_LONGEST_TEXT : 0));
         out.writeVarint(schemaId);
         out.writeVarint(partitioningId);
         for (Optional<Scalar> value : file.partition().values()) {
@@ -110,6 +113,7 @@ public final class FileListCodec
                 out.writeVarint(rollup.sizeBytes());
             }
         }
+        file.longestTextBytes().ifPresent(out::writeVarint);
         return out.toSlice();
     }
 
@@ -134,8 +138,9 @@ public final class FileListCodec
                 : Optional.of(new DeletionVector(FileKind.DELETION_VECTOR.read(in), in.readLongCount("the number of deleted rows", rowCount), in.readInt()));
         OptionalLong settingsDigest = (flags & HAS_SETTINGS_DIGEST) == 0 ? OptionalLong.empty() : OptionalLong.of(in.readLong());
         List<FileRollup> rollups = (flags & HAS_ROLLUPS) == 0 ? List.of() : readRollups(in, rowCount);
+        OptionalLong longestTextBytes = (flags & HAS_LONGEST_TEXT) == 0 ? OptionalLong.empty() : OptionalLong.of(in.readCount("the length of the longest text", Integer.MAX_VALUE));
         Partition partition = fields.isEmpty() ? Partition.NONE : new Partition(fields, values);
-        return new DataFile(name, formatVersion, sizeBytes, footerBytes, rowCount, schema, partition, statistics, (flags & SKETCHED) != 0, deletes, settingsDigest, rollups);
+        return new DataFile(name, formatVersion, sizeBytes, footerBytes, rowCount, schema, partition, statistics, (flags & SKETCHED) != 0, deletes, settingsDigest, rollups, longestTextBytes);
     }
 
     private static List<FileRollup> readRollups(ByteReader in, long fileRowCount)

@@ -9,6 +9,7 @@ import io.qfc.metastore.definition.TableDefinition;
 import java.util.List;
 import java.util.Map;
 import java.util.NavigableSet;
+import java.util.OptionalLong;
 import java.util.concurrent.ConcurrentHashMap;
 
 /// Files that are listed in a log entry itself, or not yet anywhere.
@@ -40,6 +41,15 @@ public final class InlineManifest
             DataType type = definition.fileSchema().field(fieldId).type();
             return files.stream().map(file -> file.statistics(definition, fieldId)).reduce(ColumnStatistics.EMPTY, (left, right) -> left.merge(type, right));
         });
+    }
+
+    @Override
+    public OptionalLong longestTextBytes()
+    {
+        if (files.stream().anyMatch(file -> file.longestTextBytes().isEmpty())) {
+            return OptionalLong.empty();
+        }
+        return files.stream().mapToLong(file -> file.longestTextBytes().orElseThrow()).max();
     }
 
     @Override

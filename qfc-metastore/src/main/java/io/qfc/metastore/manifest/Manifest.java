@@ -5,6 +5,7 @@ import io.qfc.metastore.definition.PartitionField;
 
 import java.util.List;
 import java.util.NavigableSet;
+import java.util.OptionalLong;
 
 /// A group of data files with a summary by which it can be skipped, or counted, without listing them. It is immutable.
 public sealed interface Manifest
@@ -14,6 +15,9 @@ public sealed interface Manifest
 
     /// The statistics of the live rows of all the files.
     ColumnStatistics statistics(int fieldId);
+
+    /// The greatest of the files' [DataFile#longestTextBytes], if all of them have recorded it.
+    OptionalLong longestTextBytes();
 
     /// False if no file is in this bucket of `field`.
     boolean mayHoldBucket(PartitionField field, int bucket);

@@ -22,6 +22,7 @@ import java.util.Map;
 import java.util.NavigableSet;
 import java.util.Optional;
 import java.util.OptionalInt;
+import java.util.OptionalLong;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.IntFunction;
 
@@ -47,6 +48,7 @@ public final class StoredManifest
     private final String minName;
     private final String maxName;
     private final FieldStatistics fieldStatistics;
+    private final OptionalLong longestTextBytes;
     private final Map<PartitionField, BucketRange> buckets;
     private final Map<Integer, ColumnStatistics> statistics = new ConcurrentHashMap<>();
 
@@ -62,6 +64,7 @@ public final class StoredManifest
         this.minName = Json.text(descriptor, "min_name");
         this.maxName = Json.text(descriptor, "max_name");
         this.fieldStatistics = new FieldStatistics(Json.bytes(descriptor, "statistics"));
+        this.longestTextBytes = descriptor.has("longest_text") ? OptionalLong.of(Json.smallCount(descriptor, "longest_text")) : OptionalLong.empty();
         this.buckets = ImmutableMap.copyOf(Json.list(descriptor, "buckets", range -> Map.entry(
                 PartitionField.fromJson(Json.object(range, "field")),
                 new BucketRange(Json.smallCount(range, "from"), Json.smallCount(range, "until")))));
@@ -86,6 +89,7 @@ public final class StoredManifest
                 .put("max_name", Collections.max(names))
                 .put("statistics", encodeStatistics(definition, summary::statistics));
         summary.totals().writeTo(descriptor);
+        summary.longestTextBytes().ifPresent(longest -> descriptor.put("longest_text", longest));
         writeBuckets(files, descriptor.putArray("buckets"));
         directory.warehouse().write(directory.path(name), bytes);
         return new StoredManifest(directory, definition, descriptor);
@@ -155,6 +159,12 @@ public final class StoredManifest
         catch (FormatException e) {
             throw new MetastoreException.Corrupt(directory.location(name), "its summary in the log is wrong: " + e.getMessage(), e);
         }
+    }
+
+    @Override
+    public OptionalLong longestTextBytes()
+    {
+        return longestTextBytes;
     }
 
     @Override

@@ -135,6 +135,17 @@ public final class Snapshot
         });
     }
 
+    /// A length that no value of a text field exceeds, which is [Long#MAX_VALUE] if none is known.
+    public long maxTextBytes(int fieldId)
+    {
+        long longest = definition.absentStatistics(fieldId, 1).valueBytes().boundValue().orElse(Long.MAX_VALUE);
+        for (Manifest manifest : manifests) {
+            long allValues = manifest.statistics(fieldId).valueBytes().boundValue().orElse(Long.MAX_VALUE);
+            longest = Math.max(longest, Math.min(allValues, manifest.longestTextBytes().orElse(Long.MAX_VALUE)));
+        }
+        return longest;
+    }
+
     /// An estimate of the number of distinct non-null values. Deleted values may still count, up to the
     /// number of live rows, until a commit replaces or analyses every file. Empty if some file has no sketches.
     public OptionalDouble distinctCount(int fieldId)

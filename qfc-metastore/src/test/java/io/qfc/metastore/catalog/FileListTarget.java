@@ -33,6 +33,7 @@ public record FileListTarget(String name)
         Numbers fresh = new Numbers(new MemoryStore(), InstantSource.system()).create();
         DataFile withRollups = fresh.write(fresh.snapshot(), 1).files().getFirst()
                 .withSettingsDigest(OptionalLong.of(7))
+                .withLongestTextBytes(OptionalLong.of(300))
                 .withRollups(List.of(new FileRollup(1, 1, 200), FileRollup.omitted(2)));
         return List.of(
                 new FileBatch(List.of(withRollups), Sketches.NONE).toBytes(),

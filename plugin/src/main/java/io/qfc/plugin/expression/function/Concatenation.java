@@ -8,6 +8,7 @@ import io.qfc.format.statistics.ColumnStatistics;
 import io.qfc.format.statistics.Statistic;
 import io.qfc.plugin.plan.ScanExpression;
 import io.trino.spi.TrinoException;
+import io.trino.spi.block.PageBuilderStatus;
 
 import java.util.Arrays;
 import java.util.List;
@@ -19,11 +20,13 @@ import static java.lang.Math.toIntExact;
 
 /// `concat` and `||` of `varchar`s.
 ///
-/// The engine refuses a result of more than a megabyte. Statistics have the mean length of a column but not the greatest,
-/// so this is taken only of text that is short on average, and it lets a rare result be longer.
-record Concatenation()
+/// A batch holds the results for thousands of rows, so this is taken only of text that is short on average.
+public record Concatenation()
         implements ScanFunction
 {
+    /// The engine refuses a longer result. A column's statistics lack its greatest length, so the planner has to prove this bound.
+    public static final int MAX_RESULT_BYTES = PageBuilderStatus.DEFAULT_MAX_PAGE_SIZE_IN_BYTES;
+
     private static final int MAX_MEAN_BYTES = 256;
     private static final int MAX_BATCH_BYTES = 256 << 20;
 
