@@ -30,7 +30,7 @@ import static java.util.Objects.requireNonNull;
 /// Estimates how many of a table's rows pass a filter. It sums estimates for the finest parts that are
 /// cheap to look at: runs of zones if few files are in question, else files, else manifests. So data
 /// that is sorted or clustered is estimated well, however skewed.
-final class RowCountEstimator
+public final class RowCountEstimator
 {
     static final int MAX_FILES = 1000;
     private static final int MAX_ZONED_FILES = 4;
@@ -41,7 +41,7 @@ final class RowCountEstimator
     private final RowPredicate filter;
     private final SnapshotDistributions distributions;
 
-    RowCountEstimator(SnapshotScan scan, RowPredicate filter, SnapshotDistributions distributions)
+    public RowCountEstimator(SnapshotScan scan, RowPredicate filter, SnapshotDistributions distributions)
     {
         this.snapshot = scan.snapshot();
         this.scan = scan;
@@ -49,7 +49,7 @@ final class RowCountEstimator
         this.distributions = distributions;
     }
 
-    double estimate()
+    public double estimate()
     {
         return Math.min(estimateFromStatistics(), limitOfUniqueKeys());
     }

@@ -82,8 +82,9 @@ public final class AggregationPageSource
         long minMorselRows = AggregationSessionProperties.minMorselRows(session);
         AggregationPass.Input input = new AggregationPass.Input(scan, compiled, split, threads, minMorselRows, dynamicFilters, groupLimit, new ScanUsage());
 
-        // An external file may change.
-        boolean usesCache = AggregationSessionProperties.isResultCacheEnabled(session) && cache.getMaxSizeInBytes() > 0 && !aggregate.source().table().external();
+        // An external file may change, and a cached result stands for the groups of all ranges.
+        boolean cacheable = !aggregate.source().table().external() && split.keyRange().isEmpty();
+        boolean usesCache = cacheable && AggregationSessionProperties.isResultCacheEnabled(session) && cache.getMaxSizeInBytes() > 0;
         boolean computesWholeResults = groupLimit == Long.MAX_VALUE && applied.getColumnsCovered().isEmpty();
         Optional<SplitResults> results = usesCache ? Optional.of(new SplitResults(cache, aggregate, split.memoryBytes() / threads, computesWholeResults)) : Optional.empty();
         return new AggregationPageSource(input, results, new AggregationOutput(plan, columns), pool, memory);

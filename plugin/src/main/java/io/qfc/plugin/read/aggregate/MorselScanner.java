@@ -98,6 +98,7 @@ final class MorselScanner
             List<Expression> columns = input.compiled().columns().stream().map(file::column).toList();
             RangeScan scan = file.scan(file.request(columns), new RowRange(0, 0));
             rollup.flatMap(RollupReader::edgeFilter).ifPresent(edges -> scan.addFilter(file.rewrite(edges), Enforcement.EXACT));
+            input.split().keyRange().ifPresent(range -> scan.addFilter(file.rewrite(range.rows(input.compiled().keys())), Enforcement.EXACT));
             current = new Current(file, rollup, scan, input.dynamicFilters().get());
             return current;
         }

@@ -14,6 +14,10 @@ import java.util.List;
 /// @param minThreadRows the least work that is worth a thread
 record AggregationCostModel(long nodeMemoryBytes, long maxSingleNodeRows, long minSplitRows, long minThreadRows, int nodeCount, int coresPerNode)
 {
+    /// The engine takes longer to group a row that has few others in its group than so many splits take to test its key.
+    /// It was set on the groups of TPC-H's query 17 at scale 10, where 64 ranges still beat the engine.
+    static final int MAX_KEY_RANGES = 32;
+
     /// Trino runs about this many splits on each core at a time.
     private static final int DRIVERS_PER_CORE = 4;
     private static final long MIN_SPLIT_MEMORY_BYTES = 8 << 20;
@@ -42,6 +46,12 @@ record AggregationCostModel(long nodeMemoryBytes, long maxSingleNodeRows, long m
             return expectedBytes <= memoryBytes;
         }
     }
+
+    /// Splits that each keep one range of a key.
+    ///
+    /// @param memoryBytes of each split
+    /// @param worthwhile whether their groups fit, and they beat the engine
+    record PlannedRanges(int count, long memoryBytes, long expectedNodeBytes, boolean worthwhile) {}
 
     /// At least one split, since an aggregation without keys has a row even for no input.
     List<PlannedSplit> planSplits(List<InputSize> sets, GroupBytes groupBytes)
@@ -99,6 +109,12 @@ record AggregationCostModel(long nodeMemoryBytes, long maxSingleNodeRows, long m
         return splits.stream().allMatch(split -> split.fitsMemory() && split.size().work() <= maxWork(split, evenWorkPerCore));
     }
 
+    /// Whether the splits do not pay, and one has so many groups that they overflow its memory or leave the node none for a second thread.
+    boolean hasTooManyGroups(List<PlannedSplit> splits)
+    {
+        return !isWorthwhile(splits) && splits.stream().anyMatch(split -> !split.fitsMemory() || 2 * MEMORY_HEADROOM * split.expectedBytes() > nodeMemoryBytes);
+    }
+
     private double maxWork(PlannedSplit split, double evenWorkPerCore)
     {
         int threads = expectedThreads(split);
@@ -115,6 +131,36 @@ record AggregationCostModel(long nodeMemoryBytes, long maxSingleNodeRows, long m
                 .limit(concurrentSplitsPerNode())
                 .reduce(0.0, Double::sum);
         return Math.min((long) bytes, nodeMemoryBytes);
+    }
+
+    /// As few ranges as fit in memory and occupy every core. Each range repeats the work of reading, while the engine pays only
+    /// for the rows that pass the filter, so a selective filter leaves time for fewer of them.
+    ///
+    /// @param size the rows that pass the filter, and the work of reading all rows once
+    PlannedRanges planRanges(InputSize size, GroupBytes groupBytes)
+    {
+        long affordable = MAX_KEY_RANGES * size.rows() / Math.max(1, size.work());
+        int count = Math.clamp((long) nodeCount * coresPerNode, 1, MAX_KEY_RANGES + 1);
+        while (count < affordable && !rangesFit(count, size, groupBytes)) {
+            count++;
+        }
+        double nodeBytes = rangeBytes(count, size, groupBytes) * concurrentRanges(count);
+        return new PlannedRanges(count, nodeMemoryBytes / concurrentRanges(count), (long) nodeBytes, count <= affordable && rangesFit(count, size, groupBytes));
+    }
+
+    private boolean rangesFit(int count, InputSize size, GroupBytes groupBytes)
+    {
+        return MEMORY_HEADROOM * rangeBytes(count, size, groupBytes) * concurrentRanges(count) <= nodeMemoryBytes;
+    }
+
+    private static double rangeBytes(int count, InputSize size, GroupBytes groupBytes)
+    {
+        return groupBytes.estimate(size.rows() / count, 1.0 / count);
+    }
+
+    private int concurrentRanges(int count)
+    {
+        return Math.min(count, concurrentSplitsPerNode());
     }
 
     private int expectedThreads(PlannedSplit split)

@@ -30,7 +30,7 @@ import java.util.stream.Stream;
 final class AggregationInputPlanner
 {
     /// Opening a file, which may be a request to an object store, counts as this many rows.
-    private static final long FILE_WORK = 250_000;
+    static final long FILE_WORK = 250_000;
     private static final int BYTES_PER_ROW_OF_WORK = 32;
 
     private final SnapshotScan scan;

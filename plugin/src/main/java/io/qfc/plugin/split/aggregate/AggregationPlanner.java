@@ -18,6 +18,7 @@ import io.trino.spi.connector.ConnectorSession;
 
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Stream;
 
@@ -57,6 +58,12 @@ public final class AggregationPlanner
 
         AggregationCostModel model = costModel(session);
         List<AggregationCostModel.PlannedSplit> splits = planSplits(model, scan, compiled, groups);
+        if (model.hasTooManyGroups(splits)) {
+            Optional<AggregationCostModel.PlannedRanges> ranges = new KeyRangePlanner(scan, compiled, RowPredicate.TRUE).planIfWorthwhile(model);
+            if (ranges.isPresent()) {
+                return new Estimate(ranges.orElseThrow().count(), ranges.orElseThrow().expectedNodeBytes());
+            }
+        }
         if (!splits.stream().allMatch(AggregationCostModel.PlannedSplit::fitsMemory)) {
             throw new DeclinedException("Its groups might not fit in the memory for them.", RAISE_MEMORY);
         }
@@ -76,10 +83,19 @@ public final class AggregationPlanner
         CompiledAggregation compiled = CompiledAggregation.of(aggregate, scan.tableScan().compiler());
         List<FileGroup> groups = AggregationInputPlanner.plan(scan, compiled, rollups(session, scan), dynamicFilter, Long.MAX_VALUE).orElseThrow();
 
+        AggregationCostModel model = costModel(session);
+        List<AggregationCostModel.PlannedSplit> planned = planSplits(model, scan, compiled, groups);
+        if (!oneSplit && model.hasTooManyGroups(planned)) {
+            Optional<List<SplitWork.Groups>> ranges = new KeyRangePlanner(scan, compiled, dynamicFilter).splits(model);
+            if (ranges.isPresent()) {
+                return ranges.orElseThrow();
+            }
+        }
+
         List<SplitWork.Groups> splits = new ArrayList<>();
-        for (AggregationCostModel.PlannedSplit split : planSplits(costModel(session), scan, compiled, groups)) {
+        for (AggregationCostModel.PlannedSplit split : planned) {
             List<AggregationInput> inputs = groups.subList(split.firstFileGroup(), split.endFileGroup()).stream().flatMap(FileGroup::inputs).toList();
-            splits.add(new SplitWork.Groups(inputs, split.memoryBytes(), split.maxThreads()));
+            splits.add(new SplitWork.Groups(inputs, split.memoryBytes(), split.maxThreads(), Optional.empty()));
         }
         RollupAdvice.logUsed(log, scan, usedRollups(splits));
         suggestRollup(session, log, scan, aggregate, compiled, groups);
@@ -112,7 +128,7 @@ public final class AggregationPlanner
     private static SplitWork.Groups join(List<SplitWork.Groups> splits)
     {
         List<AggregationInput> inputs = splits.stream().flatMap(split -> split.inputs().stream()).toList();
-        return new SplitWork.Groups(inputs, splits.getFirst().memoryBytes(), splits.stream().mapToInt(SplitWork.Groups::maxThreads).max().orElseThrow());
+        return new SplitWork.Groups(inputs, splits.getFirst().memoryBytes(), splits.stream().mapToInt(SplitWork.Groups::maxThreads).max().orElseThrow(), Optional.empty());
     }
 
     private static List<AggregationCostModel.PlannedSplit> planSplits(AggregationCostModel model, SnapshotScan scan, CompiledAggregation compiled, List<FileGroup> groups)

@@ -1,6 +1,7 @@
 package io.qfc.plugin.split.aggregate;
 
 import io.qfc.plugin.split.aggregate.AggregationCostModel.GroupBytes;
+import io.qfc.plugin.split.aggregate.AggregationCostModel.PlannedRanges;
 import io.qfc.plugin.split.aggregate.AggregationCostModel.PlannedSplit;
 import org.junit.jupiter.api.Test;
 
@@ -30,6 +31,35 @@ final class TestAggregationCostModel
         assertThat(splits).extracting(PlannedSplit::endFileGroup).containsExactly(2, 3, 4, 5);
         assertThat(splits).extracting(PlannedSplit::firstFileGroup).containsExactly(0, 2, 3, 4);
         assertThat(splits).extracting(PlannedSplit::memoryBytes).containsOnly(32 * MEGABYTE);
+    }
+
+    @Test
+    void testOnlyManyGroupsOfManyRowsCallForKeyRanges()
+    {
+        AggregationCostModel model = model(1, 2);
+        assertThat(model.hasTooManyGroups(model.planSplits(sets(1_000_000), (_, _) -> 200 * MEGABYTE))).isTrue();
+        assertThat(model.hasTooManyGroups(model.planSplits(sets(60_000_000), (_, _) -> 100 * MEGABYTE))).isTrue();
+        assertThat(model.hasTooManyGroups(model.planSplits(sets(1_000_000), (_, _) -> 100 * MEGABYTE))).isFalse();
+
+        AggregationCostModel cluster = model(8, 2);
+        List<PlannedSplit> fewGroups = cluster.planSplits(sets(600_000_000), FEW_GROUPS);
+        assertThat(cluster.isWorthwhile(fewGroups)).isFalse();
+        assertThat(cluster.hasTooManyGroups(fewGroups)).isFalse();
+    }
+
+    /// Eight splits run at once, and each leaves half of its 16 MB free.
+    @Test
+    void testKeyRanges()
+    {
+        GroupBytes manyGroups = (_, share) -> share * 160 * MEGABYTE;
+        InputSize all = new InputSize(60_000_000, 60_000_000);
+        assertThat(model(1, 2).planRanges(all, manyGroups)).isEqualTo(new PlannedRanges(20, 16 * MEGABYTE, 64 * MEGABYTE, true));
+        assertThat(model(12, 2).planRanges(all, manyGroups)).extracting(PlannedRanges::count, PlannedRanges::worthwhile).containsExactly(24, true);
+
+        assertThat(model(20, 2).planRanges(all, manyGroups).worthwhile()).as("more cores than ranges").isFalse();
+        assertThat(model(1, 2).planRanges(all, (_, share) -> share * 300 * MEGABYTE).worthwhile()).as("too many groups").isFalse();
+        assertThat(model(1, 2).planRanges(new InputSize(30_000_000, 60_000_000), manyGroups).worthwhile()).as("a selective filter").isFalse();
+        assertThat(model(1, 2).planRanges(new InputSize(100, 60_000_000), manyGroups).count()).as("a dynamic filter").isEqualTo(2);
     }
 
     @Test
