@@ -12,8 +12,12 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 
+import static com.tngtech.archunit.core.domain.JavaCall.Predicates.target;
 import static com.tngtech.archunit.core.domain.JavaClass.Predicates.resideInAPackage;
 import static com.tngtech.archunit.core.domain.JavaClass.Predicates.resideOutsideOfPackages;
+import static com.tngtech.archunit.core.domain.JavaClass.Predicates.simpleName;
+import static com.tngtech.archunit.core.domain.properties.HasOwner.Predicates.With.owner;
+import static com.tngtech.archunit.core.domain.properties.HasReturnType.Predicates.rawReturnType;
 import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.noClasses;
 import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.noFields;
 import static com.tngtech.archunit.library.Architectures.layeredArchitecture;
@@ -77,6 +81,18 @@ final class TestArchitecture
                 .check(classes);
         noClasses().that().resideInAPackage("io.qfc.plugin..").and().resideOutsideOfPackage("..transaction")
                 .should().dependOnClassesThat().haveFullyQualifiedName("io.qfc.metastore.table.Table")
+                .check(classes);
+    }
+
+    /// A rule returns what later offers have to know, and `Pushdown` alone keeps it.
+    @Test
+    void testPlanningRulesLeaveTheStatementUnchanged()
+    {
+        noClasses().that().resideInAnyPackage("io.qfc.plugin.planning..", "io.qfc.plugin.split.aggregate").and().doNotHaveSimpleName("Pushdown")
+                .should().callMethodWhere(target(owner(simpleName("StatementContext"))).and(target(rawReturnType(void.class))))
+                .check(classes);
+        noFields().that().areDeclaredInClassesThat().haveSimpleNameEndingWith("Pushdown")
+                .should().notBeFinal()
                 .check(classes);
     }
 

@@ -13,6 +13,7 @@ import io.qfc.plugin.plan.QfcColumnHandle;
 import io.qfc.plugin.plan.QfcTableHandle;
 import io.qfc.plugin.plan.Stacking;
 import io.qfc.plugin.split.aggregate.AggregationPlanner;
+import io.qfc.plugin.transaction.PlanningNotes;
 import io.qfc.plugin.type.TypeMapping;
 import io.trino.spi.connector.AggregateFunction;
 import io.trino.spi.connector.AggregationApplicationResult;
@@ -44,25 +45,31 @@ public final class AggregationPushdown
         this.planner = requireNonNull(planner, "planner is null");
     }
 
-    Optional<AggregationApplicationResult<ConnectorTableHandle>> apply(
+    Answer<AggregationApplicationResult<ConnectorTableHandle>> apply(
             OfferContext context,
             List<AggregateFunction> functions,
             Map<String, ColumnHandle> assignments,
             List<List<ColumnHandle>> groupingSets)
     {
         if (groupingSets.size() != 1 || !(context.plan() instanceof Plan.Scan)) {
-            return Optional.empty();
+            return Answer.unchanged(context.notes());
         }
         List<QfcColumnHandle> keys = Lists.transform(groupingSets.getFirst(), QfcColumnHandle.class::cast);
-        Optional<AggregationApplicationResult<ConnectorTableHandle>> result = context.log().attempt(describe(functions, assignments, keys), () -> take(context, functions, assignments, keys));
-        if (result.isEmpty()) {
-            List<QfcColumnHandle.FromFields> groupable = keys.stream().flatMap(key -> toKey(key).stream()).toList();
-            context.scanContext().addDeclinedGrouping(groupable.size() == keys.size() ? groupable : List.of());
-        }
-        return result;
+        return context.log().attempt(describe(functions, assignments, keys), () -> take(context, functions, assignments, keys))
+                .orElseGet(() -> leaveToEngine(context, keys));
     }
 
-    private AggregationApplicationResult<ConnectorTableHandle> take(OfferContext context, List<AggregateFunction> functions, Map<String, ColumnHandle> assignments, List<QfcColumnHandle> offeredKeys)
+    private static Answer<AggregationApplicationResult<ConnectorTableHandle>> leaveToEngine(OfferContext context, List<QfcColumnHandle> keys)
+    {
+        List<QfcColumnHandle.FromFields> groupable = keys.stream().flatMap(key -> toKey(key).stream()).toList();
+        return Answer.unchanged(context.notes().withDeclinedGrouping(context.tableId(), groupable.size() == keys.size() ? groupable : List.of()));
+    }
+
+    private Answer<AggregationApplicationResult<ConnectorTableHandle>> take(
+            OfferContext context,
+            List<AggregateFunction> functions,
+            Map<String, ColumnHandle> assignments,
+            List<QfcColumnHandle> offeredKeys)
             throws DeclinedException
     {
         ConnectorSession session = context.session();
@@ -85,7 +92,8 @@ public final class AggregationPushdown
         Plan.Scan scan = context.plan().scan();
         AggregationPlanner.Estimate estimate = planner.estimate(session, context.start(scan), new Plan.Aggregate(scan, keys, calls, false), context.log());
         Plan.Aggregate aggregate = new Plan.Aggregate(scan, keys, calls, estimate.splitCount() == 1);
-        if (!context.statement().admitAggregation(estimate.nodeBytes(), AggregationSessionProperties.maxMemory(session).toBytes())) {
+        PlanningNotes notes = context.notes().withAggregation(estimate.nodeBytes());
+        if (notes.aggregationBytes() > AggregationSessionProperties.maxMemory(session).toBytes()) {
             throw new DeclinedException("The query's other aggregations have taken the memory for groups.", AggregationPlanner.RAISE_MEMORY);
         }
 
@@ -97,7 +105,7 @@ public final class AggregationPushdown
                 .map(aggregate::result)
                 .<ConnectorExpression>map(column -> new Variable(variableName(column), column.type()))
                 .toList();
-        return new AggregationApplicationResult<>(new QfcTableHandle(aggregate), projections, results, Map.of(), false);
+        return Answer.of(new AggregationApplicationResult<>(new QfcTableHandle(aggregate), projections, results, Map.of(), false), notes);
     }
 
     private static DeclinedException notComputed(AggregateFunction function)

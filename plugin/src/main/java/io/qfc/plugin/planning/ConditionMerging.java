@@ -48,7 +48,7 @@ final class ConditionMerging
     /// @param projections only variables
     static Optional<ProjectionApplicationResult<ConnectorTableHandle>> apply(OfferContext context, List<ConnectorExpression> projections, Map<String, ColumnHandle> assignments)
     {
-        if (!(context.plan() instanceof Plan.Scan scan) || !ScanSessionProperties.isGroupedPagesEnabled(context.session()) || !context.scanContext().isSettled(scan)) {
+        if (!(context.plan() instanceof Plan.Scan scan) || !ScanSessionProperties.isGroupedPagesEnabled(context.session()) || !context.notes().settledPlans().contains(scan)) {
             return Optional.empty();
         }
         // The engine offers them in no fixed order, and would compile its expression anew for each.

@@ -12,6 +12,7 @@ import io.qfc.plugin.plan.ScanExpression;
 import io.qfc.plugin.plan.ScanFilter;
 import io.qfc.plugin.plan.SqlText;
 import io.qfc.plugin.plan.Stacking;
+import io.qfc.plugin.transaction.PlanningNotes;
 import io.trino.plugin.base.expression.ConnectorExpressions;
 import io.trino.spi.connector.ColumnHandle;
 import io.trino.spi.connector.ConnectorTableHandle;
@@ -36,16 +37,15 @@ final class FilterPushdown
 {
     private FilterPushdown() {}
 
-    static Optional<ConstraintApplicationResult<ConnectorTableHandle>> apply(OfferContext context, Constraint constraint)
+    static Answer<ConstraintApplicationResult<ConnectorTableHandle>> apply(OfferContext context, Constraint constraint)
     {
         Plan plan = context.plan();
         if (!Stacking.FILTER.isAllowedOn(plan)) {
-            return Optional.empty();
+            return Answer.unchanged(context.notes());
         }
         if (!ScanSessionProperties.isPredicatePushdownEnabled(context.session())) {
             context.log().declined("filter", DeclinedException.turnedOff(ScanSessionProperties.PREDICATE_PUSHDOWN_ENABLED));
-            context.scanContext().markFeedsJoinOrFilter();
-            return Optional.empty();
+            return Answer.unchanged(context.notes().withJoinOrFilter(context.tableId()));
         }
 
         List<ScanExpression> conditions = new ArrayList<>();
@@ -59,16 +59,14 @@ final class FilterPushdown
         }
         TupleDomain<QfcColumnHandle> offered = withoutKnown(constraint.getSummary().transformKeys(QfcColumnHandle.class::cast), plan.scan().joinedDomain());
         offered.getDomains().ifPresent(domains -> domains.forEach((column, domain) -> log(context.log(), column, domain)));
-        if (!remaining.isEmpty()) {
-            context.scanContext().markFeedsJoinOrFilter();
-        }
+        PlanningNotes notes = remaining.isEmpty() ? context.notes() : context.notes().withJoinOrFilter(context.tableId());
 
         Plan.Scan filtered = plan.scan().withFilter(new ScanFilter(offered.filter(FilterPushdown::isEnforceable), conditions));
         if (filtered.equals(plan.scan()) && conditions.isEmpty()) {
-            return Optional.empty();
+            return Answer.unchanged(notes);
         }
         TupleDomain<ColumnHandle> unenforced = offered.filter((column, domain) -> !isEnforceable(column, domain)).transformKeys(ColumnHandle.class::cast);
-        return Optional.of(new ConstraintApplicationResult<>(new QfcTableHandle(plan.withScan(filtered)), unenforced, ConnectorExpressions.and(remaining), false));
+        return Answer.of(new ConstraintApplicationResult<>(new QfcTableHandle(plan.withScan(filtered)), unenforced, ConnectorExpressions.and(remaining), false), notes);
     }
 
     /// The engine offers again what the dimensions have been filtered by, though their joins need not have read those columns.

@@ -15,6 +15,7 @@ import io.qfc.plugin.plan.QfcTableHandle;
 import io.qfc.plugin.plan.ScanExpression;
 import io.qfc.plugin.plan.ScanFilter;
 import io.qfc.plugin.plan.Stacking;
+import io.qfc.plugin.transaction.PlanningNotes;
 import io.qfc.plugin.transaction.StatementContext;
 import io.qfc.plugin.type.TypeMapping;
 import io.trino.spi.connector.ColumnHandle;
@@ -48,16 +49,13 @@ public final class JoinPushdown
         this.definitions = requireNonNull(definitions, "definitions is null");
     }
 
-    Optional<JoinApplicationResult<ConnectorTableHandle>> apply(JoinType type, JoinSide left, JoinSide right, ConnectorExpression condition)
+    Answer<JoinApplicationResult<ConnectorTableHandle>> apply(JoinType type, JoinSide left, JoinSide right, ConnectorExpression condition)
     {
         List<Roles> choices = choices(type, left, right);
         Roles first = choices.getFirst();
         Optional<JoinApplicationResult<ConnectorTableHandle>> result = first.large().context().log().attempt("join " + first.small().table().name(), () -> takeAny(type, choices, condition));
-        if (result.isEmpty()) {
-            left.context().scanContext().markFeedsJoinOrFilter();
-            right.context().scanContext().markFeedsJoinOrFilter();
-        }
-        return result;
+        PlanningNotes notes = left.context().notes();
+        return new Answer<>(result, result.isPresent() ? notes : notes.withJoinOrFilter(left.table().id()).withJoinOrFilter(right.table().id()));
     }
 
     /// Which side is scanned, and which is looked up.

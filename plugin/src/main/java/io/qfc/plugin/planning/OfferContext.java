@@ -1,12 +1,13 @@
 package io.qfc.plugin.planning;
 
 import io.qfc.metastore.definition.TableDefinition;
+import io.qfc.metastore.manifest.TableId;
 import io.qfc.plugin.diagnostics.OfferLog;
 import io.qfc.plugin.plan.Plan;
 import io.qfc.plugin.read.ReadOptions;
 import io.qfc.plugin.read.SnapshotScan;
 import io.qfc.plugin.read.TableScanFactory;
-import io.qfc.plugin.transaction.ScanContext;
+import io.qfc.plugin.transaction.PlanningNotes;
 import io.qfc.plugin.transaction.StatementContext;
 import io.qfc.plugin.transaction.TableFiles;
 import io.trino.spi.connector.ColumnHandle;
@@ -24,9 +25,14 @@ record OfferContext(ConnectorSession session, StatementContext statement, Plan p
         return files.snapshot().definition();
     }
 
-    ScanContext scanContext()
+    TableId tableId()
     {
-        return statement.scansOf(plan.scan().table().id());
+        return plan.scan().table().id();
+    }
+
+    PlanningNotes notes()
+    {
+        return statement.notes();
     }
 
     SnapshotScan start(Plan.Scan scan)

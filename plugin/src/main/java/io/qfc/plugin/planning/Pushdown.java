@@ -5,6 +5,7 @@ import io.qfc.plugin.plan.Plan;
 import io.qfc.plugin.plan.TableReference;
 import io.qfc.plugin.read.TableScanFactory;
 import io.qfc.plugin.transaction.QfcTransaction;
+import io.qfc.plugin.transaction.StatementContext;
 import io.trino.spi.connector.AggregateFunction;
 import io.trino.spi.connector.AggregationApplicationResult;
 import io.trino.spi.connector.ColumnHandle;
@@ -28,7 +29,7 @@ import java.util.Optional;
 
 import static java.util.Objects.requireNonNull;
 
-/// Hands each of the engine's offers in one transaction to the class that decides on its kind.
+/// Hands each of the engine's offers in one transaction to the rule for its kind, and keeps the notes that the rule returns.
 public final class Pushdown
 {
     private final QfcTransaction transaction;
@@ -48,7 +49,7 @@ public final class Pushdown
 
     public Optional<ConstraintApplicationResult<ConnectorTableHandle>> filter(ConnectorSession session, Plan plan, Constraint constraint)
     {
-        return FilterPushdown.apply(context(session, plan), constraint);
+        return keepNotes(session, FilterPushdown.apply(context(session, plan), constraint));
     }
 
     public Optional<ProjectionApplicationResult<ConnectorTableHandle>> project(ConnectorSession session, Plan plan, List<ConnectorExpression> projections, Map<String, ColumnHandle> assignments)
@@ -63,7 +64,7 @@ public final class Pushdown
             Map<String, ColumnHandle> assignments,
             List<List<ColumnHandle>> groupingSets)
     {
-        return aggregations.apply(context(session, plan), functions, assignments, groupingSets);
+        return keepNotes(session, aggregations.apply(context(session, plan), functions, assignments, groupingSets));
     }
 
     public Optional<TopNApplicationResult<ConnectorTableHandle>> topN(ConnectorSession session, Plan plan, long count, List<SortItem> items, Map<String, ColumnHandle> assignments)
@@ -85,7 +86,7 @@ public final class Pushdown
             Plan right,
             Map<String, ColumnHandle> rightAssignments)
     {
-        return joins.apply(type, new JoinSide(context(session, left), leftAssignments), new JoinSide(context(session, right), rightAssignments), condition);
+        return keepNotes(session, joins.apply(type, new JoinSide(context(session, left), leftAssignments), new JoinSide(context(session, right), rightAssignments), condition));
     }
 
     public Optional<ConnectorTableHandle> buckets(ConnectorSession session, Plan plan, Optional<ConnectorPartitioningHandle> wanted, List<ColumnHandle> columns)
@@ -95,8 +96,15 @@ public final class Pushdown
 
     public ConnectorTableProperties properties(ConnectorSession session, Plan plan)
     {
-        transaction.statement(session.getQueryId()).scansOf(plan.scan().table().id()).markSettled(plan);
+        StatementContext statement = transaction.statement(session.getQueryId());
+        statement.setNotes(statement.notes().withSettledPlan(plan));
         return new ConnectorTableProperties(plan.outputDomain().transformKeys(ColumnHandle.class::cast), BucketPushdown.partitioning(plan), Optional.empty(), List.of());
+    }
+
+    private <T> Optional<T> keepNotes(ConnectorSession session, Answer<T> answer)
+    {
+        transaction.statement(session.getQueryId()).setNotes(answer.notes());
+        return answer.result();
     }
 
     private OfferContext context(ConnectorSession session, Plan plan)

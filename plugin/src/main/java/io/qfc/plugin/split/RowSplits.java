@@ -1,6 +1,7 @@
 package io.qfc.plugin.split;
 
 import io.qfc.metastore.manifest.DataFile;
+import io.qfc.metastore.manifest.TableId;
 import io.qfc.plugin.config.ScanSessionProperties;
 import io.qfc.plugin.diagnostics.OfferLog;
 import io.qfc.plugin.maintenance.compaction.CompactionPolicy;
@@ -12,7 +13,6 @@ import io.qfc.plugin.plan.ScanFilter;
 import io.qfc.plugin.read.FilterSearch;
 import io.qfc.plugin.read.SnapshotScan;
 import io.qfc.plugin.transaction.ChangeTarget;
-import io.qfc.plugin.transaction.ScanContext;
 import io.qfc.plugin.transaction.StatementContext;
 import io.trino.spi.connector.ConnectorSession;
 import io.trino.spi.connector.ConnectorSplitSource;
@@ -96,9 +96,9 @@ final class RowSplits
         if (!ScanSessionProperties.isGroupedPagesEnabled(session) || !(plan instanceof Plan.Scan)) {
             return PageGrouping.NONE;
         }
-        ScanContext context = statement.scansOf(plan.scan().table().id());
-        List<List<QfcColumnHandle.FromFields>> declined = context.declinedGroupings();
-        boolean mayGuess = declined.isEmpty() && statement.kind() == StatementContext.Kind.OTHER && !hasDynamicFilters && !context.feedsJoinOrFilter();
+        TableId table = plan.scan().table().id();
+        List<List<QfcColumnHandle.FromFields>> declined = statement.notes().declinedKeys(table);
+        boolean mayGuess = declined.isEmpty() && statement.kind() == StatementContext.Kind.OTHER && !hasDynamicFilters && !statement.notes().joinedOrFiltered().contains(table);
         return new PageGrouping(declined.stream().filter(keys -> !keys.isEmpty()).toList(), mayGuess);
     }
 }

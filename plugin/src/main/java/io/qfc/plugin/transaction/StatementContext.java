@@ -38,13 +38,12 @@ public final class StatementContext
 
     private final Map<RelationName, Relation> views = new ConcurrentSkipListMap<>();
     private final Map<Plan.Scan, TableStatistics> statistics = new ConcurrentHashMap<>();
-    private final Map<TableId, ScanContext> scans = new ConcurrentHashMap<>();
     private volatile Kind kind = Kind.OTHER;
     private volatile boolean restricted;
     private volatile @Nullable List<DataFile> incrementalFiles;
     private volatile @Nullable TableId changedTable;
     private volatile @Nullable ChangeTarget changeTarget;
-    private long aggregationBytes;
+    private volatile PlanningNotes notes = PlanningNotes.NONE;
 
     public Kind kind()
     {
@@ -96,9 +95,15 @@ public final class StatementContext
         return statistics.computeIfAbsent(scan, _ -> estimate.get());
     }
 
-    public ScanContext scansOf(TableId table)
+    public PlanningNotes notes()
     {
-        return scans.computeIfAbsent(table, _ -> new ScanContext());
+        return notes;
+    }
+
+    /// The engine makes a statement's offers one at a time.
+    public void setNotes(PlanningNotes notes)
+    {
+        this.notes = requireNonNull(notes, "notes is null");
     }
 
     public void markRestricted()
@@ -110,17 +115,6 @@ public final class StatementContext
     public boolean isRestricted()
     {
         return restricted;
-    }
-
-    /// Counts a pushed aggregation's expected memory against what all of the statement's may take, unless that would be exceeded.
-    /// None of them can spill, and the engine offers each on its own, so this is the one thing that planning has to remember.
-    public synchronized boolean admitAggregation(long bytes, long maxBytes)
-    {
-        if (aggregationBytes + bytes > maxBytes) {
-            return false;
-        }
-        aggregationBytes += bytes;
-        return true;
     }
 
     /// Confines the one scan of an incremental refresh to the newly added files. Trino settles on such a refresh after it
