@@ -119,7 +119,8 @@ final class QfcConnector
     public ConnectorMetadata getMetadata(ConnectorSession session, ConnectorTransactionHandle transaction)
     {
         ConnectorMetadata tables = metadataFactory.create(transactions.get(transaction));
-        ConnectorMetadata metadata = Failures.translating(ConnectorMetadata.class, arguments -> ForeignMetadata.answers(arguments) ? new ForeignMetadata() : tables);
+        ConnectorMetadata foreignFiles = new ForeignMetadata();
+        ConnectorMetadata metadata = Failures.translating(ConnectorMetadata.class, arguments -> ForeignMetadata.answers(arguments) ? foreignFiles : tables);
         return new ClassLoaderSafeConnectorMetadata(metadata, CLASS_LOADER);
     }
 

@@ -42,6 +42,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.Random;
+import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.IntFunction;
 import java.util.function.IntToLongFunction;
@@ -74,6 +75,9 @@ public final class ScanWarmUp
     private static final int CATEGORY = 4;
     private static final int FREE_TEXT = 5;
 
+    /// The catalogs of a server share the plugin's classes, and so their compiled code.
+    private static final AtomicBoolean STARTED = new AtomicBoolean();
+
     private final boolean enabled;
     private final Thread thread = Thread.ofPlatform().daemon().name("qfc-warm-up").unstarted(ScanWarmUp::runQuietly);
 
@@ -86,7 +90,7 @@ public final class ScanWarmUp
     @PostConstruct
     public void start()
     {
-        if (enabled && hasOptimisingCompiler()) {
+        if (enabled && hasOptimisingCompiler() && !STARTED.getAndSet(true)) {
             thread.start();
         }
     }

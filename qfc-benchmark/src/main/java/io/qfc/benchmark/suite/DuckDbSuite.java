@@ -21,6 +21,7 @@ import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 
 /// The suites whose SQL is portable, in qfc and in DuckDB, which take turns with each query.
 ///
@@ -81,14 +82,15 @@ record DuckDbSuite(Map<String, List<Query>> suites)
             for (int round = -rounds.warmups(); round < rounds.runs(); round++) {
                 for (Query query : queries) {
                     String sql = query.sql().apply(qfc);
+                    // The two take turns to go first.
+                    Optional<TimedResult> early = round % 2 == 0 ? Optional.of(time(duckDb, sql)) : Optional.empty();
                     QueryClient.Run ours = harness.client().measure(qfc, sql);
-                    long start = System.nanoTime();
-                    SqlResult theirs = duckDb.execute(sql);
+                    TimedResult theirs = early.isPresent() ? early.orElseThrow() : time(duckDb, sql);
                     if (round >= 0) {
-                        duckDbMillis.put(query, (System.nanoTime() - start) / 1e6);
+                        duckDbMillis.put(query, theirs.wallMillis());
                         qfcMillis.put(query, ours.cost().wallMillis());
                     }
-                    checkAlike(query, ours.result(), theirs);
+                    checkAlike(query, ours.result(), theirs.result());
                 }
             }
         }
@@ -96,6 +98,16 @@ record DuckDbSuite(Map<String, List<Query>> suites)
         Comparison report = new Comparison("%s: %s, wall time, ms".formatted(name(), suite), List.of("duckdb", qfc.name()));
         queries.forEach(query -> report.add(query.name(), Quantiles.median().compute(duckDbMillis.get(query)), Quantiles.median().compute(qfcMillis.get(query))));
         return report.withGeometricMean();
+    }
+
+    private record TimedResult(SqlResult result, double wallMillis) {}
+
+    private static TimedResult time(DuckDb duckDb, String sql)
+            throws SQLException
+    {
+        long start = System.nanoTime();
+        SqlResult result = duckDb.execute(sql);
+        return new TimedResult(result, (System.nanoTime() - start) / 1e6);
     }
 
     /// The two give values in different types, so this compares the number of rows and the total of their numbers.

@@ -2,14 +2,10 @@ package io.qfc.plugin.expression.function;
 
 import com.google.common.collect.Comparators;
 import com.google.common.primitives.ImmutableDoubleArray;
-import io.qfc.format.array.FlatArray;
-import io.qfc.format.array.LongArray;
 import io.qfc.format.schema.DataType;
-import io.qfc.format.statistics.ColumnStatistics;
 import io.qfc.plugin.plan.ScanExpression;
 import io.trino.spi.block.Block;
 
-import java.util.List;
 import java.util.Optional;
 import java.util.stream.IntStream;
 
@@ -19,7 +15,7 @@ import static io.trino.spi.type.DoubleType.DOUBLE;
 ///
 /// @param bins finite, and in rising order
 record BinSearch(ImmutableDoubleArray bins)
-        implements MonotonicFunction
+        implements Histogram, MonotonicFunction
 {
     static Optional<BoundFunction> bind(ScanExpression.Call call)
     {
@@ -48,29 +44,7 @@ record BinSearch(ImmutableDoubleArray bins)
     }
 
     @Override
-    public DataType resultType()
-    {
-        return DataType.Primitive.INT64;
-    }
-
-    @Override
-    public boolean cannotFail(List<ColumnStatistics> arguments)
-    {
-        return !arguments.getFirst().mayHaveNaN();
-    }
-
-    @Override
-    public FlatArray compute(FlatArray values)
-    {
-        long[] bits = ((LongArray) values).values();
-        long[] buckets = new long[bits.length];
-        for (int row = 0; row < buckets.length; row++) {
-            buckets[row] = binsAtMost(Double.longBitsToDouble(bits[row]));
-        }
-        return new LongArray(buckets, null);
-    }
-
-    private int binsAtMost(double value)
+    public long bucketOf(double value)
     {
         int low = 0;
         int high = bins.length();

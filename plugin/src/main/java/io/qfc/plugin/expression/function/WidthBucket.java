@@ -1,19 +1,15 @@
 package io.qfc.plugin.expression.function;
 
-import io.qfc.format.array.FlatArray;
-import io.qfc.format.array.LongArray;
 import io.qfc.format.array.Scalar;
 import io.qfc.format.schema.DataType;
-import io.qfc.format.statistics.ColumnStatistics;
 import io.qfc.format.statistics.Statistic;
 import io.qfc.plugin.plan.ScanExpression;
 
-import java.util.List;
 import java.util.Optional;
 
 /// `width_bucket` of equal buckets between constant bounds. Values outside go to bucket zero, or to one past the last.
 record WidthBucket(double from, double to, long bucketCount)
-        implements UnaryFunction
+        implements Histogram
 {
     static Optional<BoundFunction> bind(ScanExpression.Call call)
     {
@@ -30,27 +26,9 @@ record WidthBucket(double from, double to, long bucketCount)
     }
 
     @Override
-    public DataType resultType()
+    public long bucketOf(double value)
     {
-        return DataType.Primitive.INT64;
-    }
-
-    @Override
-    public boolean cannotFail(List<ColumnStatistics> arguments)
-    {
-        return !arguments.getFirst().mayHaveNaN();
-    }
-
-    @Override
-    public FlatArray compute(FlatArray values)
-    {
-        long[] bits = ((LongArray) values).values();
-        long[] buckets = new long[bits.length];
-        for (int row = 0; row < buckets.length; row++) {
-            long rising = risingBucket(Double.longBitsToDouble(bits[row]));
-            buckets[row] = from < to ? rising : bucketCount + 1 - rising;
-        }
-        return new LongArray(buckets, null);
+        return from < to ? risingBucket(value) : bucketCount + 1 - risingBucket(value);
     }
 
     private long risingBucket(double value)
