@@ -44,6 +44,9 @@ final class ProjectionPushdown
         if (!ScanSessionProperties.isProjectionPushdownEnabled(context.session()) || !Stacking.PROJECTION.isAllowedOn(plan) || ConditionMerging.isDone(assignments)) {
             return Optional.empty();
         }
+        if (!projections.stream().allMatch(projection -> readsOnlyColumns(projection, assignments))) {
+            return Optional.empty();
+        }
         if (projections.stream().allMatch(Variable.class::isInstance)) {
             return ConditionMerging.apply(context, projections, assignments);
         }
@@ -69,6 +72,14 @@ final class ProjectionPushdown
                 projections.stream().map(projection -> replaceWithNewVariables(projection, replacements)).toList(),
                 List.copyOf(outputs.values()),
                 false));
+    }
+
+    /// The engine gives a name to an operand that it uses twice, and may offer a part that reads this name without the operand.
+    /// It could not take such a part back, even unchanged.
+    private static boolean readsOnlyColumns(ConnectorExpression projection, Map<String, ColumnHandle> assignments)
+    {
+        return extractSupportedProjectedColumns(projection, Variable.class::isInstance).stream()
+                .allMatch(part -> assignments.containsKey(((Variable) part).getName()));
     }
 
     /// The largest parts of the projections that can be columns of the scan, and those columns.

@@ -30,7 +30,11 @@ final class Differential
     {
         this.runner = runner;
         // The engine cannot estimate `x > NaN`. A server carries on without the estimate, but tests by default do not.
-        Session base = Session.builder(runner.getDefaultSession()).setSystemProperty("ignore_stats_calculator_failures", "true").build();
+        // Its dynamic row filter compares lists of reals by their bits, and so drops a negative zero that joins with zero.
+        Session base = Session.builder(runner.getDefaultSession())
+                .setSystemProperty("ignore_stats_calculator_failures", "true")
+                .setSystemProperty("enable_dynamic_row_filtering", "false")
+                .build();
         // However small the table, files that share no group get splits of their own, and a split gets several threads.
         this.shortcutsOn = Session.builder(base).setCatalogSessionProperty("qfc", "aggregation_min_split_rows", "1").build();
         this.oracle = Session.builder(base).setCatalog("memory").setSchema("default").build();

@@ -1,5 +1,7 @@
 package io.qfc.plugin.differential;
 
+import com.google.common.collect.Lists;
+
 import java.util.List;
 import java.util.Random;
 import java.util.function.UnaryOperator;
@@ -51,6 +53,10 @@ final class RandomFunctions
 
     private static List<String> functionsOf(ValuePool pool)
     {
+        if (pool.type().equals("timestamp(12)")) {
+            // The engine fails where this cast rounds up to a whole millisecond.
+            return Lists.transform(OF_TIMES, function -> function.replace("timestamp(9) with", "timestamp(12) with"));
+        }
         if (pool.isTime()) {
             return OF_TIMES;
         }

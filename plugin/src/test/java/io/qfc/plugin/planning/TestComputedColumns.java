@@ -170,6 +170,24 @@ final class TestComputedColumns
         }
     }
 
+    /// The engine turns the comparison into a range of a named operand, and offers that range without the operand.
+    @Test
+    void testPartThatReadsANamedOperand()
+    {
+        computeActual("CREATE TABLE stays AS SELECT CAST(ROW(TIMESTAMP '2026-01-01 12:00:00' + i * INTERVAL '1' DAY) AS row(began timestamp(6))) AS stay FROM TABLE(sequence(0, 4)) s(i)");
+        String sql = "SELECT year(stay.began), count_if(CAST(stay.began AS date) IS DISTINCT FROM DATE '2026-01-02') FROM stays GROUP BY 1";
+        assertThat(query(sql)).matches("VALUES (BIGINT '2026', BIGINT '4')");
+    }
+
+    @Test
+    void testCastThatRoundsUpToAMillisecondFailsAsInTheEngine()
+    {
+        computeActual("CREATE TABLE picos AS SELECT * FROM (VALUES TIMESTAMP '2026-01-01 00:00:00', TIMESTAMP '2026-01-01 00:00:00.999999999999') t(ts)");
+        String sql = "SELECT count(DISTINCT CAST(ts AS timestamp(9) with time zone)) FROM picos";
+        Throwable expected = catchThrowable(() -> computeActual(withoutPushdown(getSession()), sql));
+        assertThatThrownBy(() -> computeActual(sql)).hasMessage(expected.getMessage());
+    }
+
     @Test
     void testLongTextIsLeftToTheEngineToRefuse()
     {
