@@ -155,7 +155,7 @@ final class ExpressionTranslator
         if (bound.function() instanceof Concatenation && textSizes.maxBytes(call) > Concatenation.MAX_RESULT_BYTES) {
             throw new DeclinedException(
                     "The table's statistics do not prove that %s stays within Trino's limit of a megabyte.".formatted(signature(call)),
-                    "Files that were imported, or written before release 2.0.0, do not record their longest text. Copy the rows into a new table.");
+                    "Keep very long text in a table of its own. Files that were imported, or written before release 2.0.0, lack the length of their longest text until they are rewritten.");
         }
         return call;
     }

@@ -7,6 +7,7 @@ import io.qfc.plugin.plan.QfcColumnHandle;
 import io.qfc.plugin.plan.QfcTableHandle;
 import io.qfc.plugin.plan.SortColumn;
 import io.qfc.plugin.plan.Stacking;
+import io.qfc.plugin.read.SnapshotScan;
 import io.trino.spi.connector.ColumnHandle;
 import io.trino.spi.connector.ConnectorTableHandle;
 import io.trino.spi.connector.SortItem;
@@ -67,14 +68,17 @@ final class TopNPushdown
         return rowCount <= MAX_PAGE_ROWS && aggregate.outputs().stream().mapToDouble(column -> maxBytes(context, column, rowCount)).sum() <= MAX_PAGE_BYTES;
     }
 
-    /// Statistics do not have the length of the longest text. So only its type bounds it, or the size of the whole column.
     private static double maxBytes(OfferContext context, QfcColumnHandle column, long rowCount)
     {
         if (column.type() instanceof FixedWidthType) {
             return rowCount * MAX_SLOT_BYTES;
         }
         double longest = column.type() instanceof VarcharType text && !text.isUnbounded() ? (double) MAX_BYTES_PER_CHARACTER * text.getBoundedLength() : Double.POSITIVE_INFINITY;
-        if (column instanceof QfcColumnHandle.Stored stored) {
+        if (column instanceof QfcColumnHandle.FromFields key && column.type() instanceof VarcharType) {
+            SnapshotScan scan = context.start(context.plan().scan());
+            longest = Math.min(longest, new TextSizes(scan.snapshot(), scan.tableScan().compiler()).maxBytes(key.expression()));
+        }
+        else if (column instanceof QfcColumnHandle.Stored stored) {
             longest = Math.min(longest, context.files().snapshot().statistics(stored.fieldId()).valueBytes().boundValue().orElse(Long.MAX_VALUE));
         }
         return rowCount * (MAX_SLOT_BYTES + longest);

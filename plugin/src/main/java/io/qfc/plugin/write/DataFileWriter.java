@@ -7,9 +7,9 @@ import io.qfc.format.array.ConstantArray;
 import io.qfc.format.array.DictionaryArray;
 import io.qfc.format.array.FlatArray;
 import io.qfc.format.array.RecordBatch;
-import io.qfc.format.array.StructArray;
 import io.qfc.format.file.FileSummary;
 import io.qfc.format.file.QfcWriter;
+import io.qfc.format.schema.DataType;
 import io.qfc.format.statistics.ColumnStatistics;
 import io.qfc.format.statistics.DistinctSketch;
 import io.qfc.metastore.definition.FileSchema;
@@ -28,7 +28,6 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.OptionalLong;
-import java.util.stream.IntStream;
 
 /// Writes one data file under a name that no other attempt uses, and describes it for the metastore.
 final class DataFileWriter
@@ -72,24 +71,26 @@ final class DataFileWriter
     {
         writer.write(batch);
         rollups.add(batch);
-        longestTextBytes = Math.max(longestTextBytes, longestText(batch.columns()));
-    }
-
-    private static int longestText(List<ColumnArray> columns)
-    {
-        return columns.stream().mapToInt(DataFileWriter::longestText).max().orElse(0);
+        for (FileSchema.Located field : target.definition().fileSchema().fields()) {
+            if (field.type() instanceof DataType.Utf8) {
+                longestTextBytes = Math.max(longestTextBytes, longestText(batch.field(field.path())));
+            }
+        }
     }
 
     /// Entries of a dictionary that no row uses count too, since the result is only a bound.
     private static int longestText(ColumnArray column)
     {
-        return switch (column) {
-            case DictionaryArray coded -> longestText(coded.dictionary());
-            case ConstantArray constant -> longestText(constant.value());
-            case StructArray rows -> longestText(rows.members());
-            case BinaryArray texts -> IntStream.range(0, texts.length()).map(texts::valueLength).max().orElse(0);
-            case FlatArray _ -> 0;
+        BinaryArray texts = (BinaryArray) switch (column) {
+            case DictionaryArray coded -> coded.dictionary();
+            case ConstantArray constant -> constant.value();
+            case FlatArray flat -> flat;
         };
+        int longest = 0;
+        for (int slot = 0; slot < texts.length(); slot++) {
+            longest = Math.max(longest, texts.valueLength(slot));
+        }
+        return longest;
     }
 
     FileBatch finish(Partition partition)

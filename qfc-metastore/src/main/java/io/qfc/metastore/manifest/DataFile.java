@@ -27,7 +27,7 @@ import static com.google.common.base.Preconditions.checkArgument;
 /// @param sketched whether the file's values are counted in the table's distinct-count sketches
 /// @param settingsDigest identifies the settings that the file was written with, such as its sort order; empty if none was recorded
 /// @param rollups those that the table declared when the file was written; they count deleted rows too
-/// @param longestTextBytes no string in any column or struct's member is longer; empty if the writer did not record it
+/// @param longestTextBytes no value of a column or struct's member of type `utf8` is longer; empty if the writer did not record it
 public record DataFile(
         String name,
         int formatVersion,
