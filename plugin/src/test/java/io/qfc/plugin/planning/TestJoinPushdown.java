@@ -115,6 +115,27 @@ final class TestJoinPushdown
         assertPushed("SELECT a.kind, count(*), checksum(b.tags) FROM items a JOIN items b ON a.tags = b.tags AND a.box = b.box GROUP BY 1");
     }
 
+    /// The engine's own join may lose the negative zero to its dynamic filter.
+    @Test
+    void testBothZerosOfARealMatch()
+    {
+        computeActual("CREATE TABLE zeros AS SELECT * FROM (VALUES REAL '-0', REAL '0', REAL '1', REAL '2', REAL '3') t(x)");
+        computeActual("CREATE TABLE wanted AS SELECT * FROM (VALUES REAL '0', REAL '7', REAL '9') t(x)");
+        String sql = "SELECT count(*) FROM zeros JOIN wanted USING (x)";
+        assertThat(explain(sql)).doesNotContain("Join[");
+        assertThat(computeScalar(sql)).isEqualTo(2L);
+    }
+
+    /// Trino finds the double and the decimal equal to the integer, but not to each other.
+    @Test
+    void testEqualityOfVariantsIsTransitive()
+    {
+        computeActual("CREATE TABLE tens AS SELECT key FROM (VALUES %s) t(key)".formatted(variants("10", "10e0", "CAST(10 AS decimal(38, 18))", "11", "12")));
+        String sql = "SELECT count(*) FROM tens a JOIN tens b ON a.key = b.key";
+        assertThat(explain(sql)).doesNotContain("Join[");
+        assertThat(computeScalar(sql)).isEqualTo(11L);
+    }
+
     private static String variants(String... values)
     {
         return Stream.of(values).map("CAST(%s AS variant)"::formatted).collect(joining(", "));
