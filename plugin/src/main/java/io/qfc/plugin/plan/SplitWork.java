@@ -130,8 +130,8 @@ public sealed interface SplitWork
     ///
     /// @param memoryBytes what the groups may take up before they are divided among several passes
     /// @param maxThreads how many threads the rows and the memory suffice for, each with a table of groups of its own
-    /// @param keyRange present if other splits read the same files, and this one keeps only the rows in the range
-    record Groups(List<AggregationInput> inputs, long memoryBytes, int maxThreads, Optional<KeyRange> keyRange)
+    /// @param keyRanges empty, unless other splits read the same files and this one computes the groups of these ranges, one after another
+    record Groups(List<AggregationInput> inputs, long memoryBytes, int maxThreads, List<KeyRange> keyRanges)
             implements SplitWork
     {
         private static final int INSTANCE_SIZE = instanceSize(Groups.class);
@@ -140,12 +140,13 @@ public sealed interface SplitWork
         {
             inputs = ImmutableList.copyOf(inputs);
             checkArgument(maxThreads > 0, "a split needs a thread");
-            checkArgument(keyRange.isEmpty() || inputs.stream().allMatch(AggregationInput.Scan.class::isInstance), "only a scan can keep to a range of keys");
+            keyRanges = ImmutableList.copyOf(keyRanges);
+            checkArgument(keyRanges.isEmpty() || inputs.stream().allMatch(AggregationInput.Scan.class::isInstance), "only a scan can keep to a range of keys");
         }
 
         private Groups withInputs(List<AggregationInput> newInputs)
         {
-            return new Groups(newInputs, memoryBytes, maxThreads, keyRange);
+            return new Groups(newInputs, memoryBytes, maxThreads, keyRanges);
         }
 
         private Stream<AggregationInput> inputsInJoinPass(int pass)
@@ -163,7 +164,7 @@ public sealed interface SplitWork
         @Override
         public Optional<String> cacheKey()
         {
-            return files().stream().findFirst().map(input -> input.file().location() + keyRange.map(KeyRange::toString).orElse(""));
+            return files().stream().findFirst().map(input -> input.file().location() + keyRanges);
         }
 
         @Override

@@ -9,6 +9,7 @@ import io.qfc.format.summary.SummaryMerge;
 import io.qfc.plugin.config.AggregationSessionProperties;
 import io.qfc.plugin.error.Failures;
 import io.qfc.plugin.expression.CompiledAggregation;
+import io.qfc.plugin.plan.KeyRange;
 import io.qfc.plugin.plan.Plan;
 import io.qfc.plugin.plan.QfcColumnHandle;
 import io.qfc.plugin.plan.SplitWork;
@@ -27,11 +28,13 @@ import io.trino.spi.metrics.Metrics;
 import org.jspecify.annotations.Nullable;
 
 import java.io.IOException;
+import java.util.ArrayDeque;
 import java.util.Collections;
 import java.util.Iterator;
 import java.util.List;
 import java.util.Optional;
 import java.util.OptionalLong;
+import java.util.Queue;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Executor;
 import java.util.function.Supplier;
@@ -47,9 +50,11 @@ public final class AggregationPageSource
     private final Optional<SplitResults> results;
     private final Executor pool;
     private final MemoryContext memory;
-    private final MultiPassAggregation passes;
     private final AggregationOutput output;
+    /// Those that remain, with the current one first.
+    private final Queue<KeyRange> keyRanges;
 
+    private MultiPassAggregation passes;
     private @Nullable CompletableFuture<?> turn;
     private @Nullable List<Morsel> morsels;
     private @Nullable AggregationPass pass;
@@ -83,7 +88,7 @@ public final class AggregationPageSource
         AggregationPass.Input input = new AggregationPass.Input(scan, compiled, split, threads, minMorselRows, dynamicFilters, groupLimit, new ScanUsage());
 
         // An external file may change, and a cached result stands for the groups of all ranges.
-        boolean cacheable = !aggregate.source().table().external() && split.keyRange().isEmpty();
+        boolean cacheable = !aggregate.source().table().external() && split.keyRanges().isEmpty();
         boolean usesCache = cacheable && AggregationSessionProperties.isResultCacheEnabled(session) && cache.getMaxSizeInBytes() > 0;
         boolean computesWholeResults = groupLimit == Long.MAX_VALUE && applied.getColumnsCovered().isEmpty();
         Optional<SplitResults> results = usesCache ? Optional.of(new SplitResults(cache, aggregate, split.memoryBytes() / threads, computesWholeResults)) : Optional.empty();
@@ -97,6 +102,7 @@ public final class AggregationPageSource
         this.output = output;
         this.pool = pool;
         this.memory = memory;
+        this.keyRanges = new ArrayDeque<>(input.split().keyRanges());
         this.passes = new MultiPassAggregation(input.compiled().aggregation());
     }
 
@@ -128,6 +134,10 @@ public final class AggregationPageSource
         }
         groups = Collections.emptyIterator();
         groupBytes = 0;
+        if (passes.isFinished() && keyRanges.size() > 1) {
+            keyRanges.remove();
+            passes = new MultiPassAggregation(input.compiled().aggregation());
+        }
         if (limitReached || passes.isFinished()) {
             Optional<SourcePage> page = output.nextHeld();
             finished = page.isEmpty();
@@ -140,7 +150,7 @@ public final class AggregationPageSource
             return Optional.empty();
         }
         if (pass == null) {
-            pass = new AggregationPass(input, morsels(), passes::newTable, pool);
+            pass = new AggregationPass(input, Optional.ofNullable(keyRanges.peek()), morsels(), passes::newTable, pool);
             input.usage().add(ScanMetrics.AGGREGATION_PASSES, 1);
         }
         waiting = !pass.advance();

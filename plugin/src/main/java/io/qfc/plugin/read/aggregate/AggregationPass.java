@@ -4,6 +4,7 @@ import io.qfc.format.compute.aggregate.GroupTable;
 import io.qfc.format.compute.aggregate.MultiPassAggregation;
 import io.qfc.plugin.expression.CompiledAggregation;
 import io.qfc.plugin.plan.AggregationInput;
+import io.qfc.plugin.plan.KeyRange;
 import io.qfc.plugin.plan.SplitWork;
 import io.qfc.plugin.read.DynamicFilterFeed;
 import io.qfc.plugin.read.ScanMetrics;
@@ -45,12 +46,15 @@ final class AggregationPass
             long groupLimit,
             ScanUsage usage) {}
 
-    AggregationPass(Input input, List<Morsel> morsels, Supplier<GroupTable> tables, Executor pool)
+    /// @param keyRange present if the pass keeps only the rows in it
+    AggregationPass(Input input, Optional<KeyRange> keyRange, List<Morsel> morsels, Supplier<GroupTable> tables, Executor pool)
     {
         this.input = input;
         this.pool = pool;
         this.queue = new MorselQueue(morsels);
-        this.workers = Stream.generate(() -> new AggregationWorker(input, tables.get(), this::checkSize)).limit(Math.clamp(morsels.size(), 1, input.threads())).toList();
+        this.workers = Stream.generate(() -> new AggregationWorker(input, keyRange, tables.get(), this::checkSize))
+                .limit(Math.clamp(morsels.size(), 1, input.threads()))
+                .toList();
         this.ended = queue.idle().whenComplete((_, _) -> workers.forEach(AggregationWorker::closeFile));
         for (AggregationInput part : input.split().inputs()) {
             switch (part) {

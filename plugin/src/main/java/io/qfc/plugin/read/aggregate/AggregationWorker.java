@@ -8,6 +8,7 @@ import io.qfc.format.compute.aggregate.GroupTable;
 import io.qfc.format.scan.ScanBatch;
 import io.qfc.format.statistics.ColumnStatistics;
 import io.qfc.plugin.plan.AggregationInput;
+import io.qfc.plugin.plan.KeyRange;
 import io.qfc.plugin.plan.SerializedStatistics;
 import org.jspecify.annotations.Nullable;
 
@@ -48,11 +49,11 @@ final class AggregationWorker
     }
 
     /// @param afterStep returns whether the pass goes on; if it does not, the worker is given no further morsel
-    AggregationWorker(AggregationPass.Input input, GroupTable table, Predicate<AggregationWorker> afterStep)
+    AggregationWorker(AggregationPass.Input input, Optional<KeyRange> keyRange, GroupTable table, Predicate<AggregationWorker> afterStep)
     {
         this.aggregation = input.compiled().aggregation();
         this.table = table;
-        this.scanner = new MorselScanner(input);
+        this.scanner = new MorselScanner(input, keyRange);
         this.afterStep = afterStep;
     }
 

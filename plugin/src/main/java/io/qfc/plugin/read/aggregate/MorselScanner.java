@@ -7,6 +7,7 @@ import io.qfc.format.scan.Enforcement;
 import io.qfc.format.scan.RangeScan;
 import io.qfc.format.scan.ScanBatch;
 import io.qfc.plugin.plan.AggregationInput;
+import io.qfc.plugin.plan.KeyRange;
 import io.qfc.plugin.read.DynamicFilterFeed;
 import io.qfc.plugin.read.OpenFile;
 import io.qfc.plugin.read.ScanMetrics;
@@ -26,6 +27,7 @@ final class MorselScanner
         implements Closeable
 {
     private final AggregationPass.Input input;
+    private final Optional<KeyRange> keyRange;
     private @Nullable Current current;
 
     /// Takes the outcome of each step. Its methods return whether to go on.
@@ -59,9 +61,10 @@ final class MorselScanner
         }
     }
 
-    MorselScanner(AggregationPass.Input input)
+    MorselScanner(AggregationPass.Input input, Optional<KeyRange> keyRange)
     {
         this.input = input;
+        this.keyRange = keyRange;
     }
 
     void scan(Morsel.Rows morsel, Sink sink)
@@ -98,7 +101,7 @@ final class MorselScanner
             List<Expression> columns = input.compiled().columns().stream().map(file::column).toList();
             RangeScan scan = file.scan(file.request(columns), new RowRange(0, 0));
             rollup.flatMap(RollupReader::edgeFilter).ifPresent(edges -> scan.addFilter(file.rewrite(edges), Enforcement.EXACT));
-            input.split().keyRange().ifPresent(range -> scan.addFilter(file.rewrite(range.rows(input.compiled().keys())), Enforcement.EXACT));
+            keyRange.ifPresent(range -> scan.addFilter(file.rewrite(range.rows(input.compiled().keys())), Enforcement.EXACT));
             current = new Current(file, rollup, scan, input.dynamicFilters().get());
             return current;
         }

@@ -3,6 +3,11 @@ package io.qfc.plugin.split.aggregate;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
+import java.util.Optional;
+import java.util.function.IntPredicate;
+import java.util.function.IntToDoubleFunction;
+
+import static java.lang.Math.toIntExact;
 
 /// Packs sets of files that share no group into splits, gives each split memory and threads, and judges whether the result
 /// beats leaving the aggregation to the engine. The engine cannot finish a partial aggregation of ours, so a split has all the
@@ -14,7 +19,7 @@ import java.util.List;
 /// @param minThreadRows the least work that is worth a thread
 record AggregationCostModel(long nodeMemoryBytes, long maxSingleNodeRows, long minSplitRows, long minThreadRows, int nodeCount, int coresPerNode)
 {
-    /// The engine takes longer to group a row that has few others in its group than so many splits take to test its key.
+    /// The engine takes longer to group a row that has few others in its group than we take to test its key against so many ranges.
     /// It was set on the groups of TPC-H's query 17 at scale 10, where 64 ranges still beat the engine.
     static final int MAX_KEY_RANGES = 32;
 
@@ -47,11 +52,11 @@ record AggregationCostModel(long nodeMemoryBytes, long maxSingleNodeRows, long m
         }
     }
 
-    /// Splits that each keep one range of a key.
+    /// Ranges of a key, and the splits that each compute some of them, one after another.
     ///
     /// @param memoryBytes of each split
-    /// @param worthwhile whether their groups fit, and they beat the engine
-    record PlannedRanges(int count, long memoryBytes, long expectedNodeBytes, boolean worthwhile) {}
+    /// @param worthwhile whether the groups of a range fit in that, and every core has a split
+    record PlannedRanges(int rangeCount, int splitCount, long memoryBytes, long expectedNodeBytes, boolean worthwhile) {}
 
     /// At least one split, since an aggregation without keys has a row even for no input.
     List<PlannedSplit> planSplits(List<InputSize> sets, GroupBytes groupBytes)
@@ -133,34 +138,30 @@ record AggregationCostModel(long nodeMemoryBytes, long maxSingleNodeRows, long m
         return Math.min((long) bytes, nodeMemoryBytes);
     }
 
-    /// As few ranges as fit in memory and occupy every core. Each range repeats the work of reading, while the engine pays only
-    /// for the rows that pass the filter, so a selective filter leaves time for fewer of them.
+    /// A split for each core, with as few ranges as let its groups fit. Each range repeats the work of reading, while the engine
+    /// pays only for the rows that pass the filter, so a selective filter leaves time for fewer ranges.
     ///
     /// @param size the rows that pass the filter, and the work of reading all rows once
-    PlannedRanges planRanges(InputSize size, GroupBytes groupBytes)
+    /// @return empty if there is no time for two ranges
+    Optional<PlannedRanges> planRanges(InputSize size, GroupBytes groupBytes)
     {
-        long affordable = MAX_KEY_RANGES * size.rows() / Math.max(1, size.work());
-        int count = Math.clamp((long) nodeCount * coresPerNode, 1, MAX_KEY_RANGES + 1);
-        while (count < affordable && !rangesFit(count, size, groupBytes)) {
-            count++;
+        int maxRanges = toIntExact(MAX_KEY_RANGES * size.rows() / Math.max(1, size.work()));
+        if (maxRanges < 2) {
+            return Optional.empty();
         }
-        double nodeBytes = rangeBytes(count, size, groupBytes) * concurrentRanges(count);
-        return new PlannedRanges(count, nodeMemoryBytes / concurrentRanges(count), (long) nodeBytes, count <= affordable && rangesFit(count, size, groupBytes));
-    }
+        int cores = nodeCount * coresPerNode;
+        int splits = Math.clamp(cores, 2, maxRanges);
+        int splitsPerNode = Math.ceilDiv(splits, nodeCount);
+        long memoryBytes = nodeMemoryBytes / splitsPerNode;
 
-    private boolean rangesFit(int count, InputSize size, GroupBytes groupBytes)
-    {
-        return MEMORY_HEADROOM * rangeBytes(count, size, groupBytes) * concurrentRanges(count) <= nodeMemoryBytes;
-    }
-
-    private static double rangeBytes(int count, InputSize size, GroupBytes groupBytes)
-    {
-        return groupBytes.estimate(size.rows() / count, 1.0 / count);
-    }
-
-    private int concurrentRanges(int count)
-    {
-        return Math.min(count, concurrentSplitsPerNode());
+        IntToDoubleFunction rangeBytes = count -> groupBytes.estimate(size.rows() / count, 1.0 / count);
+        IntPredicate fits = count -> MEMORY_HEADROOM * rangeBytes.applyAsDouble(count) <= memoryBytes;
+        int ranges = splits;
+        while (!fits.test(ranges) && ranges + splits <= maxRanges) {
+            ranges += splits;
+        }
+        long nodeBytes = (long) (splitsPerNode * rangeBytes.applyAsDouble(ranges));
+        return Optional.of(new PlannedRanges(ranges, splits, memoryBytes, nodeBytes, fits.test(ranges) && splits >= cores));
     }
 
     private int expectedThreads(PlannedSplit split)

@@ -61,7 +61,7 @@ public final class AggregationPlanner
         if (model.hasTooManyGroups(splits)) {
             Optional<AggregationCostModel.PlannedRanges> ranges = new KeyRangePlanner(scan, compiled, RowPredicate.TRUE).planIfWorthwhile(model);
             if (ranges.isPresent()) {
-                return new Estimate(ranges.orElseThrow().count(), ranges.orElseThrow().expectedNodeBytes());
+                return new Estimate(ranges.orElseThrow().splitCount(), ranges.orElseThrow().expectedNodeBytes());
             }
         }
         if (!splits.stream().allMatch(AggregationCostModel.PlannedSplit::fitsMemory)) {
@@ -95,7 +95,7 @@ public final class AggregationPlanner
         List<SplitWork.Groups> splits = new ArrayList<>();
         for (AggregationCostModel.PlannedSplit split : planned) {
             List<AggregationInput> inputs = groups.subList(split.firstFileGroup(), split.endFileGroup()).stream().flatMap(FileGroup::inputs).toList();
-            splits.add(new SplitWork.Groups(inputs, split.memoryBytes(), split.maxThreads(), Optional.empty()));
+            splits.add(new SplitWork.Groups(inputs, split.memoryBytes(), split.maxThreads(), List.of()));
         }
         RollupAdvice.logUsed(log, scan, usedRollups(splits));
         suggestRollup(session, log, scan, aggregate, compiled, groups);
@@ -128,7 +128,7 @@ public final class AggregationPlanner
     private static SplitWork.Groups join(List<SplitWork.Groups> splits)
     {
         List<AggregationInput> inputs = splits.stream().flatMap(split -> split.inputs().stream()).toList();
-        return new SplitWork.Groups(inputs, splits.getFirst().memoryBytes(), splits.stream().mapToInt(SplitWork.Groups::maxThreads).max().orElseThrow(), Optional.empty());
+        return new SplitWork.Groups(inputs, splits.getFirst().memoryBytes(), splits.stream().mapToInt(SplitWork.Groups::maxThreads).max().orElseThrow(), List.of());
     }
 
     private static List<AggregationCostModel.PlannedSplit> planSplits(AggregationCostModel model, SnapshotScan scan, CompiledAggregation compiled, List<FileGroup> groups)

@@ -237,7 +237,7 @@ final class TestAggregationPushdown
         QfcColumnHandle.Stored key = new QfcColumnHandle.Stored(snapshot.definition().columns().getLast().id(), "seven", BIGINT);
         Plan.Aggregate aggregate = new Plan.Aggregate(plan, List.of(key), List.of(), true);
         List<AggregationInput> inputs = Streams.stream(scan.matchingFiles()).<AggregationInput>map(file -> new AggregationInput.Scan(scan.describe(file), ProvenTerms.NONE)).toList();
-        SplitWork.Groups split = new SplitWork.Groups(inputs, 1 << 20, 2, Optional.empty());
+        SplitWork.Groups split = new SplitWork.Groups(inputs, 1 << 20, 2, List.of());
         ScanUsage usage = new ScanUsage();
         Queue<Runnable> pool = new ArrayDeque<>();
         CompiledAggregation compiled = CompiledAggregation.of(aggregate, scan.tableScan().compiler());

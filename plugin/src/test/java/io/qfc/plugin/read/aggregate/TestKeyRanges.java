@@ -11,7 +11,7 @@ import org.junit.jupiter.api.Test;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-/// Aggregations whose groups outgrow the memory, so that each split keeps a range of a key.
+/// Aggregations whose groups outgrow the memory, so that they are computed by ranges of a key.
 final class TestKeyRanges
         extends AbstractQfcTest
 {
@@ -31,9 +31,10 @@ final class TestKeyRanges
     {
         computeActual(
                 """
-                CREATE TABLE visits AS SELECT CAST(NULLIF(i * 7919 % 200003, 5) - 1000 AS integer) AS visitor, i % 100 AS amount, i * 7919 % 200003 * 1000 AS sparse
+                CREATE TABLE visits AS SELECT CAST(NULLIF(i * 7919 % 200003, 5) - 1000 AS integer) AS visitor, i % 100 AS amount, i * 7919 % 200003 * 1000 AS sparse,
+                    IF(i % 2 = 0, i * 7919 % 200003) AS known
                 FROM TABLE(sequence(1, 4000000)) s(i)""");
-        computeActual("INSERT INTO visits VALUES (77, 1, 0)");
+        computeActual("INSERT INTO visits VALUES (77, 1, 0, 0)");
         computeActual("DELETE FROM visits WHERE visitor BETWEEN 100 AND 200 AND amount < 50");
     }
 
@@ -41,9 +42,9 @@ final class TestKeyRanges
     void testGroups()
     {
         ScanReport report = assertDivided(CHECKSUM.formatted(GROUPS));
-        assertThat(report.splits()).isGreaterThan(8);
+        assertThat(report.splits()).isEqualTo(2);
         assertThat(report.rowsReturned()).isEqualTo(report.result().getMaterializedRows().getFirst().getField(0));
-        assertThat(report.metric(ScanMetrics.AGGREGATION_PASSES)).isEqualTo(report.splits());
+        assertThat(report.metric(ScanMetrics.AGGREGATION_PASSES)).as("one pass for each range").isEqualTo(6);
     }
 
     @Test
@@ -51,14 +52,21 @@ final class TestKeyRanges
     {
         assertDivided(GROUPS + " ORDER BY total DESC, visitor LIMIT 10");
         assertDivided(CHECKSUM.formatted(GROUPS.replace("GROUP BY", "WHERE amount <> 3 GROUP BY")));
-        assertThat(computeScalar("SELECT count(*) FROM (%s LIMIT 50000)".formatted(GROUPS))).isEqualTo(50_000L);
+        assertThat(computeScalar("SELECT count(*) FROM (%s LIMIT 150000)".formatted(GROUPS))).isEqualTo(150_000L);
     }
 
     @Test
-    void testDynamicFilterLeavesFewRanges()
+    void testRangesFollowTheFilterOnTheKey()
     {
-        ScanReport report = assertDivided("SELECT visitor, n, total FROM (%s) JOIN tpch.tiny.nation ON visitor = CAST(nationkey AS integer) WHERE name < 'F'".formatted(GROUPS));
-        assertThat(report.splits()).isLessThan(8);
+        ScanReport report = assertDivided(CHECKSUM.formatted(GROUPS.replace("GROUP BY", "WHERE visitor > 100000 GROUP BY")));
+        assertThat(report.metric(ScanMetrics.AGGREGATION_PASSES)).as("no range has overflowed").isEqualTo(6);
+    }
+
+    @Test
+    void testDynamicFilterLeavesOnePass()
+    {
+        ScanReport report = assertPushed("SELECT visitor, n, total FROM (%s) JOIN tpch.tiny.nation ON visitor = CAST(nationkey AS integer) WHERE name < 'F'".formatted(GROUPS));
+        assertThat(report.metric(ScanMetrics.AGGREGATION_PASSES)).isEqualTo(1);
     }
 
     @Test
@@ -76,14 +84,21 @@ final class TestKeyRanges
     {
         assertThat(plan("SELECT sparse, count(*), sum(amount) FROM visits GROUP BY 1")).contains("Aggregate[");
         assertThat(plan(GROUPS.replace("GROUP BY", "WHERE amount < 10 GROUP BY"))).contains("Aggregate[");
+        assertThat(plan("SELECT known, count(*), sum(amount) FROM visits GROUP BY 1")).contains("Aggregate[");
     }
 
     private ScanReport assertDivided(String sql)
     {
+        ScanReport report = assertPushed(sql);
+        assertThat(report.splits()).isGreaterThan(1);
+        return report;
+    }
+
+    private ScanReport assertPushed(String sql)
+    {
         assertThat(plan(sql)).contains("GROUP BY visitor");
         ScanReport report = ScanReport.of(getQueryRunner(), getSession(), sql);
         assertThat(report.result()).as(sql).containsExactlyInAnyOrderElementsOf(computeActual(withoutPushdown(), sql));
-        assertThat(report.splits()).isGreaterThan(1);
         return report;
     }
 

@@ -47,19 +47,20 @@ final class TestAggregationCostModel
         assertThat(cluster.hasTooManyGroups(fewGroups)).isFalse();
     }
 
-    /// Eight splits run at once, and each leaves half of its 16 MB free.
+    /// Every core has a split, which leaves half of its memory free.
     @Test
     void testKeyRanges()
     {
-        GroupBytes manyGroups = (_, share) -> share * 160 * MEGABYTE;
+        GroupBytes manyGroups = (_, share) -> share * 256 * MEGABYTE;
         InputSize all = new InputSize(60_000_000, 60_000_000);
-        assertThat(model(1, 2).planRanges(all, manyGroups)).isEqualTo(new PlannedRanges(20, 16 * MEGABYTE, 64 * MEGABYTE, true));
-        assertThat(model(12, 2).planRanges(all, manyGroups)).extracting(PlannedRanges::count, PlannedRanges::worthwhile).containsExactly(24, true);
+        assertThat(model(1, 2).planRanges(all, manyGroups)).contains(new PlannedRanges(8, 2, 64 * MEGABYTE, 64 * MEGABYTE, true));
+        assertThat(model(1, 8).planRanges(all, manyGroups)).contains(new PlannedRanges(32, 8, 16 * MEGABYTE, 64 * MEGABYTE, true));
+        assertThat(model(4, 8).planRanges(all, manyGroups)).contains(new PlannedRanges(32, 32, 16 * MEGABYTE, 64 * MEGABYTE, true));
 
-        assertThat(model(20, 2).planRanges(all, manyGroups).worthwhile()).as("more cores than ranges").isFalse();
-        assertThat(model(1, 2).planRanges(all, (_, share) -> share * 300 * MEGABYTE).worthwhile()).as("too many groups").isFalse();
-        assertThat(model(1, 2).planRanges(new InputSize(30_000_000, 60_000_000), manyGroups).worthwhile()).as("a selective filter").isFalse();
-        assertThat(model(1, 2).planRanges(new InputSize(100, 60_000_000), manyGroups).count()).as("a dynamic filter").isEqualTo(2);
+        assertThat(model(20, 2).planRanges(all, manyGroups)).as("more cores than ranges").map(PlannedRanges::worthwhile).contains(false);
+        assertThat(model(1, 16).planRanges(all, manyGroups)).as("too many groups").map(PlannedRanges::worthwhile).contains(false);
+        assertThat(model(1, 2).planRanges(new InputSize(12_000_000, 60_000_000), manyGroups)).as("a selective filter").map(PlannedRanges::worthwhile).contains(false);
+        assertThat(model(1, 2).planRanges(new InputSize(100, 60_000_000), manyGroups)).as("a dynamic filter").isEmpty();
     }
 
     @Test
