@@ -47,6 +47,11 @@ final class FilterPushdown
             context.log().declined("filter", DeclinedException.turnedOff(ScanSessionProperties.PREDICATE_PUSHDOWN_ENABLED));
             return Answer.unchanged(context.notes().withJoinOrFilter(context.tableId()));
         }
+        // The engine would rebuild such a list from the domain that we hand back, which has one zero where the list may have had both.
+        if (constraint.getSummary().getDomains().orElse(Map.of()).values().stream().anyMatch(FilterPushdown::isMatchedByBits)) {
+            context.log().declined("filter", new DeclinedException("It has a list of reals with a zero, which Trino matches by their bits.", "Use a column of type double."));
+            return Answer.unchanged(context.notes().withJoinOrFilter(context.tableId()));
+        }
 
         List<ScanExpression> conditions = new ArrayList<>();
         List<ConnectorExpression> remaining = new ArrayList<>();
@@ -108,10 +113,12 @@ final class FilterPushdown
 
     private static boolean isEnforceable(QfcColumnHandle column, Domain domain)
     {
-        if (column instanceof QfcColumnHandle.Aggregated || !Domains.isEnforceable(domain.getType())) {
-            return false;
-        }
-        return !domain.getType().equals(REAL) || !DomainTest.isMatchedByBits(singleValues(domain));
+        return !(column instanceof QfcColumnHandle.Aggregated) && Domains.isEnforceable(domain.getType());
+    }
+
+    private static boolean isMatchedByBits(Domain domain)
+    {
+        return domain.getType().equals(REAL) && DomainTest.isMatchedByBits(singleValues(domain));
     }
 
     private static List<NullableValue> singleValues(Domain domain)

@@ -207,6 +207,15 @@ final class TestScans
     }
 
     @Test
+    void testListOfRealsKeepsBothZerosBesideAnotherFilter()
+    {
+        assertUpdate("CREATE TABLE zeros AS SELECT r, CAST(ROW(r) AS row(r real)) AS nested, k FROM (VALUES (REAL '-0', 1), (REAL '0', 1), (REAL '1', 1), (REAL '1', 2)) t(r, k)", 4);
+        for (String column : List.of("r", "nested.r")) {
+            assertThat(computeScalar("SELECT count(*) FROM zeros WHERE %s IN (REAL '0', REAL '-0', REAL '1', REAL '5') AND k = 1".formatted(column))).isEqualTo(3L);
+        }
+    }
+
+    @Test
     void testTimeExpressionsPrune()
     {
         for (String predicate : List.of("CAST(at AS date) = DATE '2024-03-01'", "date_trunc('day', at AT TIME ZONE 'Asia/Tokyo') = TIMESTAMP '2024-03-01 00:00:00 Asia/Tokyo'")) {
