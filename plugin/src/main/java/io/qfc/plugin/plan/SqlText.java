@@ -1,6 +1,7 @@
 package io.qfc.plugin.plan;
 
 import com.google.common.base.CharMatcher;
+import io.airlift.slice.Slice;
 import io.trino.spi.predicate.Domain;
 import io.trino.spi.predicate.Range;
 import io.trino.spi.predicate.ValueSet;
@@ -31,8 +32,11 @@ public final class SqlText
         if (value == null) {
             return "NULL";
         }
-        String text = String.valueOf(type.getObjectValue(writeNativeValue(type, value), 0));
-        return type instanceof VarcharType || type instanceof CharType ? quote(text) : text;
+        // The engine makes a range from the prefix of a LIKE pattern even where that is too long for the type, which would refuse to print it.
+        if (type instanceof VarcharType || type instanceof CharType) {
+            return quote(((Slice) value).toStringUtf8());
+        }
+        return String.valueOf(type.getObjectValue(writeNativeValue(type, value), 0));
     }
 
     static String quote(String text)

@@ -216,6 +216,16 @@ final class TestScans
     }
 
     @Test
+    void testPrefixThatIsLongerThanTheType()
+    {
+        assertUpdate("CREATE TABLE codes AS SELECT CAST(code AS varchar(3)) AS code FROM (VALUES 'abc', 'abd') t(code)", 2);
+        for (String predicate : List.of("code LIKE 'abcd%'", "starts_with(code, 'abcd')")) {
+            assertThat(query("SELECT code FROM codes WHERE " + predicate)).returnsEmptyResult();
+            assertThat(query("SELECT code FROM codes WHERE %s OR code = 'abd'".formatted(predicate))).matches("VALUES 'abd'");
+        }
+    }
+
+    @Test
     void testTimeExpressionsPrune()
     {
         for (String predicate : List.of("CAST(at AS date) = DATE '2024-03-01'", "date_trunc('day', at AT TIME ZONE 'Asia/Tokyo') = TIMESTAMP '2024-03-01 00:00:00 Asia/Tokyo'")) {
