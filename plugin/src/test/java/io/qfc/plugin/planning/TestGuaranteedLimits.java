@@ -30,6 +30,7 @@ final class TestGuaranteedLimits
     @Test
     void testOneSplitNeedsOneStage()
     {
+        assertThat(plan(getSession(), "SELECT note, count(*) FROM facts GROUP BY 1 ORDER BY 1 LIMIT 5")).doesNotContain("TopN", "Fragment 1");
         assertThat(plan(getSession(), BUSIEST + " LIMIT 10")).doesNotContain("TopN", "Fragment 1");
         assertThat(plan(getSession(), "SELECT code, max(k) FROM facts GROUP BY 1 ORDER BY 1 LIMIT 100")).doesNotContain("TopN", "Fragment 1");
         assertThat(plan(getSession(), "SELECT k, count(*) FROM facts GROUP BY 1 LIMIT 300")).doesNotContain("Limit[", "Fragment 1");
@@ -43,7 +44,8 @@ final class TestGuaranteedLimits
     void testEngineKeepsItsStepUnlessOnePageIsCertain()
     {
         assertThat(plan(getSession(), BUSIEST + " LIMIT 256")).contains("TopN");
-        assertThat(plan(getSession(), "SELECT note, count(*) FROM facts GROUP BY 1 ORDER BY 1 LIMIT 5")).contains("TopN");
+        computeActual("CREATE TABLE essays AS SELECT note FROM facts UNION ALL SELECT rpad('', 60000, 'y')");
+        assertThat(plan(getSession(), "SELECT note, count(*) FROM essays GROUP BY 1 ORDER BY 1 LIMIT 5")).contains("TopN", "GROUP BY note");
         Session manySplits = Session.builder(getSession()).setCatalogSessionProperty("qfc", "aggregation_min_split_rows", "1").build();
         assertThat(plan(manySplits, "SELECT part, count(DISTINCT k), count(*) FROM facts GROUP BY 1 ORDER BY 1 LIMIT 2")).contains("TopN");
     }
