@@ -7,13 +7,12 @@ import io.trino.spi.variant.Variant;
 import java.math.BigDecimal;
 
 import static io.airlift.slice.Slices.utf8Slice;
+import static io.trino.spi.type.Timestamps.NANOSECONDS_PER_MICROSECOND;
 
 /// The part of an [EqualityKey] for a `variant`. Equal variants may have different forms: numbers are equal by their exact
 /// values whatever their types, timestamps whatever their precisions, and objects whatever the ids of their fields' names.
 final class VariantKey
 {
-    private static final int NANOS_PER_MICRO = 1000;
-
     /// Values of different kinds are never equal. Keys are not stored, so the order is free to change.
     private enum Kind
     {
@@ -109,7 +108,7 @@ final class VariantKey
 
     private void writeNanos(Kind kind, long nanos)
     {
-        writeTimestamp(kind, Math.floorDiv(nanos, NANOS_PER_MICRO), Math.floorMod(nanos, NANOS_PER_MICRO));
+        writeTimestamp(kind, Math.floorDiv(nanos, NANOSECONDS_PER_MICROSECOND), Math.floorMod(nanos, NANOSECONDS_PER_MICROSECOND));
     }
 
     private void writeTimestamp(Kind kind, long micros, int nanosOfMicro)

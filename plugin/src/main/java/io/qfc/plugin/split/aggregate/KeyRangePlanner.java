@@ -1,5 +1,6 @@
 package io.qfc.plugin.split.aggregate;
 
+import com.google.common.base.Suppliers;
 import com.google.common.collect.ImmutableList;
 import com.google.common.collect.Lists;
 import io.qfc.format.array.NarrowOrder;
@@ -26,6 +27,7 @@ import org.jspecify.annotations.Nullable;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.Supplier;
 import java.util.stream.IntStream;
 
 /// Divides an aggregation whose groups outgrow the memory by ranges of a key. The key of every row is tested once for each
@@ -41,7 +43,8 @@ final class KeyRangePlanner
     private final CompiledAggregation compiled;
     private final SnapshotDistributions distributions;
     private final RowPredicate filter;
-    private final List<DataFile> files;
+    /// Listed only once a key is known to be suitable.
+    private final Supplier<List<DataFile>> files;
 
     /// @param min the least value that the filter may keep
     /// @param max the greatest
@@ -54,7 +57,7 @@ final class KeyRangePlanner
         this.compiled = compiled;
         this.distributions = new SnapshotDistributions(scan);
         this.filter = RowPredicate.and(List.of(scan.tableScan().filter(), dynamicFilter));
-        this.files = ImmutableList.copyOf(scan.snapshot().files(filter, scan.cancellation()::check));
+        this.files = Suppliers.memoize(() -> ImmutableList.copyOf(scan.snapshot().files(filter, scan.cancellation()::check)));
     }
 
     Optional<AggregationCostModel.PlannedRanges> planIfWorthwhile(AggregationCostModel model)
@@ -75,7 +78,7 @@ final class KeyRangePlanner
 
     private Optional<AggregationCostModel.PlannedRanges> planRanges(AggregationCostModel model)
     {
-        long work = files.stream().mapToLong(file -> AggregationInputPlanner.FILE_WORK + file.rowCount()).sum();
+        long work = files.get().stream().mapToLong(file -> AggregationInputPlanner.FILE_WORK + file.rowCount()).sum();
         long keptRows = (long) Math.min(work, new RowCountEstimator(scan, filter, distributions).estimate());
         return model.planRanges(new InputSize(keptRows, work), new GroupMemory(compiled, distributions)::bytes);
     }
@@ -84,7 +87,7 @@ final class KeyRangePlanner
     private List<AggregationInput> inputs(List<KeyRange> ranges)
     {
         Pruner pruner = new Pruner(scan.snapshot().definition(), new RowPredicate.Or(Lists.transform(ranges, range -> range.rows(compiled.keys()))));
-        return files.stream()
+        return files.get().stream()
                 .filter(file -> pruner.judge(file) != Verdict.NONE)
                 .<AggregationInput>map(file -> new AggregationInput.Scan(scan.describe(file), ProvenTerms.NONE))
                 .toList();
@@ -122,7 +125,7 @@ final class KeyRangePlanner
     {
         Expression key = compiled.keys().get(position);
         TableDefinition table = scan.snapshot().definition();
-        ColumnStatistics statistics = files.stream()
+        ColumnStatistics statistics = files.get().stream()
                 .map(file -> key.statistics(path -> file.statistics(table, table.fileSchema().idAt(path)), file.liveRowCount()))
                 .reduce(ColumnStatistics.EMPTY, (left, right) -> left.merge(key.type(), right));
         long min = toLong(statistics.min().boundValue().orElse(null), Long.MAX_VALUE);
